@@ -1,0 +1,1 @@
+"""Side-by-side timings. docs/benchmarks.md gives the commands, the method and the figures."""

@@ -1,0 +1,1 @@
+"""Arrays in, steps out. NumPy only; docs/algorithm.md explains the method."""

@@ -1,0 +1,54 @@
+"""The engine's Python face."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wine_tui.engine.checks import as_points
+from wine_tui.engine.nearest import assign
+from wine_tui.engine.run import steps
+from wine_tui.engine.workers import Workers
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    centroids: NDArray[np.float64]
+    labels: NDArray[np.int32]
+    """Each row's nearest centroid, counting from 0."""
+    inertia: float
+    """The sum, over all rows, of the squared distance to the row's centroid."""
+    iterations: int
+    converged: bool
+
+    def predict(self, new_points: ArrayLike) -> NDArray[np.int32]:
+        """The nearest centroid of each new row."""
+        points = as_points(new_points, "new_points")
+        if points.shape[1] != self.centroids.shape[1]:
+            raise ValueError(
+                f"new_points has {points.shape[1]} columns, "
+                f"but the centroids have {self.centroids.shape[1]}"
+            )
+        with Workers() as workers:
+            return assign(points, self.centroids, workers).astype(np.int32)
+
+
+def kmeans(
+    points: ArrayLike,
+    k: int,
+    init: str | ArrayLike = "auto",
+    seed: int = 0,
+    max_iter: int = 100,
+    threads: int | None = None,
+) -> Result:
+    """Cluster the rows of `points`, which is neither scaled nor changed.
+
+    `init` is "auto" (a search for the best clustering, numbered largest first), "k-means++",
+    "random", or a K×d array. `threads` defaults to the cores that this process may use, and
+    never changes the result. Bad input raises `ValueError`.
+    """
+    last = deque(steps(points, k, init, seed, max_iter, threads), maxlen=1)[0]
+    assert last.labels is not None and last.inertia is not None
+    labels = last.labels.astype(np.int32)
+    return Result(last.centroids, labels, last.inertia, last.iteration, last.converged)

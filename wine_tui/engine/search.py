@@ -1,0 +1,158 @@
+"""`auto`'s search on samples: seed, settle, breathe, and start again while that is cheap."""
+
+import numpy as np
+
+from wine_tui.engine.blocks import squared_gaps
+from wine_tui.engine.rough import Guess, Rough, row_work, step_work
+from wine_tui.engine.rows import Rows
+from wine_tui.engine.sample import Sample, Sampler
+from wine_tui.engine.steps import Phase, Stage, Step, Steps
+
+ROWS_PER_CLUSTER = 50
+LEAST_SAMPLE = 2000
+FREE_WORK = 6e6
+"""Too little to notice, so small data always gets this much: dozens of restarts."""
+STEPS_IN_BUDGET = 200
+ROUGHLY, CLOSELY, FINALLY = 1e-3, 1e-4, 3e-5
+"""The share of the inertia that a step must gain for settling to go on."""
+CLEAR_CUT = 2.5
+"""Merging costs about half a centroid's use, and splitting gains at most a cluster's error."""
+FLOAT32_DETAIL = 1e-4
+"""An inertia below this share of the rows' squared lengths is lost in float32's rounding."""
+
+
+class Search:
+    """Of the steps yielded, the last with K centroids is always the best so far."""
+
+    def __init__(self, rows: Rows, k: int, rng: np.random.Generator) -> None:
+        self._rows = rows
+        self._k = k
+        self._rng = rng
+        self._sampler = Sampler(rows, rng)
+        self._rough: Rough
+        self._best: Guess
+        self.clear_cut = False
+        """Whether each centroid is worth far more than moving it anywhere else could gain."""
+
+    @property
+    def best(self) -> Step:
+        return self._step(self._best, Stage.SEARCH)
+
+    def steps(self, quick: bool) -> Steps:
+        yield from self._first_look()
+        if self.clear_cut or quick or self._k == 1:
+            return
+        self._rows.keep_copy()
+        yield from self._explore()
+        yield from self._refine()
+
+    def _first_look(self) -> Steps:
+        """A small even sample is all that well separated clusters need."""
+        size = min(
+            max(LEAST_SAMPLE, ROWS_PER_CLUSTER * self._k), self._sampler.most(self._rows.columns)
+        )
+        self._seed(self._sampler.even(size))
+        sample = self._rough.sample
+        if not self._best.inertia > FLOAT32_DETAIL * float(sample.padded[-1] @ sample.weights):
+            self._sampler.precise = True
+            self._seed(self._sampler.even(size))
+        yield self._step(self._best, Stage.SEEDING)
+        yield from self._settle(Stage.SAMPLE, ROUGHLY)
+        if self._k > 1:
+            yield from self._breathe(20 * step_work(size, self._k, self._rows.columns))
+
+    def _explore(self) -> Steps:
+        """Spend a budget of work, on the largest sample that leaves room for many steps."""
+        rows, k = self._rows, self._k
+        # K centroids span K - 1 directions, so wide data is searched along its main axes.
+        columns = k + 20 if rows.columns > 4 * (k + 20) else rows.columns
+        axes = None
+        if columns < rows.columns:
+            axes = self._sampler.principal_axes(self._rough.sample, columns)
+        # Small data can afford many passes; large data gets the work of a few.
+        passes = max(STEPS_IN_BUDGET * min(1, 30_000 / rows.count) ** 2, 3)
+        budget = max(FREE_WORK, passes * step_work(rows.count, k, columns))
+        size = max(self._rough.sample.count, int(budget / STEPS_IN_BUDGET / row_work(k, columns)))
+        size = min(size if size < rows.count * 0.7 else rows.count, self._sampler.most(columns))
+        budget = max(budget, 80 * step_work(size, k, columns))
+        self._switch(self._sampler.by_length(size, axes))
+        yield from self._settle(Stage.SEARCH, ROUGHLY)
+        yield from self._breathe(budget)
+        confirmed = False
+        while not self.clear_cut and self._rough.work < (FREE_WORK if confirmed else budget) * 0.8:
+            champion = self._best
+            self._best = self._rough.settle(self._rough.seed(k), ROUGHLY, 30)
+            for _ in self._breathe(budget):
+                pass
+            confirmed = abs(self._best.inertia - champion.inertia) < 2e-4 * champion.inertia
+            if self._best.inertia < champion.inertia * (1 - 1e-6):
+                self._best = in_order_of(champion, self._best)
+                yield self.best
+            else:
+                self._best = champion
+
+    def _refine(self) -> Steps:
+        """Steps are cheaper on a sample, so get as close as samples can."""
+        size = self._rough.sample.count
+        most = min(self._rows.count // 8, self._sampler.most(self._rows.columns))
+        while not self.clear_cut and 2 * size <= most:
+            size = min(size * 12, most)
+            self._switch(self._sampler.by_length(size))
+            yield from self._settle(Stage.LARGER_SAMPLE, FINALLY)
+
+    def _breathe(self, budget: float) -> Steps:
+        """Fritzke's breathing k-means: split the worst clusters, then drop the least useful."""
+        rough = self._rough
+        depth = min(max(self._k // 8, 3), self._k // 2)
+        review = rough.review(self._best)
+        while True:
+            self.clear_cut = bool(review.uses.min() >= CLEAR_CUT * review.errors.max())
+            if self.clear_cut:
+                return
+            if not depth or rough.work > budget:
+                break
+            grown = rough.settle(rough.split(self._best, review.errors, depth), ROUGHLY * 5, 5)
+            trial = rough.settle(rough.drop(grown, depth), ROUGHLY, 20)
+            if trial.inertia >= self._best.inertia * (1 - ROUGHLY):
+                depth = depth * 2 // 3
+            if trial.inertia < self._best.inertia:
+                self._best = trial
+                review = rough.review(trial)
+                yield self._step(grown, Stage.SEARCH)
+                yield self.best
+        if not depth:
+            self._best = rough.settle(self._best, CLOSELY, 30)
+
+    def _seed(self, sample: Sample) -> None:
+        self._rough = Rough(sample, self._rng)
+        self._best = self._rough.seed(self._k)
+
+    def _settle(self, stage: Stage, tolerance: float) -> Steps:
+        for self._best in self._rough.settling(self._best, tolerance, 30):
+            yield self._step(self._best, stage)
+
+    def _switch(self, sample: Sample) -> None:
+        centroids = sample.narrowed(self._rough.sample.widened(self._best.centroids))
+        self._rough, self._best = Rough(sample, self._rng), Guess(centroids)
+
+    def _step(self, guess: Guess, stage: Stage) -> Step:
+        sample = self._rough.sample
+        return Step(
+            stage,
+            Phase.PICK if stage is Stage.SEEDING else Phase.MOVE,
+            self._rows.unshifted(sample.widened(guess.centroids)),
+            np.arange(len(guess.centroids)),
+            sample.count,
+            sizes=None if guess.sizes is None else np.rint(guess.sizes).astype(np.int64),
+            inertia=guess.inertia / self._rows.scale**2 if sample.axes is None else None,
+        )
+
+
+def in_order_of(old: Guess, new: Guess) -> Guess:
+    """Put each new centroid in the place of a near old one, so that colours stay."""
+    gaps = squared_gaps(old.centroids, new.centroids)
+    order = np.empty(len(gaps), np.intp)
+    for place in np.argsort(gaps.min(axis=1), kind="stable"):
+        order[place] = gaps[place].argmin()
+        gaps[:, order[place]] = np.inf
+    return Guess(new.centroids[order], new.inertia, None if new.sizes is None else new.sizes[order])

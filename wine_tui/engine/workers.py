@@ -1,0 +1,117 @@
+"""Threads over fixed chunks of work, and the way to stop them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache, cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+Chunk = TypeVar("Chunk")
+Outcome = TypeVar("Outcome")
+
+SHARED_WORK = 3e5
+"""Roughly the nanoseconds of work that make it worth waking another thread."""
+
+
+class Stopped(Exception):
+    """`should_stop` returned true."""
+
+
+def usable_cores() -> int:
+    """The cores that affinity and any container quota leave to this process."""
+    import joblib  # slow to import, and small data never asks
+
+    return int(joblib.cpu_count())
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _SingleThreadedBlas:
+    """The limit belongs to the process: the first run in sets it and the last one out lifts it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._runs = 0
+        self._limit: Any = None
+
+    def enter(self) -> None:
+        with self._lock:
+            if not self._runs:
+                self._limit = _blas().limit(limits=1)
+            self._runs += 1
+
+    def leave(self) -> None:
+        with self._lock:
+            self._runs -= 1
+            if not self._runs:
+                self._limit.restore_original_limits()
+
+
+_SINGLE_THREADED_BLAS = _SingleThreadedBlas()
+
+
+class Workers:
+    """Callers cut chunks by the data alone, so no result depends on the number of threads."""
+
+    def __init__(
+        self, threads: int | None = None, should_stop: Callable[[], bool] = lambda: False
+    ) -> None:
+        self._asked = threads
+        self._should_stop = should_stop
+        self._pool: ThreadPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        _SINGLE_THREADED_BLAS.enter()
+        # Freeing one large block makes glibc reuse smaller ones rather than map each afresh.
+        np.empty(16 << 20, np.uint8)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown()
+        _SINGLE_THREADED_BLAS.leave()
+
+    @cached_property
+    def threads(self) -> int:
+        return self._asked or usable_cores()
+
+    def check(self) -> None:
+        if self._should_stop():
+            raise Stopped
+
+    def map(self, work: Callable[[Chunk], Outcome], items: Sequence[Chunk]) -> list[Outcome]:
+        """`work` on each item, in order. The calling thread takes its share."""
+        outcomes: list[Any] = [None] * len(items)
+        waiting = list(enumerate(items))[::-1]
+
+        def drain() -> None:
+            try:
+                while True:
+                    try:
+                        place, item = waiting.pop()
+                    except IndexError:
+                        return
+                    self.check()
+                    outcomes[place] = work(item)
+            finally:
+                waiting.clear()  # after an error or an interrupt the others stop too
+
+        helpers = []
+        if len(items) > 1 and self.threads > 1:
+            self._pool = self._pool or ThreadPoolExecutor(self.threads - 1)
+            helpers = [self._pool.submit(drain) for _ in range(min(self.threads, len(items)) - 1)]
+        try:
+            drain()
+        finally:
+            helpers = [helper for helper in helpers if not helper.cancel()]
+            if helpers:
+                wait(helpers)
+        for helper in helpers:
+            helper.result()
+        return outcomes
