@@ -10,6 +10,7 @@ from wine_tui.engine.checks import as_points
 from wine_tui.engine.nearest import assign
 from wine_tui.engine.run import steps
 from wine_tui.engine.workers import Workers
+from wine_tui.errors import DataError
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Result:
         """The nearest centroid of each new row."""
         points = as_points(new_points, "new_points")
         if points.shape[1] != self.centroids.shape[1]:
-            raise ValueError(
+            raise DataError(
                 f"new_points has {points.shape[1]} columns, "
                 f"but the centroids have {self.centroids.shape[1]}"
             )

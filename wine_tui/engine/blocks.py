@@ -33,12 +33,9 @@ def take_rows(points: Array, which: Array | slice, dtype: type | None = np.float
 
 
 def squared_lengths(vectors: Array) -> Array:
-    lengths: Array
     if vectors.shape[1] > NARROW:
-        lengths = np.einsum("ij,ij->i", vectors, vectors)
-    else:
-        lengths = np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype))
-    return lengths
+        return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype)))
 
 
 def tile_width(k: int, depth: int, by_column: bool) -> int:

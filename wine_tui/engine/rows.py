@@ -6,8 +6,10 @@ import numpy as np
 
 from wine_tui.arrays import Array
 from wine_tui.engine.blocks import BLOCK_VALUES, NARROW, chunks, squared_lengths, take_rows
-from wine_tui.engine.checks import LARGEST, check_range
+from wine_tui.engine.checks import check_range
 from wine_tui.engine.workers import Workers
+from wine_tui.errors import DataError
+from wine_tui.limits import LARGEST
 
 FARTHEST = 1e13
 """A vector longer than this is beyond what float32 is trusted with."""
@@ -29,7 +31,7 @@ class Rows:
         self.centre = np.sort(few, axis=0)[len(few) // 2].copy()
         reach = float(np.abs(few - self.centre).max()) or self._reach()
         if 0 < reach < 1 / LARGEST:
-            raise ValueError(f"points differ by under {1 / LARGEST:g}, too little to square")
+            raise DataError(f"points differ by under {1 / LARGEST:g}, too little to square")
         self.scale = 1.0 if 1e-4 < reach < 1e8 else 2.0 ** -int(np.frexp(reach)[1])
         self.typical_length = float(np.square(self.shifted(few)).sum()) / len(few)
         self._as_it_is = self.scale == 1 and self.centre @ self.centre < self.typical_length / 4

@@ -14,6 +14,7 @@ from wine_tui.engine.rows import Rows
 from wine_tui.engine.seeding import kmeans_plus_plus, random_rows
 from wine_tui.engine.steps import Phase, Stage, Step, Steps
 from wine_tui.engine.workers import Workers
+from wine_tui.errors import DataError
 
 TEXTBOOK_STARTS = {"k-means++": kmeans_plus_plus, "random": random_rows}
 STARTS = ("auto", *TEXTBOOK_STARTS)
@@ -35,7 +36,7 @@ def steps(
     rng = np.random.default_rng(checks.whole_number(seed, "seed", 0))
     threads = None if threads is None else checks.whole_number(threads, "threads", 1)
     if isinstance(init, str) and init not in STARTS:
-        raise ValueError(f"init must be {', '.join(STARTS)} or a K×d array, not {init!r}")
+        raise DataError(f"init must be {', '.join(STARTS)} or a K×d array, not {init!r}")
     with Workers(threads, should_stop) as workers:
         rows = Rows(points, workers)
         checks.check_k(points, k)
@@ -61,8 +62,14 @@ def cut_short(points: Array, k: int, latest: Step | None, workers: Workers) -> S
         *_, spare = random_rows(rows, k, np.random.default_rng(0))
         unused = [row for row in spare if not (centroids == row).all(axis=1).any()]
         centroids = np.vstack([centroids, *unused])[:k]
-    clustering = Clustering(rows, centroids)
-    clustering.iteration = 0 if latest is None else latest.iteration
+    return replace(
+        assigned(points, centroids, workers), iteration=latest.iteration if latest else 0
+    )
+
+
+def assigned(points: Array, centroids: Array, workers: Workers) -> Step:
+    """All rows given to these centroids, which stay where they are."""
+    clustering = Clustering(Rows(points, workers), centroids)
     return replace(clustering.step(), labels=clustering.labels)
 
 

@@ -39,14 +39,14 @@ class Search:
         return self._step(self._best, Stage.SEARCH)
 
     def steps(self, quick: bool) -> Steps:
-        yield from self._first_look()
+        yield from self._first_look(STEPS_IN_BUDGET if quick else 20)
         if self.clear_cut or quick or self._k == 1:
             return
         self._rows.keep_copy()
         yield from self._explore()
         yield from self._refine()
 
-    def _first_look(self) -> Steps:
+    def _first_look(self, steps: int) -> Steps:
         """A small even sample is all that well separated clusters need."""
         size = min(
             max(LEAST_SAMPLE, ROWS_PER_CLUSTER * self._k), self._sampler.most(self._rows.columns)
@@ -59,7 +59,7 @@ class Search:
         yield self._step(self._best, Stage.SEEDING)
         yield from self._settle(Stage.SAMPLE, ROUGHLY)
         if self._k > 1:
-            yield from self._breathe(20 * step_work(size, self._k, self._rows.columns))
+            yield from self._breathe(steps * step_work(size, self._k, self._rows.columns))
 
     def _explore(self) -> Steps:
         """Spend a budget of work, on the largest sample that leaves room for many steps."""
@@ -128,8 +128,9 @@ class Search:
         self._best = self._rough.seed(self._k)
 
     def _settle(self, stage: Stage, tolerance: float) -> Steps:
-        for self._best in self._rough.settling(self._best, tolerance, 30):
-            yield self._step(self._best, stage)
+        for guess in self._rough.settling(self._best, tolerance, 30):
+            self._best = guess
+            yield self._step(guess, stage)
 
     def _switch(self, sample: Sample) -> None:
         centroids = sample.narrowed(self._rough.sample.widened(self._best.centroids))

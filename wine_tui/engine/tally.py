@@ -107,7 +107,7 @@ class Tally:
         # Lanes are cut by the data and added up in order, so threads change no bits.
         lanes = min(LANES, max(LANE_VALUES // (self._shape[0] * self._shape[1]), 1))
         parts = chunks(len(joined), max(-(-len(joined) // lanes), min(most, self._rows.block)))
-        return sum(self._rows.workers.map(sum_lane, parts), np.float64(0))
+        return sum(self._rows.workers.map(sum_lane, parts), np.zeros(1))
 
     def _add_by_product(
         self, totals: Array, which: Array | slice, joined: Array, left: Array | None

@@ -1,0 +1,3 @@
+from wine_tui.cli import main
+
+main()

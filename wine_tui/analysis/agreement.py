@@ -1,0 +1,47 @@
+"""Clusters against known labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wine_tui.arrays import Array
+
+MOST_GROUPS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    adjusted_rand: float
+    names: list[str]
+    """The label's values; the commonest, where there are very many."""
+    counts: Array
+    """Clusters × those values."""
+
+
+def agreement(labels: Array, k: int, groups: Array, names: list[str]) -> Agreement | None:
+    """Rows whose group is -1 have no label, and are left out. None if that is all of them."""
+    pairs = labels.astype(np.int64) * len(names) + groups
+    if (groups < 0).any():
+        pairs = pairs[groups >= 0]
+    if not len(pairs):
+        return None
+    pairs, counts = np.unique(pairs, return_counts=True)
+    cluster, group = np.divmod(pairs, len(names))
+    group_sizes = np.bincount(group, counts, len(names))
+    shown = np.sort(np.argsort(-group_sizes, kind="stable")[:MOST_GROUPS])
+    listed = np.isin(group, shown)
+    table = np.zeros((k, len(shown)), np.int64)
+    table[cluster[listed], shown.searchsorted(group[listed])] = counts[listed]
+    index = _adjusted_rand(counts, np.bincount(cluster, counts), group_sizes)
+    return Agreement(index, [names[place] for place in shown], table)
+
+
+def _adjusted_rand(cells: Array, cluster_sizes: Array, group_sizes: Array) -> float:
+    def pairs(sizes: Array) -> int:
+        whole = sizes.astype(np.int64)
+        return int((whole * (whole - 1) // 2).sum())
+
+    both, clustered, grouped = pairs(cells), pairs(cluster_sizes), pairs(group_sizes)
+    every = pairs(cells.sum(keepdims=True))
+    room = every * (clustered + grouped) - 2 * clustered * grouped
+    return 2 * (every * both - clustered * grouped) / room if room else 1.0

@@ -1,0 +1,84 @@
+"""Planes to look at the data through. Each comes with a third axis, to turn towards."""
+
+import numpy as np
+
+from wine_tui.analysis.structure import outlying, quick_fit
+from wine_tui.arrays import Array
+from wine_tui.engine.distinct import count_distinct
+from wine_tui.engine.rows import Rows
+from wine_tui.engine.workers import Workers
+
+MOST_CENTROIDS = 24
+SEARCHED_AXES = 6
+TRIES, ROUNDS = 200, 8
+
+
+def principal_axes(points: Array, count: int = 3) -> Array:
+    """Up to `count` directions of most spread, as columns."""
+    centred = points - points.mean(axis=0)
+    centred /= np.abs(centred).max() or 1
+    within = None
+    if centred.shape[1] > 100:  # find the main few directions first, by subspace iteration
+        within = np.random.default_rng(0).standard_normal((centred.shape[1], count + 10))
+        for _ in range(4):
+            within = np.linalg.qr(centred.T @ (centred @ within))[0]
+        centred = centred @ within
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
+    return _upright(axes if within is None else within @ axes)
+
+
+def separating_axes(points: Array, k: int, workers: Workers) -> Array:
+    """The plane with the widest smallest gap between K clusters of these points.
+
+    The clusters are its own, so the view is the same for every start and seed, and holds still.
+    """
+    if points.shape[1] <= 2:
+        return np.eye(points.shape[1])
+    fit = quick_fit(Rows(points, workers), count_distinct(points, min(k, MOST_CENTROIDS)), seed=0)
+    assert fit.sizes is not None
+    centroids = fit.centroids[~outlying(fit.sizes)]
+    axes = principal_axes(centroids, min(SEARCHED_AXES, len(centroids) - 1))
+    if axes.shape[1] > 2:
+        axes = axes @ _widest_plane(centroids @ axes)
+    if axes.shape[1] < 3:
+        rest = principal_axes(points - points @ axes @ axes.T)
+        axes = np.linalg.qr(np.hstack([axes, rest]))[0]
+    return _upright(axes[:, :3])
+
+
+def column_axes(columns: int, across: int, up: int) -> Array:
+    depth = [column for column in range(min(columns, 3)) if column not in (across, up)]
+    chosen = [across, up, *depth][: min(columns, 3)]
+    axes = np.zeros((columns, len(chosen)))
+    axes[chosen, np.arange(len(chosen))] = 1
+    return axes
+
+
+def turned(axes: Array, degrees: int) -> Array:
+    """The two axes on screen. The view turns about the vertical; with two columns, in the plane."""
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    turns = {1: [[1, 0]], 2: [[cos, -sin], [sin, cos]], 3: [[cos, 0], [0, 1], [sin, 0]]}
+    return np.asarray(axes @ np.array(turns[axes.shape[1]], float))
+
+
+def _widest_plane(centroids: Array) -> Array:
+    """A rotation whose first two axes are that plane, by a random search that narrows."""
+    rng = np.random.default_rng(0)
+    first, second = np.triu_indices(len(centroids), 1)
+    gaps = centroids[first] - centroids[second]
+    width = centroids.shape[1]
+    best = np.eye(width)[:, :2]
+    for round_number in range(ROUNDS):
+        planes = best + rng.standard_normal((TRIES, width, 2)) * 2 * 0.5**round_number
+        planes[0] = best
+        planes = np.linalg.qr(planes)[0]
+        across, up = planes.transpose(2, 0, 1) @ gaps.T
+        best = planes[(across**2 + up**2).min(axis=1).argmax()]
+    best = best @ principal_axes(centroids @ best)  # its longer side lies across the screen
+    return np.linalg.qr(np.hstack([best, np.eye(width)]))[0]
+
+
+def _upright(axes: Array) -> Array:
+    """Each axis points the way that its heaviest column grows."""
+    heaviest = axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])]
+    return np.asarray(axes * np.where(heaviest < 0, -1, 1))

@@ -1,0 +1,79 @@
+"""Parquet files and Excel workbooks."""
+
+import io
+
+import polars as pl
+
+from wine_tui.data import dialect, memory
+from wine_tui.data.layout import SAMPLE_ROWS, find_layout
+from wine_tui.data.options import Source
+from wine_tui.data.sheet import Sheet
+from wine_tui.data.table import check_width
+from wine_tui.data.text import Style
+from wine_tui.errors import DataError
+from wine_tui.wording import some
+
+
+def read_parquet(data: bytes, name: str) -> Sheet:
+    try:
+        scan = pl.scan_parquet(io.BytesIO(data))
+        check_width(width := len(scan.collect_schema()))
+        memory.require_table(scan.select(pl.len()).collect().item(), width)
+        frame = scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        cause = str(error).splitlines()[0]
+        raise DataError(f"{name} is a damaged Parquet file ({cause}); copy it again") from error
+    return _sheet(frame, frame.columns, ())
+
+
+def read_workbook(data: bytes, name: str, source: Source) -> Sheet:
+    import fastexcel
+
+    try:
+        workbook = fastexcel.read_excel(data)
+        names = workbook.sheet_names
+        for title in _asked_sheet(names, name, source.sheet):
+            sheet = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
+            if source.sheet or (sheet.width and sheet.visible == "visible"):
+                break
+        text = sheet.to_polars()
+        numbers = workbook.load_sheet(
+            title, header_row=None, skip_rows=0, dtypes="float"
+        ).to_polars()
+    except fastexcel.FastExcelError as error:
+        cause = str(error).splitlines()[0]
+        raise DataError(
+            f"{name} is not a readable workbook ({cause}); unzip it or save it as CSV"
+        ) from error
+
+    frame = pl.DataFrame([_unrounded(*pair) for pair in zip(text, numbers, strict=True)])
+    top = enumerate(frame.head(2 * SAMPLE_ROWS + (source.skip or 0)).fill_null("").iter_rows())
+    rows = [(line, list(cells)) for line, cells in top if line >= (source.skip or 0)]
+    layout = find_layout([row for row in rows if not dialect.is_blank(row[1])], name, source)
+    others = [other for other in names if other != title]
+    notes = (f"the sheets besides {title}: {some(others)}",) if others and not source.sheet else ()
+    return _sheet(frame[layout.body[0][0] :], layout.header, layout.notes + notes)
+
+
+def _asked_sheet(names: list[str], file: str, asked: str | None) -> list[str]:
+    if asked is None:
+        return names
+    found = [name for name in names if name.casefold() == asked.casefold()]
+    if not found and asked.isdecimal() and 1 <= int(asked) <= len(names):
+        found = [names[int(asked) - 1]]
+    if not found:
+        raise DataError(f"{file} has no sheet '{asked}'; its sheets are {some(names, 10)}")
+    return found
+
+
+def _unrounded(text: pl.Series, numbers: pl.Series) -> pl.Series:
+    """fastexcel's text for a number stops at nine decimals."""
+    text, numbers = text.cast(pl.String), numbers.cast(pl.Float64)
+    rounded = (text.cast(pl.Float64, strict=False) != numbers) & numbers.is_not_nan()
+    return numbers.cast(pl.String).zip_with(rounded.fill_null(False), text).alias(text.name)
+
+
+def _sheet(frame: pl.DataFrame, header: list[str], notes: tuple[str, ...]) -> Sheet:
+    frame = frame.clone()
+    frame.columns = [str(place) for place in range(frame.width)]
+    return Sheet(frame, header, notes, lambda _: frame, Style(), ".", typed=True)

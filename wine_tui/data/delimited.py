@@ -1,0 +1,92 @@
+"""Delimited text: decode it, find its table, and read that."""
+
+import codecs
+import io
+import re
+from itertools import islice
+
+import polars as pl
+
+from wine_tui.data import dialect, memory
+from wine_tui.data.body import Body
+from wine_tui.data.layout import SAMPLE_ROWS, Layout, find_layout
+from wine_tui.data.options import Progress, Source
+from wine_tui.data.raw import Input
+from wine_tui.data.sheet import Sheet
+from wine_tui.data.spelling import AMBIGUOUS
+from wine_tui.data.text import Style
+from wine_tui.errors import DataError
+
+SAMPLE_BYTES = 1 << 17
+_FRACTION = re.compile(r"-?[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?")
+
+
+def read(data: bytes, file: Input, source: Source) -> Sheet:
+    marked = data.startswith(codecs.BOM_UTF8) and not data[3:].isascii()
+    data = _as_utf8(data, file.name, source.encoding)
+    lines = _first_lines(data, source.skip or 0)
+    separator = source.separator
+    if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0] if lines else ""):
+        separator, lines[0] = separator or hint[1], "\n"
+    separator = separator or dialect.choose_separator(lines, source.decimal)
+    layout = find_layout(dialect.first_rows(lines, separator, SAMPLE_ROWS), file.name, source)
+    line_length = max(sum(map(len, lines)) / len(lines), len(layout.header))
+    memory.require_table(int(len(data) / line_length), len(layout.header), bytes_per_number=12)
+    body = Body(file.name, separator, layout)
+
+    def as_typed(progress: Progress) -> pl.DataFrame:
+        return body.read(_as_utf8(file.read(progress), file.name, source.encoding))
+
+    header = layout.header
+    if separator != ",":  # trailing commas are left by a re-save with the wrong separator
+        header = [name.rstrip(",") for name in header]
+    keeps = separator in ",;|" or (separator == "\t" and ".csv" in file.name.lower())
+    style = Style(separator if keeps else ",", byte_order_mark=marked)
+    frame = body.read(data, _plain_fractions(layout))
+    return Sheet(frame, header, layout.notes, as_typed, style, _default_marks(separator))
+
+
+def _default_marks(separator: str) -> str:
+    """The marks whose meaning in `1,200` and `1.200` goes without saying beside this separator."""
+    return {",": ".,", ";": ""}.get(separator, ".")
+
+
+def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
+    """UTF-8 with no byte-order mark, no lone CR as a line end, and no blank lines at the end."""
+    if encoding or not data.isascii():
+        try:
+            data = data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
+        except UnicodeError as error:
+            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise DataError(
+                f"{name} is not {encoding or 'UTF-8'} text (line {line:,}); "
+                "name its encoding with --encoding, such as cp1252 or utf-16"
+            ) from error
+    if b"\0" in data[:SAMPLE_BYTES]:
+        raise DataError(
+            f"{name} is not a table in UTF-8 text; if it is text, try --encoding utf-16"
+        )
+    if b"\r" in data and re.search(rb"\r[^\n]", data):
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.rstrip(b"\r\n") if data.endswith((b"\n\n", b"\n\r\n")) else data
+
+
+def _first_lines(data: bytes, skip: int) -> list[str]:
+    """Lines to be skipped are blanked, so that the rest keep their numbers."""
+    stream = io.BytesIO(data)
+    lines = ["\n" for _ in islice(stream, skip)]
+    taken = stream.readlines(SAMPLE_BYTES)
+    taken += islice(stream, max(12 - len(taken), 0))
+    return lines + [line.decode() for line in taken[: 4 * SAMPLE_ROWS]]
+
+
+def _plain_fractions(layout: Layout) -> list[str]:
+    """Columns that polars can read straight as numbers: no sign yet of any other spelling."""
+    rows = [cells for _, cells in layout.body[:50]]
+    ambiguous = re.compile(AMBIGUOUS)
+    return [
+        str(place)
+        for place, cells in enumerate(zip(*rows, strict=False))
+        if any(_FRACTION.fullmatch(cell) and not ambiguous.match(cell) for cell in cells)
+        and all(_FRACTION.fullmatch(cell) or cell.lstrip("-").isdigit() for cell in cells)
+    ]

@@ -1,0 +1,180 @@
+"""Where the table starts in its first rows, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from wine_tui.data.dialect import Row
+from wine_tui.data.options import Source
+from wine_tui.data.spelling import is_comment, is_missing, is_number
+from wine_tui.data.table import check_width
+from wine_tui.errors import DataError
+from wine_tui.wording import counted
+
+SAMPLE_ROWS = 300
+JUDGED_COLUMNS = 200
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str]
+    """One name a column, as typed; empty where there is none."""
+    body: list[Row]
+    """The first rows of data."""
+    notes: tuple[str, ...]
+
+
+def find_layout(rows: list[Row], name: str, source: Source) -> Layout:
+    """`rows` are those of the file's start that are not blank."""
+    if not rows:
+        raise DataError(f"{name} has no rows of data")
+    check_width(max(len(cells) for _, cells in rows))
+    judge = _Judge([cells for _, cells in rows], source)
+    first = 0 if source.skip is not None else judge.first_row()
+    named = judge.is_header(first) if source.header is None else source.header
+    body = rows[first + named :]
+    if not body:
+        raise DataError(f"{name} has no rows of data below its header")
+    header = rows[first][1] if named else []
+    if named and is_comment(header[0]) and header[0].strip("# %/"):
+        header = [header[0].lstrip("# %/"), *header[1:]]
+    elif named and is_comment(header[0]) and len(header) == judge.width + 1:
+        header = header[1:]
+    notes = [f"{counted(first, 'line')} above the table"] if first else []
+    return Layout(_fitted(header, body, judge, name), body, tuple(notes))
+
+
+class _Judge:
+    """Tells titles, names and data apart by what the columns further down hold."""
+
+    def __init__(self, rows: list[list[str]], source: Source) -> None:
+        self._rows = rows
+        self._na = source.na
+        lower = [cells for cells in rows[len(rows) // 3 :] if not is_comment(cells[0])] or rows
+        widths = Counter(len(cells) for cells in lower if len(cells) > 1) or Counter([1])
+        self.width = max(reversed(widths.items()), key=lambda item: item[1])[0]
+        self._lower = [cells for cells in lower if len(cells) == self.width][-60:] or lower
+        self._filled = sorted(map(_filled, self._lower))[len(self._lower) // 2]
+        judged = range(min(self.width, JUDGED_COLUMNS))
+        self.numeric = [place for place in judged if self._holds_numbers(place)]
+
+    def first_row(self) -> int:
+        """The header, or else the first row of data."""
+        top = range(min(len(self._rows), 100))
+        wide = [row for row in top if self._is_wide(row)] or [0]
+        plain = [row for row in wide if not is_comment(self._rows[row][0])] or wide
+        data = next((row for row in plain if self._is_data(row)), plain[-1] + 1)
+        names = [row for row in plain if row < data and self.is_header(row)]
+        if names and self.width == 1:
+            return names[-1]
+        if names:
+            # Of equally full rows, the first: taking a later one could cost a row of data.
+            return max(names, key=lambda row: len(set(self._rows[row]) - {""}))
+        if data - 1 in wide and len(self._rows[data - 1]) - self.width in (0, 1):
+            return data - 1  # a header written as a comment, or a row with gaps
+        # Narrow rows of numbers above are data with gaps, not titles.
+        while data and self._numbers(data - 1) > self._words(data - 1):
+            data -= 1
+        return min(data, len(self._rows) - 1)
+
+    def is_header(self, row: int) -> bool:
+        cells = self._rows[row]
+        if not self.numeric or (is_comment(cells[0]) and not is_number(cells[-1])):
+            return not any(map(is_number, cells))
+        words = self._words(row)
+        if len(cells) != self.width:
+            words = max(words, sum(map(self._is_word, cells)) - self.width + len(self.numeric))
+        numbers = self._numbers(row)
+        if not words and not numbers:  # names over the text columns alone, or a row of gaps
+            return (
+                row == 0
+                and any(map(self._is_word, cells))
+                and not any(map(is_missing, filter(None, cells)))
+            )
+        return words >= max(numbers, 1) or self._are_numbered_names(row)
+
+    def _is_data(self, row: int) -> bool:
+        if not self._numbers(row) or self.is_header(row):
+            return not self.numeric and row > 0
+        # `Year,2024` above a fuller header describes the file.
+        fuller = (
+            later
+            for later in range(row + 1, min(row + 12, len(self._rows) - 1))
+            if _filled(self._rows[later]) > _filled(self._rows[row]) == 2
+        )
+        later = next(fuller, None)
+        return later is None or not self.is_header(later)
+
+    def _is_wide(self, row: int) -> bool:
+        cells = self._rows[row]
+        if len(cells) == self.width == 2 and not cells[0].strip():
+            return True
+        return _filled(cells) >= max(min(2, self._filled), self._filled / 2)
+
+    def _are_numbered_names(self, row: int) -> bool:
+        """Years, wavelengths, or the 0, 1, 2 that a data frame without names is saved with."""
+        cells = self._rows[row]
+        places = [place for place in self.numeric if place < len(cells) and is_number(cells[place])]
+        if not places or not all(re.fullmatch(r"\d+", cells[place].strip()) for place in places):
+            return False
+        names = [int(cells[place]) for place in places]
+        below = [
+            other[place]
+            for other in self._lower
+            if other is not cells
+            for place in places
+            if place < len(other)
+        ]
+        steps = {later - earlier for earlier, later in pairwise(names)}
+        if all(1900 <= year <= 2100 for year in names) and 0 not in steps:
+            alike = sum(bool(re.fullmatch(r"(1[6-9]|2[0-4])\d\d", cell.strip())) for cell in below)
+            return (len(names) > 1 or any(map(self._is_word, cells))) and not alike
+        whole = sum(cell.strip().isdigit() for cell in below)
+        counting = names[0] == 0 and steps == {1} and len(self._rows) > 5
+        if counting and len(names) >= 6:
+            return True
+        return (counting or (len(steps - {0}) == len(steps) == 1 and len(names) >= 6)) and not whole
+
+    def _holds_numbers(self, place: int) -> bool:
+        cells = [cells[place] for cells in self._lower if place < len(cells)]
+        numbers = sum(map(is_number, cells))
+        return numbers > 0 and numbers >= sum(map(self._is_word, cells))
+
+    def _is_word(self, cell: str) -> bool:
+        return not is_missing(cell, self._na) and not is_number(cell)
+
+    def _under_numbers(self, row: int) -> list[str]:
+        cells = self._rows[row]
+        return [cells[place] for place in self.numeric if place < len(cells)]
+
+    def _numbers(self, row: int) -> int:
+        return sum(map(is_number, self._under_numbers(row)))
+
+    def _words(self, row: int) -> int:
+        return sum(map(self._is_word, self._under_numbers(row)))
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def _fitted(header: list[str], body: list[Row], judge: _Judge, name: str) -> list[str]:
+    """The header with a name, or a gap, for every column."""
+    lacking = judge.width - len(header)
+    if not header or lacking <= 0:
+        return header + [""] * lacking
+    unnamed = [cells[len(header) :] for _, cells in body]
+    if not any(map(is_number, (cell for cells in unnamed for cell in cells))):
+        return header + [""] * lacking
+    firsts = [cells[0].strip() for _, cells in body]
+    row_names = 0 not in judge.numeric or (
+        all(first.isdigit() for first in firsts) and firsts[:3] == ["1", "2", "3"][: len(firsts)]
+    )
+    if lacking == 1 and row_names:  # as R writes tables
+        return ["", *header]
+    raise DataError(
+        f"{name} has {counted(len(header), 'name')} but {judge.width} cells on line "
+        f"{body[0][0] + 1}; mend the header, set --separator or --decimal, "
+        f"or read without it: --skip {body[0][0]} --no-header"
+    )

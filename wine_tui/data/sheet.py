@@ -1,0 +1,134 @@
+"""From the cells of any file to a table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from wine_tui.arrays import Array
+from wine_tui.data import spelling
+from wine_tui.data.numbers import Reading, read_columns
+from wine_tui.data.options import Progress, Source
+from wine_tui.data.remarks import find_remarks
+from wine_tui.data.roles import reason_to_leave_out
+from wine_tui.data.table import Column, Table, extents, unique_names
+from wine_tui.data.text import Style, Text
+from wine_tui.errors import DataError
+
+
+@dataclass
+class Sheet:
+    frame: pl.DataFrame
+    """The rows below the header. Columns are named by their place."""
+    header: list[str]
+    notes: tuple[str, ...]
+    as_typed: Callable[[Progress], pl.DataFrame]
+    style: Style
+    default_marks: str
+    """See `read_columns`."""
+    typed: bool = False
+    """From a format that stores numbers as numbers."""
+
+
+def to_table(sheet: Sheet, name: str, source: Source, progress: Progress) -> Table:
+    """Empties `sheet.frame`, so that the numbers are not held twice for long."""
+    cells, sheet.frame = sheet.frame.get_columns(), pl.DataFrame()
+    reread = sheet.as_typed
+    filled = _filled_rows(cells)
+    if filled is not None:
+        cells = [column.filter(filled) for column in cells]
+    if not cells or not len(cells[0]):
+        raise DataError(f"{name} has no rows of data")
+
+    def as_typed(progress: Progress) -> pl.DataFrame:
+        return reread(progress) if filled is None else reread(progress).filter(filled)
+
+    numbers = np.empty((len(cells[0]), len(cells)), order="F")
+    strings = {place: column for place, column in enumerate(cells) if column.dtype == pl.String}
+    point_seen = sheet.typed or _has_numbers(cells)
+    readings, decimal = read_columns(
+        strings, numbers, source, sheet.default_marks, point_seen, progress
+    )
+    for place, column in enumerate(cells):
+        if column.dtype.is_numeric():
+            _copy(column, numbers[:, place])
+        elif place not in strings:
+            numbers[:, place] = np.nan
+    for value in spelling.missing_numbers(source.na):
+        numbers[numbers == value] = np.nan
+
+    progress("Looking at the columns")
+    remarks, remark_notes = find_remarks(numbers, strings, readings)
+    numbers[remarks] = np.nan
+    names = unique_names(sheet.header)
+    columns = _profile(names, sheet.header, cells, readings, numbers, remarks)
+    shown = {
+        place: cells[place]
+        for place, column in enumerate(columns)
+        if column.reason and not cells[place].dtype.is_float()
+    }
+    header = [typed or name for typed, name in zip(sheet.header, names, strict=True)]
+    text = Text(shown, header, as_typed, replace(sheet.style, decimal=decimal), source.na)
+    return Table(name, columns, numbers, "standard", text, remarks, sheet.notes + remark_notes)
+
+
+def _has_numbers(cells: list[pl.Series]) -> bool:
+    return any(column.dtype.is_numeric() for column in cells)
+
+
+def _copy(column: pl.Series, out: Array) -> None:
+    start = 0
+    for chunk in column.cast(pl.Float64).get_chunks():
+        out[start : start + len(chunk)] = chunk.to_numpy()
+        start += len(chunk)
+
+
+def _filled_rows(cells: list[pl.Series]) -> pl.Series | None:
+    """Which rows have more than spaces and separators; None if all do."""
+    if not cells or _has_numbers(cells):  # only a column without gaps is read as numbers
+        return None
+    blank = pl.Series(np.arange(len(cells[0])))
+    for column in cells:
+        if column.dtype != pl.String:
+            return None
+        blank = blank.filter(column.gather(blank).str.contains(r"^[\s,;\x1a]*$").fill_null(True))
+        if blank.is_empty():
+            return None
+    return pl.repeat(True, len(cells[0]), eager=True).scatter(blank, False)
+
+
+def _profile(
+    names: list[str],
+    header: list[str],
+    cells: list[pl.Series],
+    readings: dict[int, Reading],
+    numbers: Array,
+    remarks: Array,
+) -> tuple[Column, ...]:
+    rows = len(numbers) - len(remarks)
+    columns = []
+    for place, (low, high, gaps) in enumerate(zip(*extents(numbers), strict=True)):
+        reading = readings.get(place, Reading())
+        missing = int(gaps) - len(remarks)
+        column = Column(names[place], "number", missing, float(low), float(high), "", reading.doubt)
+        dtype = cells[place].dtype
+        if reading.words > reading.numbers or not (dtype.is_numeric() or place in readings):
+            kind = "date" if _holds_dates(cells[place]) else "text"
+            empty = (
+                max(missing - reading.words, 0) if place in readings else cells[place].null_count()
+            )
+            column = replace(column, kind=kind, reason=kind, missing=empty)
+        else:
+            named = bool(header[place].strip())
+            reason = reason_to_leave_out(column, numbers[:, place], rows, named, reading.codes)
+            column = replace(column, kind="date" if reason == "date" else "number", reason=reason)
+        columns.append(column)
+    return tuple(columns)
+
+
+def _holds_dates(cells: pl.Series) -> bool:
+    if cells.dtype != pl.String:
+        return cells.dtype.is_temporal()
+    first = cells.head(200).drop_nulls().str.strip_chars()
+    return 2 * int(first.str.contains(spelling.DATE).sum()) > len(first)

@@ -1,0 +1,52 @@
+"""What a table keeps of its file beside the numbers: text to show, and cells to save."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from wine_tui.arrays import Array
+from wine_tui.data.options import Progress
+from wine_tui.data.spelling import MISSING
+
+
+@dataclass(frozen=True)
+class Style:
+    """How to write a CSV that matches the input."""
+
+    separator: str = ","
+    decimal: str = "."
+    byte_order_mark: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    columns: dict[int, pl.Series]
+    """By place: the columns that are shown as typed."""
+    header: list[str]
+    as_typed: Callable[[Progress], pl.DataFrame]
+    """Every cell. A text file is read again for this, rather than held twice."""
+    style: Style
+    na: tuple[str, ...]
+
+    def cells(self, column: int, rows: Array) -> list[str]:
+        return [cell or "" for cell in as_text(self.columns[column].gather(rows))]
+
+    def categories(self, column: int) -> tuple[Array, list[str]]:
+        cells = as_text(self.columns[column]).str.strip_chars()
+        values = cells.unique().drop_nulls().sort()
+        values = values.filter(~spells_missing(values, self.na))
+        codes = cells.cast(pl.Enum(values), strict=False).to_physical().cast(pl.Int32)
+        return codes.fill_null(-1).to_numpy(), values.to_list()
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration, pl.Object):
+        return pl.Series(
+            cells.name, [None if cell is None else str(cell) for cell in cells.to_list()], pl.String
+        )
+    return cells.cast(pl.String)
+
+
+def spells_missing(cells: pl.Series, na: tuple[str, ...]) -> pl.Series:
+    return cells.str.to_lowercase().is_in([*MISSING, *(spelling.lower() for spelling in na)])

@@ -1,0 +1,131 @@
+"""The result JSON: writing it, and applying it to another table. docs/result-json.md has the keys."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.data.features import prepare_as_before
+from wine_tui.data.options import SCALES, Progress, Selection, Source
+from wine_tui.data.scaling import Scaling
+from wine_tui.data.table import Table
+from wine_tui.engine import run
+from wine_tui.engine.workers import Workers
+from wine_tui.errors import DataError
+from wine_tui.outcome import Outcome
+from wine_tui.settings import Settings
+
+FORMAT = 1
+
+
+def to_json(outcome: Outcome) -> str:
+    """One key a line, and nothing that differs between two runs of one command."""
+    features, settings, scaling = outcome.features, outcome.settings, outcome.features.scaling
+    result = {
+        "format": FORMAT,
+        "k": outcome.k,
+        "rows": len(features.points),
+        "rows_skipped": features.rows_skipped,
+        "columns": features.names,
+        "columns_skipped": features.columns_skipped,
+        "scale": scaling.method,
+        "init": settings.init,
+        "seed": settings.seed,
+        "centroids": outcome.centroids.tolist(),
+        "sizes": outcome.sizes.tolist(),
+        "inertia": outcome.inertia,
+        "iterations": outcome.step.iteration,
+        "converged": outcome.step.converged,
+    }
+    if outcome.sweep:
+        result["clear_clusters"] = outcome.sweep.clear
+        result["scores"] = [
+            {"k": score.k, "inertia": score.inertia, "silhouette": score.silhouette}
+            for score in outcome.sweep.scores
+        ]
+    if outcome.features.label is not None or features.table.rows_per_ball:
+        result["adjusted_rand"] = outcome.agreement.adjusted_rand if outcome.agreement else None
+    result |= {
+        "scaling": {
+            "offsets": scaling.offsets.tolist(),
+            "divisors": scaling.divisors.tolist(),
+            "log_shifts": scaling.log_shifts.tolist(),
+        },
+        "scaled_centroids": outcome.step.centroids.tolist(),
+        "fill": None if features.fill is None else features.fill.tolist(),
+        "na": settings.source.na,
+    }
+    lines = (f'  "{key}": {json.dumps(value)}' for key, value in result.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """What it takes to give new rows the clusters of an earlier result."""
+
+    columns: list[str]
+    scaling: Scaling
+    fill: Array | None
+    centroids: Array
+    na: tuple[str, ...]
+    init: str
+    seed: int
+
+    def source(self, source: Source) -> Source:
+        return replace(source, na=tuple(dict.fromkeys(self.na + source.na)))
+
+    def apply(self, table: Table, settings: Settings, progress: Progress) -> Outcome:
+        columns = [table.find(name, by_place=False) for name in self.columns]
+        features = prepare_as_before(table, columns, self.scaling, self.fill, progress)
+        if settings.selection.label is not None:
+            features = replace(features, label=table.find(settings.selection.label))
+        with Workers(settings.threads) as workers:
+            step = run.assigned(features.points, self.centroids, workers)
+        selection = Selection(tuple(self.columns), scale=self.scaling.method)
+        used = replace(settings, selection=selection, k=len(self.centroids), init=self.init)
+        return Outcome(replace(used, seed=self.seed), features, step, 0, applied=True)
+
+
+def read(path: str) -> Stored:
+    try:
+        result = json.loads(Path(path).read_bytes())
+    except OSError as error:
+        raise DataError(f"cannot read {path}: {error.strerror}; check the name") from error
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{path} is not JSON ({error}); make it with wine-tui --json") from error
+    found = result.get("format") if isinstance(result, dict) else None
+    if found != FORMAT:
+        raise DataError(
+            f"{path} has format {json.dumps(found)}, and this wine-tui reads format {FORMAT}; "
+            "upgrade wine-tui, or make the file again with --json"
+        )
+    try:
+        return _parsed(result)
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise DataError(f"{path} is damaged at {error}; make it again with --json") from error
+
+
+def _parsed(result: dict[str, Any]) -> Stored:
+    columns = [str(name) for name in result["columns"]]
+
+    def numbers(holder: dict[str, Any], key: str, *rows: int) -> Array:
+        values = np.array(holder[key], np.float64)
+        if (
+            values.shape != (*rows, len(columns))
+            or not values.size
+            or not np.isfinite(values).all()
+        ):
+            raise KeyError(key)
+        return values
+
+    parts = (numbers(result["scaling"], key) for key in ("offsets", "divisors", "log_shifts"))
+    scaling = Scaling(result["scale"], *parts)
+    if scaling.method not in SCALES or (scaling.divisors <= 0).any():
+        raise KeyError("scale")
+    fill = None if result["fill"] is None else numbers(result, "fill")
+    centroids = numbers(result, "scaled_centroids", result["k"])
+    na = tuple(map(str, result["na"]))
+    return Stored(columns, scaling, fill, centroids, na, str(result["init"]), int(result["seed"]))

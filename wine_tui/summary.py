@@ -1,0 +1,81 @@
+"""A result in words, for a terminal or a pipe."""
+
+from wine_tui.analysis.sweep import Sweep
+from wine_tui.data.features import Features
+from wine_tui.engine.steps import Stage, Step
+from wine_tui.outcome import Outcome
+from wine_tui.settings import Settings, k_text
+from wine_tui.wording import amount, counted, decimals_for, fixed, some, visible
+
+SCALE_NAMES = {"standard": "standardised", "none": "unscaled", "log": "log", "unit": "unit rows"}
+WIDTH = 80
+MOST_COLUMNS = 40
+
+
+def title_parts(features: Features, settings: Settings) -> list[str]:
+    """The data's name, its shape and scaling, K, the start and the seeds."""
+    rows, columns = features.points.shape
+    demo = [f"data seed {settings.source.data_seed}"] if settings.source.path is None else []
+    return [
+        visible(features.table.name),
+        f"{counted(rows, 'row')} × {columns:,}",
+        SCALE_NAMES[features.scaling.method],
+        f"K={k_text(settings.k)}",
+        settings.init,
+        f"seed {settings.seed}",
+        *demo,
+    ]
+
+
+def activity(event: Sweep | Step) -> str:
+    if isinstance(event, Sweep):
+        return f"Choosing K · tried {len(event.scores)}, up to {event.top} · best so far {event.best.k}"
+    if event.stage in (Stage.ALL_ROWS, Stage.REPAIR):
+        return f"{event.stage} · iteration {event.iteration}"
+    return event.stage
+
+
+def advice(features: Features) -> list[str]:
+    skewed = features.skewed
+    return [f"Skewed: {some(skewed)}; --scale log may give better clusters"] if skewed else []
+
+
+def verdict(sweep: Sweep) -> str:
+    sample = f" Compared on a sample of {sweep.sampled:,} rows." if sweep.sampled else ""
+    return sweep.reason() + sample
+
+
+def summary(outcome: Outcome) -> str:
+    features = outcome.features
+    lines = [" · ".join(title_parts(features, outcome.settings))]
+    if outcome.sweep:
+        lines.append(verdict(outcome.sweep))
+    lines.append(f"{outcome.ending} · inertia {amount(outcome.inertia, 6)}")
+    if outcome.agreement:
+        lines.append(
+            f"Adjusted Rand index {outcome.agreement.adjusted_rand:.3f} against the labels"
+        )
+    lines += ["", "Cluster       Rows   Share  What sets it apart"]
+    for number, (size, phrase) in enumerate(zip(outcome.sizes, outcome.phrases, strict=True), 1):
+        lines.append(f"{number:7} {size:10,} {size / len(features.points):7.1%}  {phrase}")
+    return "".join(f"{visible(line)}\n" for line in lines + _centroid_lines(outcome))
+
+
+def _centroid_lines(outcome: Outcome) -> list[str]:
+    """A table of the centroids, continued below where it is too wide."""
+    features = outcome.features
+    numbers = ["Centroid", *(f"{number:8}" for number in range(1, outcome.k + 1))]
+    blocks = [numbers]
+    for place, values in zip(features.columns[:MOST_COLUMNS], outcome.centroids.T, strict=False):
+        column = features.table.columns[place]
+        decimals = decimals_for(column.low, column.high)
+        cells = [visible(column.name), *(fixed(value, decimals) for value in values)]
+        width = max(map(len, cells)) + 2
+        if len(blocks[-1][0]) + width > WIDTH and blocks[-1] is not numbers:
+            blocks.append(numbers)
+        blocks[-1] = [
+            line + cell.rjust(width) for line, cell in zip(blocks[-1], cells, strict=True)
+        ]
+    more = len(features.columns) - MOST_COLUMNS
+    rest = ["", f"--centroids FILE writes these and {counted(more, 'more column')}."] * (more > 0)
+    return [line for block in blocks for line in ("", *block)] + rest

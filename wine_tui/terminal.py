@@ -1,0 +1,63 @@
+"""What the terminal can do, and writing to it."""
+
+import os
+import sys
+from typing import TextIO
+
+# One character for one, so that a screen keeps its shape.
+_STAND_INS = {
+    "-": "·─━═–—−╌╍▔",
+    "|": "│┃║▏▕▎▊▌▐╎╏▋▍▉",
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼┏┓┗┛╔╗╚╝✚",
+    "x": "×✕⭘",
+    "_": "▁▂",
+    ".": "…▃░",
+    ":": "▄▒",
+    "=": "▅▆▓",
+    "#": "▇█■",
+    "*": "●◆★•◉",
+    "^": "↑▲▀",
+    "v": "↓▼",
+    ">": "→▶❯⏎",
+    "<": "←◀",
+    "o": "°○",
+    "~": "≈±",
+}
+_TO_ASCII = {ord(sign): plain for plain, signs in _STAND_INS.items() for sign in signs}
+
+
+def to_ascii(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_ASCII).encode("ascii", "replace").decode()
+
+
+def takes_utf8(stream: TextIO) -> bool:
+    """Python writes UTF-8 in the C locale too, where the terminal may well not take it."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    return (stream.encoding or "").lower().replace("-", "") == "utf8" and locale not in (
+        "C",
+        "POSIX",
+    )
+
+
+def say(text: str, stream: TextIO) -> None:
+    stream.write(text if takes_utf8(stream) else to_ascii(text))
+    stream.flush()
+
+
+def claim_for_app() -> bool:
+    """Whether there is a terminal to draw on and take keys from.
+
+    Piped data stays in `sys.stdin`, and descriptor 0, which Textual reads, becomes the terminal.
+    """
+    if os.environ.get("TERM") == "dumb" or not (sys.stdout.isatty() and sys.stderr.isatty()):
+        return False
+    if os.isatty(0):
+        return True
+    try:
+        keyboard = os.open(os.ttyname(2), os.O_RDWR)
+    except OSError:
+        return False
+    sys.stdin = os.fdopen(os.dup(0))
+    os.dup2(keyboard, 0)
+    os.close(keyboard)
+    return True
