@@ -11,9 +11,9 @@ from wine_tui import __version__
 from wine_tui.analysis.sweep import KRange
 from wine_tui.data.options import MISSING, SCALES, Selection, Source
 from wine_tui.engine.run import STARTS
+from wine_tui.errors import UsageError
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.settings import Settings, default_k
-from wine_tui.wording import visible
 
 EXAMPLES = """examples:
   wine-tui                                watch k-means find eight balls
@@ -27,7 +27,7 @@ FITTING_OPTIONS = ("k", "init", "seed", "max_iter", "columns", "exclude", "scale
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"wine-tui: {visible(message)} (see wine-tui --help)\n")
+        raise UsageError(message)
 
 
 def parse(arguments: list[str] | None) -> tuple[Settings, argparse.Namespace]:
@@ -120,7 +120,7 @@ def _parser() -> Parser:
         "path",
         nargs="?",
         metavar="FILE",
-        help="delimited text (or .gz), Parquet, xlsx or .npy; - for standard input; none for the demo",
+        help="text table (or .gz), Parquet, xlsx or .npy; - for standard input; none: the demo",
     )
     add("--version", action="version", version=f"wine-tui {__version__}")
 
@@ -168,7 +168,7 @@ def _parser() -> Parser:
         "-o",
         "--output",
         metavar="FILE",
-        help="write every row and its cluster: .csv, .tsv, .parquet, .npy, or - for standard output",
+        help="write every row and its cluster: .csv, .tsv, .parquet, .npy; - prints them",
     )
     add("--centroids", metavar="FILE", help="write the centroids, in the same formats")
     add("--apply", metavar="RESULT.json", help="give the rows the clusters of an earlier --json")

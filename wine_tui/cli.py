@@ -10,7 +10,7 @@ from typing import NoReturn
 from wine_tui import arguments, headless, terminal
 from wine_tui.data import destination
 from wine_tui.data.raw import Input
-from wine_tui.errors import DataError, explain
+from wine_tui.errors import DataError, UsageError, explain
 from wine_tui.saving import Kind, Target
 from wine_tui.settings import Settings
 from wine_tui.wording import visible
@@ -34,8 +34,8 @@ def run(words: list[str] | None = None) -> int:
     try:
         try:
             return _dispatch(*arguments.parse(words))
-        except SystemExit as usage:
-            return int(usage.code or 0)
+        except SystemExit:  # --help or --version
+            return 0
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -45,7 +45,7 @@ def run(words: list[str] | None = None) -> int:
     except Exception as error:
         with suppress(OSError):
             terminal.say(f"wine-tui: {visible(explain(error))}\n", sys.stderr)
-        return 1
+        return 2 if isinstance(error, UsageError) else 1
 
 
 def _dispatch(settings: Settings, options: Namespace) -> int:
@@ -70,4 +70,4 @@ def _dispatch(settings: Settings, options: Namespace) -> int:
         Input(settings.source.path)  # a wrong name needs no screen
     from wine_tui.ui.launch import launch
 
-    return launch(settings, options.ascii or not terminal.takes_utf8(sys.stderr), leave)
+    return launch(settings, options.ascii or not terminal.takes_utf8(sys.stderr))

@@ -1,13 +1,19 @@
-"""The error that users are shown."""
+"""The errors that users are shown."""
 
 
 class DataError(ValueError):
     """Bad data or a failed write. The message names the cause and the remedy, in one line."""
 
 
+class UsageError(Exception):
+    """Options that make no sense."""
+
+
 def explain(error: BaseException) -> str:
     if isinstance(error, DataError):
         return str(error)
+    if isinstance(error, UsageError):
+        return f"{error} (see wine-tui --help)"
     if isinstance(error, MemoryError):
         return "out of memory; use fewer rows or columns, or a larger machine"
     if isinstance(error, OSError):

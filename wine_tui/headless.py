@@ -26,7 +26,7 @@ def run(
     progress = ProgressLine()
     try:
         outcome = _applied(settings, apply, progress) if apply else _fitted(settings, progress)
-        notes = outcome.features.notes() + summary.advice(outcome.features)
+        notes = outcome.features.notes + summary.advice(outcome.features)
         if not summarise and outcome.sweep:
             notes.append(summary.verdict(outcome.sweep))
         if not (summarise or outcome.step.converged or outcome.applied):

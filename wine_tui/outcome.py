@@ -73,7 +73,10 @@ class Outcome:
 
     @cached_property
     def phrases(self) -> list[str]:
-        return [describe.phrase(standing, self.features.names) for standing in self.standings]
+        return [
+            describe.phrase(standing, size / len(self.labels), self.features.names)
+            for standing, size in zip(self.standings, self.sizes, strict=True)
+        ]
 
     @cached_property
     def agreement(self) -> Agreement | None:

@@ -1,5 +1,7 @@
 """A result in words, for a terminal or a pipe."""
 
+import re
+
 from wine_tui.analysis.sweep import Sweep
 from wine_tui.data.features import Features
 from wine_tui.engine.steps import Stage, Step
@@ -79,3 +81,14 @@ def _centroid_lines(outcome: Outcome) -> list[str]:
     more = len(features.columns) - MOST_COLUMNS
     rest = ["", f"--centroids FILE writes these and {counted(more, 'more column')}."] * (more > 0)
     return [line for block in blocks for line in ("", *block)] + rest
+
+
+def centroids_to_paste(outcome: Outcome) -> str:
+    """Tab-separated, as a spreadsheet takes it. No name can be run there as a formula."""
+    names = (re.sub(r'^(?=[=+@"-])', "'", visible(name)) for name in outcome.features.names)
+    lines = [["cluster", *names, "size"]]
+    for number, (centroid, size) in enumerate(
+        zip(outcome.centroids, outcome.sizes, strict=True), 1
+    ):
+        lines.append([str(number), *(f"{value:.12g}" for value in centroid), str(size)])
+    return "".join("\t".join(line) + "\n" for line in lines)

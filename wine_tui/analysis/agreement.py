@@ -12,6 +12,8 @@ MOST_GROUPS = 200
 @dataclass(frozen=True, eq=False)
 class Agreement:
     adjusted_rand: float
+    rows: int
+    """Those with a label."""
     names: list[str]
     """The label's values; the commonest, where there are very many."""
     counts: Array
@@ -33,7 +35,7 @@ def agreement(labels: Array, k: int, groups: Array, names: list[str]) -> Agreeme
     table = np.zeros((k, len(shown)), np.int64)
     table[cluster[listed], shown.searchsorted(group[listed])] = counts[listed]
     index = _adjusted_rand(counts, np.bincount(cluster, counts), group_sizes)
-    return Agreement(index, [names[place] for place in shown], table)
+    return Agreement(index, int(counts.sum()), [names[place] for place in shown], table)
 
 
 def _adjusted_rand(cells: Array, cluster_sizes: Array, group_sizes: Array) -> float:

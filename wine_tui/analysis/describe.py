@@ -13,7 +13,7 @@ from wine_tui.engine.blocks import BLOCK_VALUES, chunks, squared_gaps, squared_l
 from wine_tui.engine.workers import Workers
 
 NOTABLE = 0.4
-"""Standard deviations from the overall mean that make a column worth naming."""
+"""Standard deviations that make a column worth naming."""
 NAMED_COLUMNS = 3
 SILHOUETTE_ROWS = 2000
 
@@ -59,12 +59,16 @@ def telling_columns(standing: Array, most: int) -> Array:
     return np.argsort(-np.abs(standing).round(1), kind="stable")[:most]
 
 
-def phrase(standing: Array, names: list[str]) -> str:
-    """Such as "high proline, high alcohol"."""
+def phrase(standing: Array, share: float, names: list[str]) -> str:
+    """Such as "high proline, high alcohol".
+
+    A cluster with a large `share` of the rows is near the mean that it makes, so it is judged
+    against the other rows.
+    """
     parts = [
         f"{'high' if standing[column] > 0 else 'low'} {names[column]}"
         for column in telling_columns(standing, NAMED_COLUMNS)
-        if abs(standing[column]) >= NOTABLE
+        if abs(standing[column]) >= NOTABLE * (1 - share) > 0
     ]
     return ", ".join(parts) or "near the average"
 

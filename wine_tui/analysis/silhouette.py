@@ -6,8 +6,8 @@ from wine_tui.arrays import Array
 from wine_tui.engine.blocks import chunks, squared_gaps
 from wine_tui.engine.workers import Workers
 
-KEPT_ROWS = 2000
-"""Up to this many rows, their distances are kept (32 MB) to score many clusterings."""
+KEPT_ROWS = 3000
+"""Up to this many rows, their distances are kept (72 MB) to score many clusterings."""
 BLOCK_DISTANCES = 1 << 18
 
 

@@ -26,7 +26,7 @@ PROMISING = 0.25
 MOST_STEPS = 30
 FIT_ROWS = 10_000
 SCORED_ROWS = 1500
-"""For the silhouette; twice that above K=50, and four times above K=100."""
+"""For the silhouette; it grows to 30 rows a cluster, up to 3,000, or 6,000 above K=200."""
 
 
 class KRange(NamedTuple):
@@ -69,9 +69,7 @@ class Sweep:
             score += ", outliers aside"
         top = ", but it is the top of the range: try a wider -k LOW..HIGH" if self.at_top else ""
         if not self.clear:
-            return (
-                f"No clear clusters: the best split of this one cloud is K={best.k} ({score}){top}."
-            )
+            return f"No clear clusters; the best split is K={best.k} ({score}){top}."
         return f"K={best.k} sets the clusters furthest apart ({score}){top}."
 
 
@@ -83,6 +81,7 @@ def sweep(points: Array, asked: KRange, seed: int, workers: Workers) -> Iterator
     top = max(min(asked.high or FIRST_TOP, ladder.most), low)
     pending = _spaced(low, top)
     while pending:
+        ladder.reach(top)
         for k in pending:
             ladder.add(k)
             yield (state := Sweep(ladder.scores(), top, ladder.sampled))
@@ -127,7 +126,8 @@ class _Ladder:
         self._seed = seed
         self._share = len(sample) / len(points)
         self._fits: dict[int, _Fit] = {}
-        self._scorers: dict[int, Silhouettes] = {}
+        self._scored = 0
+        self._silhouettes: Silhouettes
         self.sampled = len(sample) if len(sample) < len(points) else None
         self.possible = min(count_distinct(sample, high + 1), len(sample) - 1)
         self.most = min(self.possible, high)
@@ -135,10 +135,19 @@ class _Ladder:
     def scores(self) -> tuple[Score, ...]:
         return tuple(self._fits[k].score for k in sorted(self._fits))
 
+    def reach(self, top: int) -> None:
+        """Grow the silhouette's sample. Scores compare only on the same rows, so all are redone."""
+        size = min(max(30 * top, SCORED_ROWS), 3000 if top <= LAST_TOP else 6000, self._rows.count)
+        if size > self._scored:
+            self._scored = size
+            self._silhouettes = Silhouettes(self._rows.points[:size], self._rows.workers)
+            for centroids, labels, score in list(self._fits.values()):
+                self._record(centroids, labels, score.inertia)
+
     def add(self, k: int) -> None:
         step = quick_fit(self._rows, k, self._seed, quick=self._rows.count > SCORED_ROWS)
         assert step.labels is not None and step.inertia is not None
-        self._record(step.centroids, step.labels, step.inertia)
+        self._record(step.centroids, step.labels, step.inertia / self._share)
         for smaller, larger in pairwise(sorted(self._fits)):
             if self._fits[larger].score.inertia > self._fits[smaller].score.inertia:
                 self._grow(smaller, larger)
@@ -160,18 +169,15 @@ class _Ladder:
         clustering = Clustering(self._rows, np.concatenate([centroids, spare]))
         deque(lloyd(clustering, QUICK_ITERATIONS), maxlen=0)
         inertia = clustering.tally.inertia(clustering.centroids)
-        self._record(clustering.centroids, clustering.labels, inertia)
+        self._record(clustering.centroids, clustering.labels, inertia / self._share)
 
     def _record(self, centroids: Array, labels: Array, inertia: float) -> None:
         k = len(centroids)
-        size = SCORED_ROWS * (1 if k <= 50 else 2 if k <= 100 else 4)
-        if size not in self._scorers:
-            self._scorers[size] = Silhouettes(self._rows.points[:size], self._rows.workers)
-        scored = labels[:size]
-        distances = self._scorers[size].mean_distances(scored, k)
+        scored = labels[: self._scored]
+        distances = self._silhouettes.mean_distances(scored, k)
         silhouette = merit = mean_silhouette(distances, scored)
         if (few := outlying(np.bincount(labels, minlength=k))).any():
             distances[:, few] = np.inf
             merit = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
-        score = Score(k, inertia / self._share, silhouette, merit)
+        score = Score(k, inertia, silhouette, merit)
         self._fits[k] = _Fit(centroids, labels, score)

@@ -8,6 +8,7 @@ from wine_tui.data import dialect, memory
 from wine_tui.data.layout import SAMPLE_ROWS, find_layout
 from wine_tui.data.options import Source
 from wine_tui.data.sheet import Sheet
+from wine_tui.data.spelling import is_number
 from wine_tui.data.table import check_width
 from wine_tui.data.text import Style
 from wine_tui.errors import DataError
@@ -34,12 +35,11 @@ def read_workbook(data: bytes, name: str, source: Source) -> Sheet:
         names = workbook.sheet_names
         for title in _asked_sheet(names, name, source.sheet):
             sheet = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
-            if source.sheet or (sheet.width and sheet.visible == "visible"):
+            text = sheet.to_polars()
+            if sheet.visible == "visible" and _has_table(text):
                 break
-        text = sheet.to_polars()
-        numbers = workbook.load_sheet(
-            title, header_row=None, skip_rows=0, dtypes="float"
-        ).to_polars()
+        floats = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="float")
+        numbers = floats.to_polars()
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
         raise DataError(
@@ -57,13 +57,19 @@ def read_workbook(data: bytes, name: str, source: Source) -> Sheet:
 
 def _asked_sheet(names: list[str], file: str, asked: str | None) -> list[str]:
     if asked is None:
-        return names
+        return [*names, *names[:1]]  # the first again, if none has a table
     found = [name for name in names if name.casefold() == asked.casefold()]
     if not found and asked.isdecimal() and 1 <= int(asked) <= len(names):
         found = [names[int(asked) - 1]]
     if not found:
         raise DataError(f"{file} has no sheet '{asked}'; its sheets are {some(names, 10)}")
     return found
+
+
+def _has_table(text: pl.DataFrame) -> bool:
+    """Rather than a cover page: some column starts with a few numbers."""
+    columns = text.head(SAMPLE_ROWS).cast(pl.String).iter_columns()
+    return any(sum(map(is_number, cells.drop_nulls())) >= 3 for cells in columns)
 
 
 def _unrounded(text: pl.Series, numbers: pl.Series) -> pl.Series:

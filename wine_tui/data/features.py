@@ -1,5 +1,6 @@
 """From a table to the points that are clustered: chosen columns, whole rows, scaled."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,6 +55,16 @@ class Features:
     def table_rows(self, points: Array) -> Array:
         return points if self.rows is None else self.rows[points]
 
+    def first_gaps(self, most: int) -> list[int]:
+        """The first rows that were left out for a missing value."""
+        if self.rows is None:
+            return []
+        rows, remarks = self.rows, set(self.table.remarks.tolist())
+        # The nth row left out comes right after the points with at most n left out before them.
+        counts = range(min(self.rows_skipped, most + len(remarks)))
+        gaps = (n + bisect_right(range(len(rows)), n, key=lambda at: rows[at] - at) for n in counts)
+        return [row for row in gaps if row not in remarks][:most]
+
     def unscaled(self, points: Array) -> Array:
         """Those points in the file's units."""
         return _gather(self.table.numbers, self.table_rows(points), self.columns, self.fill)
@@ -71,6 +82,7 @@ class Features:
             return np.repeat(balls, size), [f"ball {ball + 1}" for ball in balls]
         return None
 
+    @cached_property
     def notes(self) -> list[str]:
         """Whatever was skipped or filled, as phrases."""
         skipped = []

@@ -85,7 +85,7 @@ def read_columns(
         marks = source.decimal or reading.marks or "".join(shown)
         if len(marks) != 1:
             unclear = has_comma & ("," not in defaults) | ~has_comma & ("." not in defaults)
-            if unclear.any() or len(reading.marks) == 2 or (marks and has_comma.any()):
+            if marks or unclear.any():
                 row = int(rows[unclear.argmax()])
                 reading.doubt = f"'{columns[place][row].strip()}' in row {row + 1:,}"
             marks = "."
@@ -99,7 +99,7 @@ def _read(text: pl.Series, columns: int, source: Source) -> _Cells:
     values = text.cast(pl.Float64, strict=False)
     bare = text
     if values.null_count() > text.null_count():
-        bare = text.str.strip_chars()
+        bare = text.str.replace_many(list(spelling.WIDE), list(spelling.NARROW)).str.strip_chars()
         values = bare.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     numbers = values.to_numpy(writable=True)
     points, commas = (_has(bare, mark, literal=True) for mark in ".,")

@@ -13,6 +13,7 @@ CODES |= {"phone", "telephone", "tel", "mobile", "fax", "code"}
 SERIALS = {"no", "nr", "num", "number", "key", "serial", "index", "idx", "row", "rowid", "rownames"}
 """Words that make an identifier only of a column whose values all differ."""
 TIMES = {"date", "time", "timestamp", "datetime", "epoch", "ts", "at"}
+DAYS = {"date", "day", "dob", "opened", "closed", "created", "updated", "joined", "due"}
 _JOINED_ID = re.compile(
     "(user|customer|client|order|product|item|store|account|patient|session|record|member"
     "|employee|student|transaction|invoice|device|sample|subject|person|object)id"
@@ -65,9 +66,9 @@ def _counts_rows(column: Column, values: Array, named_so: bool) -> bool:
 
 def _is_date(column: Column, values: Array, words: list[str]) -> bool:
     """20240131; or, under a name that says so, a Unix time or a spreadsheet's day number."""
-    if 19000101 <= column.low and column.high <= 21001231:
+    if column.low >= 19000101 and column.high <= 21001231:
         months, days = values // 100 % 100, values % 100
         if ((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all():
             return len(values) >= 5 or bool(TIMES & set(words))
-    day_number = "date" in words and column.low > 20_000
+    day_number = bool(DAYS & set(words)) and 20_000 < column.low < column.high < 60_000
     return day_number or (bool(TIMES & set(words)) and column.low > 6e8)

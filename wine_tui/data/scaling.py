@@ -37,12 +37,13 @@ class Scaling:
             block /= self.divisors
         return block
 
-    def restore(self, vectors: Array) -> Array:
+    def restore(self, values: Array, columns: int | slice = slice(None)) -> Array:
         """Back to the file's units. Under `unit` the length is lost, and only direction is left."""
-        values: Array = vectors * self.divisors + self.offsets
-        logged = self.log_shifts > 0
-        values[..., logged] = np.exp(values[..., logged]) - self.log_shifts[logged]
-        return values
+        values, shifts = (
+            values * self.divisors[columns] + self.offsets[columns],
+            self.log_shifts[columns],
+        )
+        return np.where(shifts > 0, np.exp(np.where(shifts > 0, values, 0)) - shifts, values)
 
 
 def fit(method: str, points: Array, low: Array, blocks: Callable[[], Iterator[Array]]) -> Scaling:

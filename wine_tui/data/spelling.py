@@ -13,7 +13,8 @@ MISSING = frozenset(
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč)"
 DECORATION = rf"""^'|^="|"$|\s*{_CURRENCY}\s*|\s*%$|[\u200b\u200e\u200f\ufeff]"""
 """Signs around a number that do not change it."""
-MINUS = "[−–‒‐‑－]"
+MINUS = "[−–‒‐‑]"
+WIDE, NARROW = "０１２３４５６７８９．，－＋％", "0123456789.,-+%"
 NEGATIVE = r"^\(\s*(.+?)\s*\)$|^([0-9.,]+)-$|^-\s+(.+)$"
 """An accountant's (5), a trailing minus, or a minus set apart."""
 GROUPING = "[ \u00a0\u202f\u2009'’_]"
@@ -37,6 +38,7 @@ DATE = (
 )
 
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
+_NARROWED = str.maketrans(WIDE, NARROW)
 _PLAIN = re.compile(rf"-?[0-9]+(?:\.[0-9]+)?{_EXPONENT}")
 
 
@@ -44,7 +46,7 @@ def is_number(cell: str) -> bool:
     """Under either decimal mark."""
     if _PLAIN.fullmatch(cell):
         return True
-    bare = re.sub(MINUS, "-", re.sub(DECORATION, "", cell.strip()))
+    bare = re.sub(MINUS, "-", re.sub(DECORATION, "", cell.translate(_NARROWED).strip()))
     return bool(_NUMBER.match(re.sub(NEGATIVE, r"-\1\2\3", bare))) and not bare.endswith(",")
 
 

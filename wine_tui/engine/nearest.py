@@ -67,7 +67,7 @@ class Nearest:
         unsure = _unproved(margins)
         for part in chunks(len(unsure), self._block // 8):
             places = unsure[part]
-            possible = padded[:, places].T @ self._weights.T <= ceilings[places, None]
+            possible = ceilings[places, None] >= padded[:, places].T @ self._weights.T
             labels[places] = self._settle(_numbers(which, places), possible)
             margins[places] = 0
         return labels, margins

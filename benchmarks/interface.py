@@ -1,0 +1,215 @@
+"""The installed command in a 120×36 pseudo-terminal: start-up, every key, bytes and memory."""
+
+import argparse
+import re
+import statistics
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks import inputs
+from tests.terminal import SCRIPTS, WINE_TUI, Terminal
+
+SIZE = (120, 36)
+ENV = {"COLORTERM": "truecolor"}
+ENDED = "Converged|Hit the limit|Stopped"
+ESC, DOWN, UP, RIGHT, LEFT = "\x1b", "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D"
+
+
+def text(pattern: str):
+    return lambda terminal: re.findall(pattern, terminal.text)
+
+
+def styles(terminal: Terminal):
+    """Borders and cursors of the right-hand panels."""
+    lines = terminal.screen.buffer
+    return [(lines[y][119].fg, [lines[y][x].bg for x in range(68, 119)]) for y in range(1, 33)]
+
+
+# Each key with what it changes on screen. A new run shows as "Starting", or by its heading.
+RUN = text(r"Starting|Making|wine-tui .*")
+TITLE, LEGEND, ROWS = text("Projection[^─]*"), text("→ .*↑[^─]*"), text(r"–[\d,]+ of [\d,]+")
+STEP = text(r"Paused(?: \d+)?")
+LOOKING = [
+    ("p", "p", TITLE), ("p", "p", TITLE), ("x", "x", LEGEND), ("y", "y", LEGEND), ("p", "p", TITLE),
+    (".", ".", TITLE), (",", ",", TITLE),
+    ("arrows", DOWN, styles), ("arrows", RIGHT, styles), ("arrows", UP, styles), ("arrows", LEFT, styles),
+    ("PgDn", "\x1b[6~", ROWS), ("End", "\x1b[F", ROWS), ("Home", "\x1b[H", ROWS),
+    *[("Tab", "\t", styles)] * 3, *[("z", "z", text("Centroids"))] * 2,
+    ("space", " ", STEP), ("[", "[", STEP), ("]", "]", STEP), ("space", " ", STEP),
+]  # fmt: skip
+VIEWS = {"e": "Use this K", "c": "All/none", "K": "Number of", "o": "Complete", "?": "Understand"}
+VIEWS_OF_RESULTS = {"d": "Next page", "s": "What to save"}
+
+
+def record(terminal: Terminal, seconds: float) -> list[tuple[float, bytes]]:
+    """Output is timed as it comes and interpreted later, which would otherwise take a core."""
+    pieces, end = [], time.perf_counter() + seconds
+    while (left := end - time.perf_counter()) > 0:
+        if data := terminal.read(left):
+            pieces.append((time.perf_counter(), data))
+    return pieces
+
+
+def first_time(terminal: Terminal, *conditions, seconds: float = 0.3) -> list[float]:
+    """When each condition first held."""
+    times = [None] * len(conditions)
+    deadline = time.perf_counter() + 120
+    while None in times and time.perf_counter() < deadline:
+        for at, data in record(terminal, seconds):
+            terminal.show(data)
+            times = [
+                was or (at if holds() else None)
+                for was, holds in zip(times, conditions, strict=True)
+            ]
+    assert None not in times, terminal.text
+    return times
+
+
+def press(terminal: Terminal, key: str, *probes) -> list[float]:
+    """Seconds until what each probe reads has changed."""
+    while data := terminal.read(0):
+        terminal.show(data)
+    changed = [lambda probe=probe, was=probe(terminal): probe(terminal) != was for probe in probes]  # noqa: B008
+    began = time.perf_counter()
+    terminal.press(key)
+    return [at - began for at in first_time(terminal, *changed)]
+
+
+def rest(terminal: Terminal) -> None:
+    terminal.until(lambda: re.search(ENDED, terminal.text) and "Paused" not in terminal.text)
+    for _, data in record(terminal, 0.2):
+        terminal.show(data)
+
+
+def time_keys(arguments: list[str], running: bool, rounds: int) -> dict[str, list[float]]:
+    times = defaultdict(list)
+    with Terminal([WINE_TUI, *arguments], SIZE, ENV) as terminal:
+        settle = (lambda: terminal.until("iteration")) if running else (lambda: rest(terminal))
+        for _ in range(rounds):
+            settle()
+            for name, key, probe in LOOKING:
+                times[name] += press(terminal, key, probe)
+            for key, sign in (VIEWS if running else VIEWS | VIEWS_OF_RESULTS).items():
+                shown, *filled = press(
+                    terminal, key, text(sign), *[text("Most typical")] * (key == "d")
+                )
+                times[key].append(shown)
+                times["d, filled in"] += filled
+                times["Esc"] += press(terminal, ESC, text(sign))
+            if not running:
+                terminal.press(RIGHT * 2)
+                for key, begun, done in (
+                    ("t", "Sorting", "Distanc."),
+                    *[("f", "Focusing", "· cluster")] * 2,
+                ):
+                    shown, finished = press(terminal, key, text(f"{begun}|{done}"), text(done))
+                    times[key].append(shown)
+                    times[f"{key}, finished"].append(finished)
+                terminal.press(LEFT * 2)
+            for key in "r+-" + "g" * (".csv" not in arguments[0]) + "iii" * (not running):
+                settle()
+                times[key] += press(terminal, key, RUN)
+                terminal.until(lambda: not re.search("Starting|Making", terminal.text))
+                if key == "i" and "auto" not in terminal.screen.display[0]:
+                    terminal.press(ESC)
+        status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+        peak = int(re.search(r"VmHWM:\D+(\d+)", status)[1]) * 1024 / 1e6
+        print(f"Peak memory with {' '.join(arguments)}: {peak:.0f} MB", flush=True)
+        times["q"].append(quit_time(terminal))
+    return times
+
+
+def quit_time(terminal: Terminal) -> float:
+    began = time.perf_counter()
+    terminal.press("q")
+    while terminal.process.poll() is None:
+        terminal.read(0.002)
+    return time.perf_counter() - began
+
+
+def report_keys(csv: str, rounds: int) -> None:
+    big = ["--points", "1250000"]
+    cases = {
+        "demo": time_keys(["--seed=0"], False, rounds),
+        "1M × 16": time_keys([csv, "-k", "10"], False, rounds),
+        "10M × 3": time_keys(big, False, rounds),
+        "10M × 3, running": time_keys(
+            [*big, "-k", "200", "--init=random", "--max-iter=9999"], True, rounds
+        ),
+    }
+    print("\nMedian ms\n\n| Key |", " | ".join(cases), "|\n" + "|---" * 5 + "|")
+    for key in cases["demo"]:
+        cells = (
+            f"{statistics.median(case[key]) * 1000:.0f}" if case[key] else ""
+            for case in cases.values()
+        )
+        print(f"| {key} |", " | ".join(cells), "|")
+    every = (
+        [t for key, each in case.items() if ", " not in key and key != "q" for t in each]
+        for case in cases.values()
+    )
+    print(
+        "| all keys, 90th percentile |",
+        " | ".join(f"{np.quantile(each, 0.9) * 1000:.0f}" for each in every),
+        "|",
+    )
+
+
+def report_start(csv: str, rounds: int) -> None:
+    print("\n| Command | First frame | Ready |\n|---|---|---|")
+    for name, command, first, ready in (
+        ("wine-tui", [WINE_TUI], "Projection", "Converged"),
+        ("wine-tui 1M×16.csv", [WINE_TUI, csv], "Projection", ENDED),
+        ("vd 1M×16.csv", [str(SCRIPTS / "vd"), csv], "VisiData", r"1000000 rows(?!.*\d%)"),
+    ):
+        times = []
+        for _ in range(rounds):
+            with Terminal(command, SIZE, ENV) as terminal:
+                seen = (lambda sign=sign: re.search(sign, terminal.text) for sign in (first, ready))
+                times.append([at - terminal.began for at in first_time(terminal, *seen, seconds=4)])
+        print(f"| {name} |", " | ".join(f"{each:.2f} s" for each in np.median(times, axis=0)), "|")
+
+
+def report_traffic() -> None:
+    with Terminal([WINE_TUI], SIZE, ENV) as terminal:
+        rest(terminal)
+        sent = []
+        for _ in range(5):
+            terminal.press("r")
+            sent.append(sum(len(data) for _, data in record(terminal, 2)) / 1000)
+
+        def ticks() -> int:
+            return sum(
+                map(int, Path(f"/proc/{terminal.process.pid}/stat").read_text().split()[13:15])
+            )
+
+        before = ticks()
+        idle = sum(len(data) for _, data in record(terminal, 10))
+        print(f"\nOne recluster: {statistics.median(sent):.0f} KB, at most {max(sent):.0f} KB")
+        print(f"Idle for 10 s: {idle} bytes, {(ticks() - before) * 10} ms of CPU")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="keys, start or traffic (default: all)")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    parts = options.parts or ["start", "traffic", "keys"]
+    with tempfile.TemporaryDirectory() as folder:
+        csv = str(Path(folder, "million.csv"))
+        pl.DataFrame(inputs.blobs(1_000_000, 16, 10, 5)).write_csv(csv, float_precision=6)
+        if "start" in parts:
+            report_start(csv, options.rounds)
+        if "traffic" in parts:
+            report_traffic()
+        if "keys" in parts:
+            report_keys(csv, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""The rows that are plotted: a fixed sample, which grows to hold every cluster."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from wine_tui.analysis import projection
+from wine_tui.analysis.sampling import SAMPLE_VALUES, cluster_members, random_rows
+from wine_tui.arrays import Array
+from wine_tui.engine.blocks import take_rows
+from wine_tui.engine.workers import Workers
+
+MOST_ROWS = 20_000
+AXES_ROWS = 4000
+ROWS_PER_CLUSTER = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    rows: Array
+    """First those added on purpose, then the sample in random order: thin it from the end."""
+    points: Array
+    added: int
+    axes: Callable[[int | None], Array]
+    """The axes that best separate K clusters; for None, the principal axes."""
+
+    @classmethod
+    def of(cls, points: Array) -> "Cloud":
+        rows = random_rows(points.shape, MOST_ROWS, seed=0)
+        sample = take_rows(points, rows)
+
+        @lru_cache(maxsize=32)
+        def axes(k: int | None) -> Array:
+            if k is None:
+                return projection.principal_axes(sample[:AXES_ROWS])
+            with Workers(1) as workers:
+                return projection.separating_axes(sample[:AXES_ROWS], k, workers)
+
+        return cls(rows, sample, 0, axes)
+
+    def with_every_cluster(self, points: Array, labels: Array, sizes: Array) -> "Cloud":
+        """Adds rows of each cluster that thinning could lose."""
+        sure = np.bincount(labels[self.rows[:1000]], minlength=len(sizes))
+        each = int(np.clip(SAMPLE_VALUES // points.shape[1] // len(sizes), 1, ROWS_PER_CLUSTER))
+        rare = sure < np.minimum(sizes, 5)
+        return (
+            self.including(points, cluster_members(labels, sizes, rare, each))
+            if rare.any()
+            else self
+        )
+
+    def including(self, points: Array, rows: Array) -> "Cloud":
+        return replace(
+            self,
+            rows=np.concatenate([rows, self.rows]),
+            points=np.concatenate([take_rows(points, rows), self.points]),
+            added=self.added + len(rows),
+        )

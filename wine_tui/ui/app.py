@@ -1,0 +1,121 @@
+"""The Textual app: it hosts the session's workers, and redraws when the session changes."""
+
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.markup import escape
+from textual.screen import Screen
+from textual.theme import Theme
+
+from wine_tui.errors import explain
+from wine_tui.settings import Settings
+from wine_tui.ui.ascii import AsciiOnly
+from wine_tui.ui.commands import COMMANDS
+from wine_tui.ui.look import Look
+from wine_tui.ui.screens.main import Main
+from wine_tui.ui.state.session import Session
+from wine_tui.wording import visible
+
+# Greys and accents from the 256 standard colours, so that the screen looks the same there.
+THEME = Theme(
+    "wine",
+    primary="#d75f87",
+    accent="#ffaf5f",
+    foreground="#dadada",
+    background="#121212",
+    surface="#1c1c1c",
+    panel="#262626",
+    variables={"block-cursor-background": "#444444", "block-cursor-foreground": "#ffffff"},
+)
+
+
+class WineApp(App[None]):
+    CSS_PATH = "app.tcss"
+    TITLE = "wine-tui"
+    ALLOW_SELECT = False
+    NOTIFICATION_TIMEOUT = 6
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+    ]
+
+    def __init__(self, settings: Settings, ascii_only: bool = False, pace: float = 1.0) -> None:
+        """`pace` multiplies the waits of a replay."""
+        self._ascii = [AsciiOnly()] * ascii_only
+        super().__init__()
+        self.animation_level = "none"
+        self.failure = ""
+        """Why the app ended, if it was not asked to."""
+        self.session = Session(self, settings, pace)
+        self._redraw_due = False
+        few = self.console.color_system in ("standard", "windows")
+        self._look = Look(0 if self.no_color else 16 if few else 256, ascii_only)
+        self.register_theme(THEME)
+        if self._look.colours < 256:
+            self.theme = "ansi-dark"  # the terminal's own colours, whatever its background
+        elif self.theme == "textual-dark":
+            self.theme = THEME.name
+
+    def look(self) -> Look:
+        if self._look.dark != self.current_theme.dark:
+            self._look = replace(self._look, dark=self.current_theme.dark)
+        return self._look
+
+    def get_default_screen(self) -> Screen[None]:
+        self.main = Main(self, self.session, self.look)
+        return self.main
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, lambda _: self.changed())
+        # After the first frame, which would otherwise share the interpreter with the loading.
+        self.call_after_refresh(self._begin)
+
+    def _begin(self) -> None:
+        self.session.runner.start(self.session.runner.wanted)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for command in COMMANDS:
+            if command.action != "app.command_palette":
+                run = partial(self.run_action, command.action, self.main)
+                yield SystemCommand(
+                    command.name, escape(command.shown and f"Key: {command.shown}"), run
+                )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_palette" or self.screen is self.main
+
+    def spawn(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        async def guarded() -> None:
+            try:
+                await work()
+            except Exception as error:
+                self.give_up(error)
+
+        self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
+
+    def changed(self) -> None:
+        """Many changes in one turn of the event loop make one redraw."""
+        if not self._redraw_due:
+            self._redraw_due = True
+            self.call_later(self._redraw)
+
+    def _redraw(self) -> None:
+        self._redraw_due = False
+        if self.main.board.is_attached and self.main.board.is_mounted:
+            self.main.board.show()
+
+    def tell(self, message: str, bad: bool = False) -> None:
+        self.clear_notifications()
+        self.notify(visible(message), severity="error" if bad else "information", markup=False)
+
+    def give_up(self, error: Exception) -> None:
+        self.failure = explain(error)
+        self.exit(return_code=1)

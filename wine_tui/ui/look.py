@@ -1,0 +1,81 @@
+"""How clusters are told apart on this terminal."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rich.style import Style
+from rich.text import Text
+
+# All are among the 256 standard colours. The first eight were searched for the largest smallest
+# difference (CIE76) under normal vision and simulated protanopia and deuteranopia.
+ON_DARK = (
+    "#0087ff #ffaf00 #5fffd7 #ff8787 #af5faf #ffff87 #5f8700 #afd7ff "
+    "#00d75f #d75f00 #008787 #ffafd7 #afaf87 #afff5f #ff5faf #00afff"
+)
+ON_LIGHT = (
+    "#00005f #d70000 #00af5f #af00af #8787ff #5f0000 #005f5f #af87af "
+    "#af8700 #ff0087 #0087d7 #87875f #87005f #5f8700 #d75f5f #00af00"
+)
+BASIC = "bright_blue yellow cyan bright_red magenta default green bright_magenta"
+MARKS = "o+x#*@%=svzwcuen&$"
+BULLETS = "●■▲◆"
+SHADE_MARKS = ".:+#"
+
+
+@dataclass(frozen=True)
+class Look:
+    colours: int
+    """256 (or more), 16, or 0 under NO_COLOR."""
+    ascii: bool
+    dark: bool = True
+
+    @property
+    def marked(self) -> bool:
+        """Sixteen colours are too few to tell clusters apart for everyone, so shapes help."""
+        return self.ascii or self.colours < 256
+
+    @cached_property
+    def _palette(self) -> list[Style]:
+        names = BASIC if self.colours < 256 else ON_DARK if self.dark else ON_LIGHT
+        return [Style(color=name) for name in names.split()]
+
+    @cached_property
+    def faint(self) -> Style:
+        return (
+            Style(dim=True)
+            if self.colours < 256
+            else Style(color="#6c6c6c" if self.dark else "#9e9e9e")
+        )
+
+    @cached_property
+    def shades(self) -> list[Style]:
+        """From least to most."""
+        if self.colours < 256:
+            return [self.faint, Style(), Style(color="yellow"), Style(color="yellow", bold=True)]
+        ramp = "#585858 #af5f5f #ffaf5f #ffffaf" if self.dark else "#bcbcbc #d7af5f #d75f00 #5f0000"
+        return [Style(color=name) for name in ramp.split()]
+
+    def style(self, cluster_id: int) -> Style:
+        return self._palette[cluster_id % len(self._palette)]
+
+    def mark(self, cluster_id: int) -> str:
+        if self.marked:
+            return MARKS[cluster_id % len(MARKS)]
+        return BULLETS[cluster_id // len(self._palette) % len(BULLETS)]
+
+    def badge(self, cluster_id: int, cluster: int) -> Text:
+        """A cluster's mark and number, as in "● 3"."""
+        return Text.assemble((self.mark(cluster_id), self.style(cluster_id)), f" {cluster + 1}")
+
+    def heat(self, standing: float) -> Style:
+        """Orange for high and blue for low."""
+        level = min(int(abs(standing) / 0.4), 3)
+        if not level:
+            return self.faint
+        if self.colours < 256:
+            return Style(color="yellow" if standing > 0 else "cyan", reverse=level > 2)
+        if self.dark:
+            ramp = "#5f2f00 #874700 #af5f00" if standing > 0 else "#00305f #004787 #005faf"
+        else:
+            ramp = "#ffd7af #ffaf5f #ff8700" if standing > 0 else "#d7e7ff #afd7ff #5fafff"
+        return Style(color="#ffffff" if self.dark else "#000000", bgcolor=ramp.split()[level - 1])

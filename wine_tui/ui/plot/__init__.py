@@ -1,0 +1,1 @@
+"""From a scene to lines of coloured characters. Nothing here imports Textual."""

@@ -1,0 +1,55 @@
+"""A score against K, for choosing K."""
+
+import numpy as np
+from rich.style import Style
+
+from wine_tui.analysis.raster import Frame, rasterise
+from wine_tui.ui.look import Look
+from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
+from wine_tui.ui.plot.sketch import BRAILLE, Sketch
+from wine_tui.wording import amount
+
+
+def curve(
+    values: dict[int, float],
+    top: int,
+    chosen: int,
+    colour: int,
+    look: Look,
+    width: int,
+    height: int,
+) -> Lines:
+    """The axis runs to `top` from the start, so that it holds still while the curve fills in."""
+    if not values or width < 20 or height < 5:
+        return []
+    places = np.array(list(values.items()), float)
+    low, high = places[:, 1].min(), places[:, 1].max()
+    height -= AXIS_LINES
+    up = (
+        {0: amount(high, 3), height - 1: amount(low, 3)}
+        if high > low
+        else {height // 2: amount(low, 3)}
+    )
+    corners = np.array([(places[0, 0], low), (top, high)])
+    frame = Frame.around(corners, width - Axes({}, up).margin, height, keep_shape=False)
+
+    along = np.linspace(places[0, 0], places[-1, 0], 16 * width)
+    line = np.column_stack([along, np.interp(along, *places.T)])
+    owners, bits = rasterise(frame, line, np.zeros(len(line), int), np.ones(1))
+    cells = np.flatnonzero(owners >= 0)
+    sketch = Sketch(frame.width, height)
+    sketch.put(cells, "." if look.ascii else BRAILLE[bits[cells]], [look.style(colour)])
+    if chosen in values:
+        sketch.put(frame.cells(np.array([(chosen, values[chosen])])), "●", [Style(bold=True)])
+
+    first = int(places[0, 0])
+    every = next(
+        n
+        for n in (1, 2, 5, 10, 20, 50, 100, 500, 1000)
+        if (top - first) / n <= frame.width / 5 or n == 1000
+    )
+    ks = np.arange(-(-first // every) * every, top + 1, every)
+    columns = frame.cells(np.column_stack([ks, np.full(len(ks), high)])) % frame.width
+    return sketch.lines(
+        Axes(dict(zip(columns.tolist(), map(str, ks), strict=True)), up), look.faint
+    )

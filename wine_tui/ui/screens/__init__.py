@@ -1,0 +1,1 @@
+"""The main screen, and one file a view or dialog."""

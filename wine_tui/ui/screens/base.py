@@ -1,0 +1,68 @@
+"""What the views and dialogs have in common."""
+
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from wine_tui.errors import DataError, UsageError
+from wine_tui.ui.widgets.bars import KeyBar
+from wine_tui.wording import visible
+
+Answer = TypeVar("Answer")
+
+
+class Closable(ModalScreen[Answer | None]):
+    """Esc closes it with no answer."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "close"),
+        Binding("q", "app.quit"),
+    ]
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+    def answer(self, answer: Answer | None) -> None:
+        if self.app.screen is self:  # a second key may already be on its way
+            self.dismiss(answer)
+
+
+class Question(Closable[Answer]):
+    """A box with one line to type in. What `understand` refuses is shown under it."""
+
+    HEADING = ""
+    KEYS: ClassVar[list[tuple[str, str]]] = [("Enter", "OK"), ("Esc", "Cancel")]
+
+    def __init__(self, placeholder: str = "", value: str = "") -> None:
+        super().__init__()
+        self.line = Input(value, placeholder, select_on_focus=False, compact=True)
+        self.line.cursor_blink = False  # an idle screen sends nothing
+        self.problem = Static(id="problem", markup=False)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = self.HEADING
+            yield from self.contents()
+            yield self.problem
+            yield KeyBar(self.KEYS)
+
+    def contents(self) -> ComposeResult:
+        yield self.line
+
+    def understand(self, text: str) -> Answer | None:
+        """None to stay open."""
+        raise NotImplementedError
+
+    def on_input_changed(self) -> None:
+        self.problem.update("")
+
+    def on_input_submitted(self) -> None:
+        try:
+            if (answer := self.understand(self.line.value.strip())) is not None:
+                self.answer(answer)
+        except (DataError, UsageError) as error:
+            self.problem.update(visible(str(error)))

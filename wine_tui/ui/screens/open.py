@@ -1,0 +1,54 @@
+"""The dialog that opens a file."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Static
+
+from wine_tui.data.raw import Input
+from wine_tui.settings import Settings
+from wine_tui.ui.screens.base import Question
+from wine_tui.ui.state import paths
+from wine_tui.ui.state.jobs import Lane
+from wine_tui.wording import some, visible
+
+LISTED = 12
+
+
+class Open(Question[Settings]):
+    HEADING = "Open"
+    KEYS: ClassVar = [("Tab", "Complete"), ("Enter", "Open"), ("Esc", "Cancel")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete")]
+
+    def __init__(self) -> None:
+        super().__init__("a path and any options; nothing for the demo")
+        self._matches = Static(id="matches", markup=False)
+        self._lane = Lane()
+
+    def contents(self) -> ComposeResult:
+        yield self.line
+        yield self._matches
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        self.run_worker(self._list, exclusive=True)  # type: ignore[arg-type]
+
+    async def action_complete(self) -> None:
+        typed = self.line.value
+        self.line.value = paths.completed(typed, await self._completions(typed))
+        self.line.action_end()
+
+    def understand(self, text: str) -> Settings:
+        settings = paths.settings_to_open(text)
+        if settings.source.path is not None:
+            Input(settings.source.path)  # a wrong name can be mended here
+        return settings
+
+    async def _list(self) -> None:
+        self._matches.update(visible(some(await self._completions(self.line.value), LISTED)))
+
+    async def _completions(self, typed: str) -> list[str]:
+        return await self._lane.start(lambda _: paths.completions(typed)).result()

@@ -1,0 +1,1 @@
+"""What each table holds, a column at a time and only for the rows asked. No Textual here."""

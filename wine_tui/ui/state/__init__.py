@@ -1,0 +1,1 @@
+"""What the app shows and how keys change it. Nothing here imports Textual."""

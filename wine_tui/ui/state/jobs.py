@@ -1,0 +1,98 @@
+"""Work on threads that the event loop awaits, and that quitting never waits for."""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from typing import Any, Generic, Protocol, TypeVar
+
+from wine_tui.engine.workers import Stopped
+
+TICK = 0.1
+"""Seconds between looks at a job. Repainting on every step would halve the engine's speed."""
+
+T = TypeVar("T")
+
+
+class Host(Protocol):
+    """What the state needs of the app."""
+
+    def spawn(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Run `work` as an async worker, cancelling any other of its group."""
+
+    def changed(self) -> None: ...
+
+    def tell(self, message: str, bad: bool = False) -> None: ...
+
+    def give_up(self, error: Exception) -> None: ...
+
+
+class Job(Generic[T]):
+    def __init__(self, work: Callable[["Job[T]"], T]) -> None:
+        self.note = ""
+        self._work: Callable[[Job[T]], T] | None = work
+        self._future: Future[T] = Future()
+        self._cancelled = False
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def cancelled(self) -> bool:
+        return self._cancelled
+
+    def progress(self, note: str) -> None:
+        if self._cancelled:
+            raise Stopped
+        self.note = note
+
+    def run(self) -> None:
+        work, self._work = self._work, None
+        assert work is not None
+        try:
+            self.progress(self.note)
+            self._future.set_result(work(self))
+        except Stopped:
+            # A fresh one: the traceback would keep the run's arrays alive.
+            self._future.set_exception(Stopped())
+        except BaseException as error:  # a panic in polars is not an Exception
+            self._future.set_exception(
+                error if isinstance(error, Exception) else RuntimeError(error)
+            )
+
+    async def result(self, tick: Callable[[], None] = lambda: None, shared: bool = False) -> T:
+        """Cancelling the wait cancels the job too, unless it is `shared`."""
+        waiting = asyncio.wrap_future(self._future)
+        waiting.add_done_callback(lambda done: done.exception())  # abandoned errors are not logged
+        try:
+            while not (await asyncio.wait([waiting], timeout=TICK))[0]:
+                tick()
+        except asyncio.CancelledError:
+            if not shared:
+                self.cancel()
+            raise
+        return waiting.result()
+
+
+class Lane:
+    """One job at a time, in order, on a thread that lasts only while there is work."""
+
+    def __init__(self) -> None:
+        self._queue: deque[Job[Any]] = deque()
+        self._lock = threading.Lock()
+
+    def start(self, work: Callable[[Job[T]], T]) -> Job[T]:
+        job = Job(work)
+        with self._lock:
+            self._queue.append(job)
+            if len(self._queue) == 1:
+                threading.Thread(target=self._drain, daemon=True).start()
+        return job
+
+    def _drain(self) -> None:
+        while True:
+            self._queue[0].run()
+            with self._lock:
+                self._queue.popleft()
+                if not self._queue:
+                    return

@@ -1,0 +1,61 @@
+"""Paths as people type them into a dialog."""
+
+import os
+import shlex
+from pathlib import Path
+
+from wine_tui import arguments
+from wine_tui.data.options import Source
+from wine_tui.errors import UsageError
+from wine_tui.saving import Kind
+from wine_tui.settings import Settings, default_k
+
+ENDINGS = {
+    Kind.ROWS: "-clusters.csv",
+    Kind.CENTROIDS: "-centroids.csv",
+    Kind.RESULT: "-result.json",
+}
+
+
+def completions(typed: str) -> list[str]:
+    """Ways to finish the last part of the path. Hidden files only once their dot is typed."""
+    folder, start = os.path.split(typed)
+    try:
+        with os.scandir(os.path.expanduser(folder) or ".") as entries:
+            found = [
+                each.name + os.sep * each.is_dir()
+                for each in entries
+                if each.name.startswith(start)
+            ]
+    except (OSError, ValueError):
+        return []
+    return sorted(name for name in found if start or not name.startswith("."))
+
+
+def completed(typed: str, names: list[str]) -> str:
+    shared = os.path.commonprefix(names)  # noqa: RUF071 - letter by letter, as a shell completes
+    return os.path.join(os.path.dirname(typed), shared) if names else typed
+
+
+def settings_to_open(typed: str) -> Settings:
+    """A path, which may be followed by options; or nothing, for the demo."""
+    path = os.path.expanduser(typed)
+    if os.path.exists(path) or (typed and " -" not in f" {typed}" and typed[0] not in "'\""):
+        return Settings(source := Source(path), k=default_k(source))
+    try:
+        words = [os.path.expanduser(word) for word in shlex.split(typed)]
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+    if {"-h", "--help", "--version", "-"} & set(words):
+        raise UsageError("That works only on the command line.")
+    settings, options = arguments.parse(words)
+    if options.output or options.centroids or options.apply or options.json or options.no_ui:
+        raise UsageError("Output options work only on the command line; s saves.")
+    return settings
+
+
+def suggested_name(source: Source, kind: Kind) -> str:
+    name = (
+        "demo" if source.path is None else "data" if source.path == "-" else Path(source.path).name
+    )
+    return Path(name.removesuffix(".gz")).stem + ENDINGS[kind]

@@ -1,0 +1,76 @@
+"""Pausing, stepping and replaying a timeline."""
+
+import asyncio
+
+import numpy as np
+
+from wine_tui.ui.state.jobs import Host
+from wine_tui.ui.state.run import Run
+
+REPLAY_SECONDS = 1.0
+REPLAY_FRAMES = 5
+LESSON_PAUSES = (0.7, 0.15)
+"""Seconds on each step of a textbook run: at first, and at least."""
+SLOW_STEPS = 8
+"""After the picks. Later steps only repeat the lesson, so they speed up."""
+
+
+class Player:
+    def __init__(self, host: Host, pace: float) -> None:
+        """`pace` multiplies every wait."""
+        self._host = host
+        self._pace = pace
+        self.paused = False
+
+    def resume(self, run: Run) -> None:
+        """Unless paused: follow a run that is still going, or play a finished one to its end."""
+        if not self.paused and run.outcome is None:
+            run.timeline.follow()
+        self._host.spawn("play", lambda: self._play(run))
+        self._host.changed()
+
+    def toggle(self, run: Run | None) -> None:
+        self.paused = not self.paused
+        if run:
+            run.timeline.go_to(run.timeline.position)
+            self.resume(run)
+        self._host.changed()
+
+    def step(self, run: Run, by: int) -> None:
+        self.paused = True
+        run.timeline.go_to(run.timeline.position + by)
+        self.resume(run)
+
+    def skip(self, run: Run) -> None:
+        self.paused = False
+        run.timeline.follow()
+        self.resume(run)
+
+    async def _play(self, run: Run) -> None:
+        if self.paused or run.outcome is None:
+            return
+        for seconds, position in _schedule(run):
+            await asyncio.sleep(seconds * self._pace)
+            if self.paused or run.timeline.following:
+                return
+            run.timeline.go_to(position)
+            self._host.changed()
+
+
+def _schedule(run: Run) -> list[tuple[float, int]]:
+    """How long to wait before each step still to come."""
+    now, last = run.timeline.position, len(run.timeline.steps) - 1
+    if not run.is_textbook:
+        frames = np.unique(np.linspace(now, last, REPLAY_FRAMES + 1).round().astype(int))[1:]
+        return [(REPLAY_SECONDS / len(frames), int(position)) for position in frames]
+    first, least = LESSON_PAUSES
+    picks = run.k or 1
+    return [
+        (
+            min(first, 8 * first / picks)
+            if position < picks
+            else max(first * 0.85 ** max(position - picks - SLOW_STEPS, 0), least),
+            position,
+        )
+        for position in range(now + 1, last + 1)
+    ]

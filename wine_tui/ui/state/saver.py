@@ -1,0 +1,38 @@
+"""Saving in a worker, with progress and a way to cancel."""
+
+from wine_tui.engine.workers import Stopped
+from wine_tui.errors import DataError, explain
+from wine_tui.outcome import Outcome
+from wine_tui.saving import Target
+from wine_tui.ui.state.jobs import Host, Job, Lane
+
+
+class Saver:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._job: Job[list[str]] | None = None
+
+    @property
+    def waiting(self) -> str:
+        return (self._job.note or "Saving") if self._job else ""
+
+    def save(self, outcome: Outcome, target: Target) -> None:
+        job = self._job = Lane().start(lambda job: target.write(outcome, job.progress))
+
+        async def work() -> None:
+            try:
+                notes = await job.result(self._host.changed)
+                self._host.tell(". ".join([f"Saved {target.path}", *notes]))
+            except Stopped:
+                self._host.tell("Saving was cancelled; nothing was written.")
+            except (DataError, MemoryError) as error:
+                self._host.tell(explain(error), bad=True)
+            self._job = None
+            self._host.changed()
+
+        self._host.spawn("save", work)
+        self._host.changed()
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()

@@ -1,0 +1,62 @@
+"""The keys that change the settings, and so start a run."""
+
+from dataclasses import replace
+
+from wine_tui.analysis.sweep import KRange
+from wine_tui.data.options import Selection, Source
+from wine_tui.engine.run import STARTS
+from wine_tui.limits import MOST_CLUSTERS
+from wine_tui.settings import Settings
+from wine_tui.ui.state.jobs import Host
+from wine_tui.ui.state.runner import Runner
+
+
+class Steering:
+    def __init__(self, host: Host, runner: Runner) -> None:
+        self._host = host
+        self._runner = runner
+        k = runner.wanted.k
+        self.k_range = k if isinstance(k, KRange) else KRange()
+        """What a sweep covers."""
+        self._k_is_chosen_for_us = isinstance(k, KRange)
+
+    @property
+    def _wanted(self) -> Settings:
+        return self._runner.wanted
+
+    def recluster(self) -> None:
+        self._runner.start(replace(self._wanted, seed=self._wanted.seed + 1))
+
+    def regenerate(self) -> None:
+        source = self._wanted.source
+        if source.path is not None:
+            return self._host.tell("g makes new demo data, so the file stays. o opens the demo.")
+        source = replace(source, data_seed=source.data_seed + 1)
+        self._runner.start(replace(self._wanted, source=source))
+
+    def next_start(self) -> None:
+        init = STARTS[(STARTS.index(self._wanted.init) + 1) % len(STARTS)]
+        self._runner.start(replace(self._wanted, init=init))
+
+    def change_k(self, by: int) -> None:
+        """During a sweep, from its best K so far."""
+        k, run = self._wanted.k, self._runner.run
+        if isinstance(k, KRange):
+            k = run.sweep.best.k if run and run.sweep and not self._runner.waiting else k.low
+        if not 1 <= k + by <= MOST_CLUSTERS:
+            return self._host.tell(f"K goes from 1 to {MOST_CLUSTERS:,}.", bad=True)
+        self.set_k(k + by)
+
+    def set_k(self, k: int | KRange) -> None:
+        self._k_is_chosen_for_us = isinstance(k, KRange)
+        self.k_range = k if isinstance(k, KRange) else self.k_range
+        self._runner.start(replace(self._wanted, k=k))
+
+    def select(self, source: Source, selection: Selection) -> None:
+        k = self.k_range if self._k_is_chosen_for_us else self._wanted.k
+        self._runner.start(replace(self._wanted, source=source, selection=selection, k=k))
+
+    def open(self, settings: Settings) -> None:
+        self._k_is_chosen_for_us = isinstance(settings.k, KRange)
+        self.k_range = settings.k if isinstance(settings.k, KRange) else KRange()
+        self._runner.start(replace(settings, threads=self._wanted.threads), reload=True)

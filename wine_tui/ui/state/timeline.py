@@ -1,0 +1,79 @@
+"""The steps of one run, and which of them is on screen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.engine.steps import Phase, Step
+
+HISTORY_BYTES = 64 << 20
+
+
+class Timeline:
+    """History keeps centroids only; a past step's labels are one assignment away."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.position = 0
+        self.following = False
+        """Whether the position keeps to the newest step."""
+        self._bytes = 0
+
+    @property
+    def current(self) -> Step | None:
+        return self.steps[self.position] if self.steps else None
+
+    @property
+    def at_end(self) -> bool:
+        return self.position >= len(self.steps) - 1
+
+    def add(self, step: Step) -> None:
+        self.steps.append(step)
+        self._bytes += step.centroids.nbytes
+        if step.labels is not None:
+            self.steps[:-1] = [_numbered_as(step, earlier) for earlier in self.steps[:-1]]
+        if self.following:
+            self.position = len(self.steps) - 1
+        if self._bytes > HISTORY_BYTES:
+            self._thin()
+
+    def go_to(self, position: int) -> None:
+        self.following = False
+        self.position = max(min(position, len(self.steps) - 1), 0)
+
+    def follow(self) -> None:
+        self.go_to(len(self.steps))
+        self.following = True
+
+    def so_far(self) -> list[Step]:
+        return self.steps[: self.position + 1]
+
+    def _thin(self) -> None:
+        current = self.steps[self.position]
+        ends = (current, self.steps[-1])
+        self.steps = [step for at, step in enumerate(self.steps) if at % 2 == 0 or step in ends]
+        self.position = self.steps.index(current)
+        self._bytes = sum(step.centroids.nbytes for step in self.steps)
+
+
+def assigned_to(step: Step) -> Array | None:
+    """The centroids that this step's rows belong to; None while starts are being picked."""
+    if step.phase is Phase.PICK:
+        return None
+    return step.centroids if step.moved_from is None else step.moved_from
+
+
+def _numbered_as(last: Step, step: Step) -> Step:
+    """The step with its centroids in the order that the run ended with; spare ones come last."""
+    places = np.concatenate([np.argsort(last.ids), np.arange(len(last.ids), len(step.ids))])
+    order = np.argsort(places[step.ids])
+    if (np.diff(order) > 0).all():
+        return step
+    return replace(
+        step,
+        centroids=step.centroids[order],
+        ids=step.ids[order],
+        sizes=None if step.sizes is None else step.sizes[order],
+        moved_from=None if step.moved_from is None else step.moved_from[order],
+    )

@@ -1,0 +1,46 @@
+"""One-line widgets."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+
+class Bar(Static):
+    """Sends nothing to the terminal unless its text has changed."""
+
+    def show(self, *parts: str | tuple[str, str]) -> None:
+        content = Content.assemble(*parts)
+        if not (isinstance(self.content, Content) and self.content.is_same(content)):
+            self.update(content, layout=False)
+
+
+class KeyBar(Static):
+    """As many keys as fit. The first few give way last, and the last two never."""
+
+    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
+        super().__init__()
+        self._keys = keys
+
+    def show(self, keys: Sequence[tuple[str, str]]) -> None:
+        if keys != self._keys:
+            self._keys = keys
+            self.refresh()
+
+    def render(self) -> Content:
+        keys = list(self._keys)
+        while (
+            len(keys) > 2 and sum(len(key + label) + 3 for key, label in keys) - 2 > self.size.width
+        ):
+            del keys[-3]
+        parts = (Content.assemble((key, "bold $text-accent"), f" {label}") for key, label in keys)
+        return Content("  ").join(parts)
+
+
+def set_titles(panel: Widget, title: str, subtitle: str | None = None) -> None:
+    """As plain text, never markup; and only on a change, which redraws the whole panel."""
+    for name, text in (("border_title", title), ("border_subtitle", subtitle)):
+        if text is not None and (getattr(panel, name) or "") != Content(text).markup:
+            setattr(panel, name, Text(text))

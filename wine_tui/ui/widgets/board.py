@@ -1,0 +1,148 @@
+"""The main screen's layout: it shows the session, and passes on what the user points at."""
+
+from collections.abc import Callable
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical
+from textual.widget import Widget
+
+from wine_tui.ui import commands
+from wine_tui.ui.look import Look
+from wine_tui.ui.plot.scatter import Picture
+from wine_tui.ui.sheets.run import Assignments, Centroids
+from wine_tui.ui.state import narration
+from wine_tui.ui.state.jobs import Host
+from wine_tui.ui.state.painter import Painter
+from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.session import Session
+from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles
+from wine_tui.ui.widgets.grid import Grid
+from wine_tui.ui.widgets.picture import Projection
+from wine_tui.wording import visible
+
+ROOM_FOR_ALL = (80, 24)
+BRAND = " wine-tui "
+DETAILS = "  c Details"
+GRID_FRAME = 3
+"""Lines of a table that are not rows."""
+
+
+class Board(Container):
+    def __init__(self, host: Host, session: Session, look: Callable[[], Look]) -> None:
+        super().__init__()
+        self._host, self._session, self._look = host, session, look
+        self._painter = Painter(host, self._show_picture)
+        self._plot = Projection("projection", "Projection")
+        self._centroids = Grid("centroids", "Centroids")
+        self._assignments = Grid("assignments", "Assignments", moved=session.explorer.move_to)
+        self._side = Vertical(self._centroids, self._assignments, id="side")
+        self._panels: list[Widget] = [self._assignments, self._centroids, self._plot]
+        self._panel = self._panels[0]
+        self._bars = {name: Bar(id=name) for name in ("heading", "caption", "notes", "status")}
+        self._keys = KeyBar(commands.footer(session.runner.wanted.source.path is None))
+        self._enlarged = False
+        self._listed: Centroids | None = None
+        self._listed_for: tuple[object, ...] = ()
+
+    def compose(self) -> ComposeResult:
+        yield self._bars["heading"]
+        yield Horizontal(self._plot, self._side, id="panels")
+        yield from (self._bars[name] for name in ("notes", "caption", "status"))
+        yield self._keys
+
+    @property
+    def chosen_cluster(self) -> int | None:
+        """The one under the cursor, while the Centroids panel is the current one."""
+        if self._panel is not self._centroids or not self._listed or not len(self._listed.clusters):
+            return None
+        return int(self._listed.clusters[self._centroids.window.row])
+
+    def next_panel(self, by: int) -> None:
+        self._panel = self._panels[(self._panels.index(self._panel) + by) % len(self._panels)]
+        self._lay_out()
+        self.screen.set_focus(self._panel)
+        self._host.changed()
+
+    def enlarge(self) -> None:
+        self._enlarged = not self._enlarged
+        self._host.changed()
+
+    def sort(self) -> None:
+        if self._panel is self._centroids:
+            self._session.explorer.sort_centroids(self._centroids.window.column)
+        elif self._session.run:
+            self._session.explorer.sort(self._assignments.window.column)
+
+    def show(self) -> None:
+        session, run = self._session, self._session.run
+        if run:
+            session.explorer.follow(run)
+            self._show_tables(run)
+            size = self._plot.content_size
+            self._painter.request(run, session.explorer, self.chosen_cluster, self._look(), size)
+        self._show_bars(run)
+        self._lay_out()
+
+    def _show_tables(self, run: Run) -> None:
+        explorer, look = self._session.explorer, self._look()
+        arrangement, sheet = explorer.arrangement, self._assignments.window.sheet
+        basis = (run, run.timeline.current, run.outcome, arrangement, explorer.centroid_sort, look)
+        if basis != self._listed_for:
+            self._listed_for, self._listed = basis, Centroids(run, explorer.centroid_sort, look)
+            self._centroids.show(self._listed.sheet)
+            sheet = Assignments(run, arrangement, look).sheet
+        self._assignments.show(sheet, explorer.position)
+        focus = "" if arrangement.cluster is None else f" · cluster {arrangement.cluster + 1}"
+        set_titles(self._assignments, f"Assignments{focus}")
+
+    def _show_bars(self, run: Run | None) -> None:
+        width, bars = self.size.width, self._bars
+        heading = narration.heading(run, width - len(BRAND) - 1) if run else ""
+        bars["heading"].show((BRAND, "bold reverse $text-primary"), f" {heading}")
+        state, figures = narration.status(self._session, width - 2)
+        bars["status"].show((state, "bold $text-primary"), figures)
+        bars["caption"].show(narration.caption(run) if run else "")
+        notes = visible(narration.notes(run)) if run else ""
+        bars["notes"].display = bool(notes)
+        notes = narration.shortened(notes, width - 2 - len(DETAILS))
+        bars["notes"].show(notes, (DETAILS[:3], "bold $text-accent"), DETAILS[3:])
+        if run:
+            self._keys.show(commands.footer(run.settings.source.path is None))
+
+    def _show_picture(self, picture: Picture) -> None:
+        self._plot.show(picture.lines)
+        set_titles(self._plot, picture.title, picture.legend)
+
+    def _lay_out(self) -> None:
+        """One panel at a time when enlarged, or in a small terminal."""
+        width, height = self.app.size
+        alone = self._enlarged or width < ROOM_FOR_ALL[0] or height < ROOM_FOR_ALL[1]
+        self.set_class(alone, "alone")
+        for panel in self._panels:
+            panel.display = not alone or panel is self._panel
+        self._side.display = not alone or self._panel is not self._plot
+        run = self._session.run
+        rows = min(run.k or 2, max(8, (height - 10) // 2)) if run else 8
+        self._centroids.styles.height = "1fr" if alone else rows + GRID_FRAME
+
+    def on_resize(self) -> None:
+        self._host.changed()
+
+    def on_drawing_resized(self) -> None:
+        self._host.changed()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget in self._panels and event.widget.has_focus:
+            self._panel = event.widget
+            self._host.changed()
+
+    def on_grid_moved(self) -> None:
+        self._host.changed()
+
+    def on_grid_heading_clicked(self) -> None:
+        self.sort()
+
+    def on_projection_clicked(self, event: Projection.Clicked) -> None:
+        if picture := self._painter.picture:
+            self._session.explorer.go_to_row(picture.row_near(*event.offset))
