@@ -37,7 +37,8 @@ STEP = text(r"Paused(?: \d+)?")
 LOOKING = [
     ("p", "p", TITLE), ("p", "p", TITLE), ("x", "x", LEGEND), ("y", "y", LEGEND), ("p", "p", TITLE),
     (".", ".", TITLE), (",", ",", TITLE),
-    ("arrows", DOWN, styles), ("arrows", RIGHT, styles), ("arrows", UP, styles), ("arrows", LEFT, styles),
+    ("arrows", DOWN, styles), ("arrows", RIGHT, styles), ("arrows", UP, styles),
+    ("arrows", LEFT, styles),
     ("PgDn", "\x1b[6~", ROWS), ("End", "\x1b[F", ROWS), ("Home", "\x1b[H", ROWS),
     *[("Tab", "\t", styles)] * 3, *[("z", "z", text("Centroids"))] * 2,
     ("space", " ", STEP), ("[", "[", STEP), ("]", "]", STEP), ("space", " ", STEP),

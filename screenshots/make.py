@@ -20,7 +20,7 @@ from wine_tui import arguments
 from wine_tui.ui.app import WineApp
 
 FOLDER = Path(__file__).resolve().parent
-STUCK = "--init random --seed 1"
+STUCK = "--init random --seed 5"
 
 
 def picture(app: WineApp) -> Image.Image:
@@ -37,9 +37,9 @@ def one_glyph_a_cell(text: re.Match[str]) -> str:
     if not (glyphs and length):
         return text[0]
     rest = re.sub(r'\b(x|textLength)="[\d.]+"', "", text[1])
-    width = float(length[1]) / len(glyphs)
+    left, width = float(start[1]), float(length[1]) / len(glyphs)
     return "".join(
-        f'<text x="{float(start[1]) + (at + 0.5) * width}" text-anchor="middle" {rest}>{glyph}</text>'
+        f'<text x="{left + (at + 0.5) * width}" text-anchor="middle" {rest}>{glyph}</text>'
         for at, glyph in enumerate(glyphs)
         if glyph != "&#160;"
     )
@@ -94,7 +94,7 @@ def save(name: str, image: Image.Image) -> None:
 
 async def main() -> None:
     write_shops("shops.csv")
-    shops = "shops.csv --label format"
+    shops = "shops.csv --label format --scale log"
     for name, command, keys, options in [
         ("demo", "", "", {}),
         ("file", shops, "", {"size": (120, 36)}),

@@ -15,7 +15,7 @@ import pyte
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 WINE_TUI = str(SCRIPTS / "wine-tui")
-GIVE_UP_SECONDS = 120
+GIVE_UP_SECONDS = 60
 
 
 class Terminal:

@@ -1,4 +1,4 @@
-"""The result JSON: writing it, and applying it to another table. docs/result-json.md has the keys."""
+"""The result JSON (docs/result-json.md): writing it, and applying it to another table."""
 
 import json
 from dataclasses import dataclass, replace

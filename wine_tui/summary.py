@@ -31,7 +31,8 @@ def title_parts(features: Features, settings: Settings) -> list[str]:
 
 def activity(event: Sweep | Step) -> str:
     if isinstance(event, Sweep):
-        return f"Choosing K · tried {len(event.scores)}, up to {event.top} · best so far {event.best.k}"
+        tried = f"tried {len(event.scores)}, up to {event.top}"
+        return f"Choosing K · {tried} · best so far {event.best.k}"
     if event.stage in (Stage.ALL_ROWS, Stage.REPAIR):
         return f"{event.stage} · iteration {event.iteration}"
     return event.stage

@@ -32,16 +32,19 @@ def to_ascii(text: str) -> str:
 
 def takes_utf8(stream: TextIO) -> bool:
     """Python writes UTF-8 in the C locale too, where the terminal may well not take it."""
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-    return (stream.encoding or "").lower().replace("-", "") == "utf8" and locale not in (
-        "C",
-        "POSIX",
-    )
+    locale = os.environ.get("LC_ALL") or os.environ.get("LANG")
+    asks_for_ascii = locale in ("C", "POSIX") and sys.flags.utf8_mode
+    return (stream.encoding or "").lower().replace("-", "") == "utf8" and not asks_for_ascii
 
 
 def say(text: str, stream: TextIO) -> None:
     stream.write(text if takes_utf8(stream) else to_ascii(text))
     stream.flush()
+
+
+def has_job_control() -> bool:
+    """Under `ssh -t host wine-tui` there is no shell that could resume a suspended process."""
+    return os.getpgrp() != os.getsid(0)
 
 
 def claim_for_app() -> bool:

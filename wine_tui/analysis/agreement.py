@@ -22,13 +22,14 @@ class Agreement:
 
 def agreement(labels: Array, k: int, groups: Array, names: list[str]) -> Agreement | None:
     """Rows whose group is -1 have no label, and are left out. None if that is all of them."""
-    pairs = labels.astype(np.int64) * len(names) + groups
+    compact = np.min_scalar_type(-k * len(names) - 1)
+    pairs = labels.astype(compact) * len(names) + groups.astype(compact)
     if (groups < 0).any():
         pairs = pairs[groups >= 0]
     if not len(pairs):
         return None
     pairs, counts = np.unique(pairs, return_counts=True)
-    cluster, group = np.divmod(pairs, len(names))
+    cluster, group = np.divmod(pairs.astype(np.intp), len(names))
     group_sizes = np.bincount(group, counts, len(names))
     shown = np.sort(np.argsort(-group_sizes, kind="stable")[:MOST_GROUPS])
     listed = np.isin(group, shown)

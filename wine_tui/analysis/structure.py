@@ -49,7 +49,7 @@ def _valley_ratio(points: Array, labels: Array, centroids: Array) -> float:
         line = centroids[neighbour] - centroids[cluster]
         pair = points[(labels == cluster) | (labels == neighbour)]
         along = (pair - centroids[cluster]) @ line / (line @ line)
-        start, middle, end = (np.count_nonzero(abs(along - at) < WINDOW) for at in (0, 0.5, 1))
+        start, middle, end = (int((abs(along - at) < WINDOW).sum()) for at in (0, 0.5, 1))
         ratios.append(middle / max(min(start, end), 0.5))
     return float(np.median(ratios))
 

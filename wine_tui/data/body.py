@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import islice
 
 import numpy as np
@@ -26,7 +26,7 @@ class Body:
         self._start = layout.body[0][0]
         self._untidy = len(layout.body[0][1]) != self._width
 
-    def read(self, data: bytes, numbers: Sequence[str] = ()) -> pl.DataFrame:
+    def read(self, data: bytes, numbers: Mapping[str, pl.DataType]) -> pl.DataFrame:
         """Columns named by their place, all text but for `numbers` that turn out to be plain."""
         self._untidy = self._untidy or not self._is_regular(data)
         if self._untidy:
@@ -40,20 +40,20 @@ class Body:
             self._untidy = True
             return self.read(data, numbers)
         # A gap in a column read as numbers may be "NA", "$3" or "oops", so look at its text.
-        if gaps := [name for name in numbers if frame[name].null_count()]:
-            frame = frame.with_columns(self._scan(data).select(gaps).collect())
+        if gaps := [cells.name for cells in frame if cells.name in numbers and cells.has_nulls()]:
+            frame = frame.with_columns(self._scan(data, {}).select(gaps).collect())
         if b'"' in data:
             self._check_for_swallowed_rows(frame)
         return frame
 
-    def _scan(self, data: bytes, numbers: Sequence[str] = ()) -> pl.LazyFrame:
+    def _scan(self, data: bytes, numbers: Mapping[str, pl.DataType]) -> pl.LazyFrame:
         schema = {str(place): pl.String() for place in range(self._width)}
         return pl.scan_csv(
             data,
             has_header=False,
             separator="," if self._untidy else self._separator,
             skip_lines=0 if self._untidy else self._start,
-            schema={**schema, **dict.fromkeys(numbers, pl.Float64())},
+            schema={**schema, **numbers},
             ignore_errors=bool(numbers),
         )
 

@@ -5,6 +5,7 @@ import io
 import re
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from wine_tui.data import dialect, memory
@@ -18,7 +19,10 @@ from wine_tui.data.text import Style
 from wine_tui.errors import DataError
 
 SAMPLE_BYTES = 1 << 17
-_FRACTION = re.compile(r"-?[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?")
+_WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
+_PLAIN = re.compile(r"-?(?:[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)")
+_UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
+"""Says nothing of the decimal mark."""
 
 
 def read(data: bytes, file: Input, source: Source) -> Sheet:
@@ -35,14 +39,14 @@ def read(data: bytes, file: Input, source: Source) -> Sheet:
     body = Body(file.name, separator, layout)
 
     def as_typed(progress: Progress) -> pl.DataFrame:
-        return body.read(_as_utf8(file.read(progress), file.name, source.encoding))
+        return body.read(_as_utf8(file.read(progress), file.name, source.encoding), {})
 
     header = layout.header
     if separator != ",":  # trailing commas are left by a re-save with the wrong separator
         header = [name.rstrip(",") for name in header]
     keeps = separator in ",;|" or (separator == "\t" and ".csv" in file.name.lower())
     style = Style(separator if keeps else ",", byte_order_mark=marked)
-    frame = body.read(data, _plain_fractions(layout))
+    frame = body.read(data, _plain_numbers(layout, data, separator))
     return Sheet(frame, header, layout.notes, as_typed, style, _default_marks(separator))
 
 
@@ -80,13 +84,27 @@ def _first_lines(data: bytes, skip: int) -> list[str]:
     return lines + [line.decode() for line in taken[: 4 * SAMPLE_ROWS]]
 
 
-def _plain_fractions(layout: Layout) -> list[str]:
+def _plain_numbers(layout: Layout, data: bytes, separator: str) -> dict[str, pl.DataType]:
     """Columns that polars can read straight as numbers: no sign yet of any other spelling."""
-    rows = [cells for _, cells in layout.body[:50]]
-    ambiguous = re.compile(AMBIGUOUS)
-    return [
-        str(place)
-        for place, cells in enumerate(zip(*rows, strict=False))
-        if any(_FRACTION.fullmatch(cell) and not ambiguous.match(cell) for cell in cells)
-        and all(_FRACTION.fullmatch(cell) or cell.lstrip("-").isdigit() for cell in cells)
-    ]
+    rows = [cells for _, cells in layout.body[: max(min(50, 20_000 // len(layout.header)), 3)]]
+    found: dict[str, pl.DataType] = {}
+    for place, cells in enumerate(zip(*rows, strict=False)):
+        if all(map(_WHOLE.fullmatch, cells)):
+            found[str(place)] = pl.Int64()
+        elif all(map(_PLAIN.fullmatch, cells)) and not all(map(_UNTELLING.fullmatch, cells)):
+            found[str(place)] = pl.Float64()
+    if pl.Int64() in found.values() and _may_hold_codes(data, separator):
+        return {place: dtype for place, dtype in found.items() if dtype.is_float()}
+    return found
+
+
+def _may_hold_codes(data: bytes, separator: str) -> bool:
+    """Whether any cell starts like 007 or +49, which reading it as a number would hide."""
+    codes = np.frombuffer(data, np.uint8)
+    for start in range(0, len(codes), 1 << 18):
+        piece = codes[start : start + (1 << 18) + 2]
+        before, first, second = piece[:-2], piece[1:-1], piece[2:]
+        starts = (before == separator.encode()[-1]) | (before <= ord('"'))
+        if (starts & ((first == ord("0")) | (first == ord("+"))) & (second - ord("0") < 10)).any():
+            return True
+    return False

@@ -80,13 +80,18 @@ def _score(lines: list[str], separator: str) -> tuple[float, float]:
     even = [cells for cells in reversed(rows) if len(cells) == width]
     cells = list(islice((cell for cells in even for cell in cells if cell.strip()), SAMPLE_CELLS))
     share = count / len(rows)
-    numbers = sum(map(is_number, cells)) / len(cells)
+    # Cut at commas, `1,5 200,5` would have the number `5 200` in its middle.
+    numbers = sum(
+        is_number(cell) and not (separator == "," and re.search(r"\d \d", cell)) for cell in cells
+    ) / len(cells)
     # Spaces also stand inside cells, so any other separator that fits is the likelier.
     weight = {SPACES: 0.7, GAPS: 0.69}.get(separator, 1)
     if separator in (SPACES, GAPS) and sum(
         cell[-1] in ",;" or cell == "|" for cell in cells
     ) * 4 > len(cells):
         weight /= 10
+    if len(even) > 1 and not any(map(is_number, even[-1][:100])):  # a header that fits
+        weight *= 1.3
     return numbers * share * weight, share * weight
 
 

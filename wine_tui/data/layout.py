@@ -41,8 +41,16 @@ def find_layout(rows: list[Row], name: str, source: Source) -> Layout:
         header = [header[0].lstrip("# %/"), *header[1:]]
     elif named and is_comment(header[0]) and len(header) == judge.width + 1:
         header = header[1:]
-    notes = [f"{counted(first, 'line')} above the table"] if first else []
-    return Layout(_fitted(header, body, judge, name), body, tuple(notes))
+    fitted = _fitted(header, body, judge)
+    if fitted is None and source.header is None and body[0][0] > rows[first][0] + 1:
+        fitted, first = [""] * judge.width, first + 1  # a title, with a blank line below it
+    if fitted is None:
+        raise DataError(
+            f"{name} has {counted(len(header), 'name')} but {judge.width} cells on line "
+            f"{body[0][0] + 1}; mend the header, set --separator or --decimal, "
+            f"or read without it: --skip {body[0][0]} --no-header"
+        )
+    return Layout(fitted, body, (f"{counted(first, 'line')} above the table",) * (first > 0))
 
 
 class _Judge:
@@ -159,8 +167,8 @@ def _filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def _fitted(header: list[str], body: list[Row], judge: _Judge, name: str) -> list[str]:
-    """The header with a name, or a gap, for every column."""
+def _fitted(header: list[str], body: list[Row], judge: _Judge) -> list[str] | None:
+    """The header with a name, or a gap, for every column; None if it is unclear which."""
     lacking = judge.width - len(header)
     if not header or lacking <= 0:
         return header + [""] * lacking
@@ -171,10 +179,4 @@ def _fitted(header: list[str], body: list[Row], judge: _Judge, name: str) -> lis
     row_names = 0 not in judge.numeric or (
         all(first.isdigit() for first in firsts) and firsts[:3] == ["1", "2", "3"][: len(firsts)]
     )
-    if lacking == 1 and row_names:  # as R writes tables
-        return ["", *header]
-    raise DataError(
-        f"{name} has {counted(len(header), 'name')} but {judge.width} cells on line "
-        f"{body[0][0] + 1}; mend the header, set --separator or --decimal, "
-        f"or read without it: --skip {body[0][0]} --no-header"
-    )
+    return ["", *header] if lacking == 1 and row_names else None  # as R writes tables

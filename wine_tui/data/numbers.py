@@ -67,14 +67,14 @@ def read_columns(
         )
         out[:, batch] = cells.values.T
         found = np.isfinite(cells.values).sum(axis=1)
-        words, codes = cells.words.sum(axis=1), cells.codes.any(axis=1)
+        words, codes = cells.words.sum(axis=1), cells.codes.sum(axis=1)
         points, commas = (
-            (seen & ~cells.ambiguous).any(axis=1) for seen in (cells.points, cells.commas)
+            (seen & ~cells.ambiguous).sum(axis=1) for seen in (cells.points, cells.commas)
         )
         for line, place in enumerate(batch):
             marks = "." * bool(points[line]) + "," * bool(commas[line])
             readings[place] = Reading(int(words[line]), int(found[line]), bool(codes[line]), marks)
-        for line in np.flatnonzero(cells.ambiguous.any(axis=1)):
+        for line in np.flatnonzero(cells.ambiguous.any(axis=1)).tolist():
             rows = np.flatnonzero(cells.ambiguous[line])
             unsettled[batch[line]] = rows, cells.commas[line, rows]
 
@@ -132,7 +132,7 @@ def _read(text: pl.Series, columns: int, source: Source) -> _Cells:
 
 def undecorated(cells: pl.Series) -> pl.Series:
     plain = cells.str.replace_all(spelling.DECORATION, "").str.replace_all(spelling.MINUS, "-")
-    return plain.str.replace(spelling.NEGATIVE, "-${1}${2}${3}")
+    return plain.str.replace(spelling.PRICE, "${1}").str.replace(spelling.NEGATIVE, "-${1}${2}${3}")
 
 
 def _value(plain: pl.Series, decimal: str) -> Array:

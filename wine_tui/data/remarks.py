@@ -96,4 +96,4 @@ def _bears_out(values: Array, candidates: list[int], called: list[int]) -> Array
         running = np.cumsum(data)[candidates]
         for expected in (np.diff(running, prepend=0), whole / max(present.sum(), 1)):
             found |= is_called & np.isclose(claims, expected, rtol=5e-3, atol=0)
-    return found
+    return np.asarray(found)

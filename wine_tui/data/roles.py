@@ -22,8 +22,14 @@ ENOUGH_ROWS = 20
 """To trust a pattern in the values without help from the name."""
 
 
-def reason_to_leave_out(column: Column, values: Array, rows: int, named: bool, codes: bool) -> str:
-    """Empty for a measurement. `codes` says that cells have leading zeros or a dialling code."""
+def reason_to_leave_out(
+    column: Column, values: Array, rows: int, is_index: bool, codes: bool
+) -> str:
+    """Empty for a measurement.
+
+    `is_index` says that it stands first without a name, as a data frame's index is saved; `codes`
+    that cells have leading zeros or a dialling code.
+    """
     if 3 * column.missing > rows:
         return MOSTLY_EMPTY
     if column.low == column.high:
@@ -33,24 +39,21 @@ def reason_to_leave_out(column: Column, values: Array, rows: int, named: bool, c
     values = values[np.isfinite(values)]
     if (values != np.floor(values)).any():
         return ""
-    words = _words(column.name) if named else []
+    words = _words(column.name)
     first, last = (words[0], words[-1]) if words else ("", "")
     subject = words[-2] if last in SERIALS and len(words) > 1 else last
     if _is_date(column, values, words):
         return "date"
-    if _counts_rows(column, values, last in SERIALS | IDENTIFIERS or column.name == "#"):
+    if _counts_rows(column, values, is_index or last in SERIALS | IDENTIFIERS):
         return "row counter"
     if {first, subject} & IDENTIFIERS or _JOINED_ID.fullmatch(last):
         return "identifier"
     if codes or (subject in CODES and not {"of", "per"} & set(words)):
         return "code"
     long_and_even = len(str(int(column.low))) == len(str(int(column.high))) >= 9
-    saved_index = column.name == "Unnamed: 0"
     serial = last in SERIALS and (last != "index" or len(words) == 1)
     every_number = column.high - column.low + 1 == len(values) and column.low <= 1
-    suspect = (
-        serial or saved_index or (len(values) >= ENOUGH_ROWS and (long_and_even or every_number))
-    )
+    suspect = serial or is_index or (len(values) >= ENOUGH_ROWS and (long_and_even or every_number))
     return "identifier" if suspect and len(np.unique(values)) == len(values) else ""
 
 

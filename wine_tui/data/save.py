@@ -82,13 +82,19 @@ def _save_frame(
             file.write(buffer.getbuffer())
             return []
         style = replace(style, separator="\t") if kind == ".tsv" else style
-        guarded = _write_text(frame, header, style, file, progress)
+        plain = table.text.plain if table.text else frozenset()
+        guarded = _write_text(frame, header, style, plain, file, progress)
     note = f"Put ' before {counted(guarded, 'cell')} that a spreadsheet would run as a formula"
     return [note] if guarded else []
 
 
 def _write_text(
-    frame: pl.DataFrame, header: list[str], style: Style, file: BinaryIO, progress: Progress
+    frame: pl.DataFrame,
+    header: list[str],
+    style: Style,
+    plain: frozenset[int],
+    file: BinaryIO,
+    progress: Progress,
 ) -> int:
     """Returns how many cells were kept from being formulas."""
     names, guarded = _as_inert(pl.Series(header))
@@ -99,7 +105,7 @@ def _write_text(
             columns[place] = column = column.fill_nan(None)
             if style.decimal == ",":
                 columns[place] = column.cast(pl.String).str.replace(".", ",", literal=True)
-        elif not column.dtype.is_numeric():
+        elif not column.dtype.is_numeric() and place not in plain:
             columns[place], count = _as_inert(as_text(column))
             guarded += count
     file.write(codecs.BOM_UTF8 if style.byte_order_mark else b"")
@@ -115,15 +121,14 @@ def _write_text(
 
 def _as_inert(cells: pl.Series) -> tuple[pl.Series, int]:
     """An apostrophe before each cell that a spreadsheet would run; numbers stay as they are."""
-    if cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
-        rows = cells.str.contains(FORMULA).arg_true()
-        starts = cells.gather(rows)
-        numeric = undecorated(starts.str.strip_chars()).str.contains(_HARMLESS)
-        rows = rows.filter(~numeric | starts.str.contains("=", literal=True))
-        if len(rows):
-            risky = pl.repeat(False, len(cells), eager=True).scatter(rows, True)
-            return ("'" + cells).zip_with(risky, cells).alias(cells.name), len(rows)
-    return cells, 0
+    rows = cells.str.contains(FORMULA).arg_true()
+    starts = cells.gather(rows)
+    numeric = undecorated(starts.str.strip_chars()).str.contains(_HARMLESS)
+    rows = rows.filter(~numeric | starts.str.contains("=", literal=True))
+    if rows.is_empty():
+        return cells, 0
+    risky = pl.repeat(False, len(cells), eager=True).scatter(rows, True)
+    return ("'" + cells).zip_with(risky, cells).alias(cells.name), len(rows)
 
 
 def _with_plain_numbers_typed(frame: pl.DataFrame, table: Table) -> pl.DataFrame:

@@ -46,13 +46,15 @@ def to_table(sheet: Sheet, name: str, source: Source, progress: Progress) -> Tab
 
     numbers = np.empty((len(cells[0]), len(cells)), order="F")
     strings = {place: column for place, column in enumerate(cells) if column.dtype == pl.String}
-    point_seen = sheet.typed or _has_numbers(cells)
+    point_seen = sheet.typed or any(column.dtype.is_float() for column in cells)
     readings, decimal = read_columns(
         strings, numbers, source, sheet.default_marks, point_seen, progress
     )
     for place, column in enumerate(cells):
         if column.dtype.is_numeric():
-            _copy(column, numbers[:, place])
+            numbers[:, place] = (
+                column if column.dtype.is_float() else column.cast(float)
+            ).to_numpy()
         elif place not in strings:
             numbers[:, place] = np.nan
     for value in spelling.missing_numbers(source.na):
@@ -69,19 +71,13 @@ def to_table(sheet: Sheet, name: str, source: Source, progress: Progress) -> Tab
         if column.reason and not cells[place].dtype.is_float()
     }
     header = [typed or name for typed, name in zip(sheet.header, names, strict=True)]
-    text = Text(shown, header, as_typed, replace(sheet.style, decimal=decimal), source.na)
+    plain = frozenset(place for place, column in enumerate(cells) if column.dtype.is_numeric())
+    text = Text(shown, plain, header, as_typed, replace(sheet.style, decimal=decimal), source.na)
     return Table(name, columns, numbers, "standard", text, remarks, sheet.notes + remark_notes)
 
 
 def _has_numbers(cells: list[pl.Series]) -> bool:
     return any(column.dtype.is_numeric() for column in cells)
-
-
-def _copy(column: pl.Series, out: Array) -> None:
-    start = 0
-    for chunk in column.cast(pl.Float64).get_chunks():
-        out[start : start + len(chunk)] = chunk.to_numpy()
-        start += len(chunk)
 
 
 def _filled_rows(cells: list[pl.Series]) -> pl.Series | None:
@@ -120,8 +116,8 @@ def _profile(
             )
             column = replace(column, kind=kind, reason=kind, missing=empty)
         else:
-            named = bool(header[place].strip())
-            reason = reason_to_leave_out(column, numbers[:, place], rows, named, reading.codes)
+            is_index = place == 0 and header[0].strip() in ("", "#", "Unnamed: 0") and any(header)
+            reason = reason_to_leave_out(column, numbers[:, place], rows, is_index, reading.codes)
             column = replace(column, kind="date" if reason == "date" else "number", reason=reason)
         columns.append(column)
     return tuple(columns)

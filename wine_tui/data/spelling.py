@@ -11,8 +11,10 @@ MISSING = frozenset(
 )
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč)"
-DECORATION = rf"""^'|^="|"$|\s*{_CURRENCY}\s*|\s*%$|[\u200b\u200e\u200f\ufeff]"""
+DECORATION = rf"""^'|^="|"$|\s*(?:{_CURRENCY}|%)$|[\u200b\u200e\u200f\ufeff]"""
 """Signs around a number that do not change it."""
+PRICE = rf"^([-+(]?)\s*{_CURRENCY}\s*"
+"""A currency before the number, perhaps after its sign."""
 MINUS = "[−–‒‐‑]"
 WIDE, NARROW = "０１２３４５６７８９．，－＋％", "0123456789.,-+%"
 NEGATIVE = r"^\(\s*(.+?)\s*\)$|^([0-9.,]+)-$|^-\s+(.+)$"
@@ -23,9 +25,8 @@ _EXPONENT = r"(?:[eEdD][+-]?[0-9]+)?"
 
 def number_pattern(decimal: str) -> str:
     point, other = (r"\.", ",") if decimal == "." else (",", r"\.")
-    grouped = (
-        rf"[1-9][0-9]{{0,2}}(?:(?:{other}[0-9]{{2,3}})*{other}[0-9]{{3}}|(?:{GROUPING}[0-9]{{3}})+)"
-    )
+    groups = rf"(?:{other}[0-9]{{2,3}})*{other}[0-9]{{3}}|(?:{GROUPING}[0-9]{{3}})+"
+    grouped = rf"[1-9][0-9]{{0,2}}(?:{groups})"
     return rf"^[+-]?(?:(?:[0-9]+|{grouped})(?:{point}[0-9]*)?|{point}[0-9]+){_EXPONENT}$"
 
 
@@ -34,7 +35,8 @@ AMBIGUOUS = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 CODE = r"^(?:0[0-9]+|\+[0-9]{8,})$"
 DATE = (
     r"^(?:[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}|[0-9]{1,2}:[0-9]{2}|[0-9]{4}-[0-9]{2}$"
-    r"|(?i:(?:[0-9]{1,2}[- ])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+[0-9]))"
+    r"|(?i:(?:[0-9]{1,2}[- ])?"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ]+[0-9]))"
 )
 
 _NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
@@ -47,7 +49,8 @@ def is_number(cell: str) -> bool:
     if _PLAIN.fullmatch(cell):
         return True
     bare = re.sub(MINUS, "-", re.sub(DECORATION, "", cell.translate(_NARROWED).strip()))
-    return bool(_NUMBER.match(re.sub(NEGATIVE, r"-\1\2\3", bare))) and not bare.endswith(",")
+    bare = re.sub(NEGATIVE, r"-\1\2\3", re.sub(PRICE, r"\1", bare))
+    return bool(_NUMBER.match(bare)) and not bare.endswith(",")
 
 
 def is_missing(cell: str, also: Iterable[str] = ()) -> bool:

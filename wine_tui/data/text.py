@@ -23,6 +23,8 @@ class Style:
 class Text:
     columns: dict[int, pl.Series]
     """By place: the columns that are shown as typed."""
+    plain: frozenset[int]
+    """The columns whose every cell is a plain number."""
     header: list[str]
     as_typed: Callable[[Progress], pl.DataFrame]
     """Every cell. A text file is read again for this, rather than held twice."""

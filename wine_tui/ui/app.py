@@ -14,6 +14,7 @@ from textual.theme import Theme
 
 from wine_tui.errors import explain
 from wine_tui.settings import Settings
+from wine_tui.terminal import has_job_control
 from wine_tui.ui.ascii import AsciiOnly
 from wine_tui.ui.commands import COMMANDS
 from wine_tui.ui.look import Look
@@ -72,6 +73,7 @@ class WineApp(App[None]):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self.changed())
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         # After the first frame, which would otherwise share the interpreter with the loading.
         self.call_after_refresh(self._begin)
 
@@ -91,6 +93,12 @@ class WineApp(App[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "command_palette" or self.screen is self.main
+
+    def action_suspend_process(self) -> None:
+        if has_job_control():
+            super().action_suspend_process()
+        else:
+            self.tell("There is no shell to return to, so the app stays.")
 
     def spawn(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         async def guarded() -> None:

@@ -31,6 +31,6 @@ def launch(settings: Settings, ascii_only: bool) -> int:
         raise DataError(app.failure or f"internal error ({cause}); please report it")
     if app.session.saver.waiting:
         say("The save was not finished, and nothing was written.\n", sys.stderr)
-    if outcome := app.session.runner.last_outcome:
-        sys.stdout.write(f"{outcome.settings.command()}\n")
+    if command := app.session.runner.last_command:
+        sys.stdout.write(f"{command}\n")
     return app.return_code or 0

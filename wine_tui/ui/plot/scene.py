@@ -69,7 +69,7 @@ class Scene:
         return places
 
     def title(self) -> str:
-        turn = f" · turned {self.view.degrees}°" if self.view.degrees else ""
+        turn = f" · {self.view.degrees}°" if self.view.degrees else ""
         return f"Projection · {self.kind}{turn}"
 
     def legend(self) -> str:

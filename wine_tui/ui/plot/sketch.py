@@ -36,7 +36,8 @@ class Sketch:
             cells = near * width + column + np.arange(min(len(text), width))
             if 0 <= near < height and not self._lettered[cells].any():
                 self._lettered[cells] = True
-                return self.put(cells, np.array(list(text[:width])), [style])
+                self.put(cells, np.array(list(text[:width])), [style])
+                return
 
     def lines(self, axes: canvas.Axes | None, axis_style: Style) -> canvas.Lines:
         glyphs, inks = self._glyphs.reshape(self._shape), self._inks.reshape(self._shape)

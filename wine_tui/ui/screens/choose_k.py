@@ -28,7 +28,7 @@ class ChooseK(Closable[int]):
     def __init__(self, run: Run, k_range: KRange, look: Look) -> None:
         super().__init__()
         self._run, self._range, self._look = run, k_range, look
-        self._newest: Sweep | None = run.outcome and run.outcome.sweep
+        self._newest: Sweep | None = run.outcome.sweep if run.outcome else None
         self._sweep: Sweep | None = None
         self._picked: int | None = None
         """The K that the user has moved to. Until then the cursor follows the best."""

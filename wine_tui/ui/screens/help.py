@@ -17,7 +17,7 @@ MOVING = "Move in a table with the arrows, h j k l, PgUp, PgDn, Home, End or the
 
 class Help(Closable[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1", "close")]
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (76, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
 
     def compose(self) -> ComposeResult:
         yield Bar("Keys", classes="title")

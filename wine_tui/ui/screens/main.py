@@ -131,9 +131,8 @@ class Main(Screen[None]):
 
     def _copy(self, what: str, text: str | None) -> None:
         if text is None or len(text.encode()) > CLIPBOARD_BYTES:
-            return self._host.tell(
-                f"Too much for a terminal's clipboard; s saves {what}.", bad=True
-            )
+            self._host.tell(f"Too much for a terminal's clipboard; s saves {what}.", bad=True)
+            return
         self.app.copy_to_clipboard(text)
         self._host.tell(f"Sent {what} to your terminal's clipboard.")
 

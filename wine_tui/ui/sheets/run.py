@@ -30,7 +30,11 @@ class Centroids:
         if sort and step:
             keys = self._values(sort.column, self.clusters)
             self.clusters = np.argsort(-keys if sort.descending else keys, kind="stable")
-        self.sheet = Sheet(len(self.clusters), columns + 2, self._field, sort=sort)
+        self._sort = sort
+
+    def sheet(self) -> Sheet:
+        columns = len(self._run.features.columns) + 2
+        return Sheet(len(self.clusters), columns, self._field, sort=self._sort)
 
     def _coordinate(self, column: int) -> int:
         return column - 1 - (column > self._sizes_at)
@@ -42,7 +46,7 @@ class Centroids:
         if column == self._sizes_at:
             return np.full(len(clusters), np.nan) if step.sizes is None else step.sizes[clusters]
         if run.outcome and step is run.outcome.step:
-            return run.outcome.centroids[clusters, self._coordinate(column)]
+            return np.asarray(run.outcome.centroids[clusters, self._coordinate(column)])
         place = self._coordinate(column)
         return run.features.scaling.restore(step.centroids[clusters, place], place)
 
@@ -67,10 +71,12 @@ class Assignments:
         self._features, self._look, self._order = run.features, look, arrangement.rows
         self._sample, self._step = run.sample, run.timeline.current
         self._columns = ordering.listed_columns(run.features)
-        rows = len(run.features.points if self._order is None else self._order)
-        columns = OWN_COLUMNS + len(self._columns)
         self._window: tuple[bytes, tuple[Array, Array] | None] = (b"", None)
-        self.sheet = Sheet(rows, columns, self._field, frozen=2, sort=arrangement.sort)
+        self._sort = arrangement.sort
+
+    def sheet(self) -> Sheet:
+        rows = len(self._features.points if self._order is None else self._order)
+        return Sheet(rows, OWN_COLUMNS + len(self._columns), self._field, frozen=2, sort=self._sort)
 
     def _rows(self, places: Array) -> Array:
         return places if self._order is None else self._order[places]

@@ -88,10 +88,12 @@ class Explorer:
         """On `cluster`, or else on that of the row under the cursor."""
         run = self._run
         if run is None or run.outcome is None:
-            return self._host.tell("Focus needs the run's result. Esc stops the run now.")
+            self._host.tell("Focus needs the run's result. Esc stops the run now.")
+            return
         cluster = int(run.outcome.labels[self.row]) if cluster is None else cluster
         if self._cluster is None and not (cluster < run.outcome.k and run.outcome.sizes[cluster]):
-            return self._host.tell("That centroid ends with no rows.")
+            self._host.tell("That centroid ends with no rows.")
+            return
         self._cluster = cluster if self._cluster is None else None
         self._arrange(self.row)
 
@@ -104,13 +106,15 @@ class Explorer:
 
     def go_to_file_row(self, number: int) -> None:
         if self._run is None:
-            return None
+            return
         features = self._run.features
         if not 1 <= number <= len(features.table.numbers):
-            return self._host.tell(f"Rows go from 1 to {len(features.table.numbers):,}.", bad=True)
+            self._host.tell(f"Rows go from 1 to {len(features.table.numbers):,}.", bad=True)
+            return
         row = number - 1 if features.rows is None else int(features.rows.searchsorted(number - 1))
         if row == len(features.points) or features.table_rows(np.array(row)) != number - 1:
-            return self._host.tell(f"Row {number:,} was left out; c has the details.", bad=True)
+            self._host.tell(f"Row {number:,} was left out; c has the details.", bad=True)
+            return
         self.go_to_row(row)
 
     def _arrange(self, row: int | None = None, to_top: bool = False) -> None:
@@ -140,7 +144,7 @@ class Explorer:
         if plain:
             self.arrangement = Arrangement()
             self.position = (0 if to_top else self.position) if row is None else row
-        self.waiting = "" if plain else "Sorting" if sort else "Focusing"
+        self.waiting = "" if plain else "Sorting" if cluster == before.cluster else "Focusing"
         self._host.spawn("arrange", work)
         self._host.changed()
 

@@ -52,7 +52,7 @@ def ordered_rows(
     keys = keys if rows is None else keys[rows]
     progress("Sorting")
     if sort.descending:  # negated, so that missing values still come last
-        keys = -keys.astype(np.float64 if keys.dtype.itemsize > 2 else np.int16, copy=False)
+        keys = np.negative(keys, dtype=np.float64 if keys.dtype.itemsize > 2 else np.int16)
     order = keys.argsort(kind="stable" if keys.dtype.itemsize <= 2 or len(keys) < 100_000 else None)
     return (order if rows is None else rows[order]).astype(np.min_scalar_type(-count))
 

@@ -24,6 +24,8 @@ from wine_tui.ui.state.run import Run
 
 TOO_FAST = 0.25
 """A run that takes fewer seconds is replayed; a longer one is followed live."""
+PATIENCE = 1.0
+"""Someone who has waited this long for a file gets the result without a replay."""
 QUIET_RIVAL_WORK = 1_000_000
 """Up to this many values × K, a textbook run is always compared with what `auto` finds."""
 
@@ -33,7 +35,8 @@ class Runner:
         self.wanted = settings
         """The newest settings, which keys build on. The run on screen may be an older one's."""
         self.run: Run | None = None
-        self.last_outcome: Outcome | None = None
+        self.last_command = ""
+        """What repeats the last result."""
         self.waiting = "Starting"
         """What is being done before the wanted run can be shown; empty once it is."""
         self._host = host
@@ -68,20 +71,23 @@ class Runner:
                 job.cancel()
 
     async def _work(self, settings: Settings) -> None:
+        asked = time.monotonic()
         try:
-            await self._cluster(await self._prepare(settings))
+            await self._cluster(await self._prepare(settings), asked)
         except Stopped:
             self._fall_back("Cancelled", bad=False)
         except (DataError, MemoryError) as error:
             if self.run is None:
-                return self._host.give_up(error)
+                self._host.give_up(error)
+                return
             self._fall_back(explain(error), bad=True)
 
     def _fall_back(self, message: str, bad: bool) -> None:
         self._loading, self.waiting = None, ""
         self._host.tell(message, bad)
         if self.run and self.run.outcome is None and self.run.settings != self.wanted:
-            return self.start(self.run.settings)  # it was cut off by the run that failed
+            self.start(self.run.settings)  # it was cut off by the run that failed
+            return
         if self.run:
             self.wanted = self.run.settings
             self._player.resume(self.run)
@@ -114,7 +120,7 @@ class Runner:
         finally:
             self._preparing = None if self._preparing is job else self._preparing
 
-    async def _cluster(self, run: Run) -> None:
+    async def _cluster(self, run: Run, asked: float) -> None:
         inbox: deque[Sweep | Step] = deque()
         began = time.monotonic()
 
@@ -129,10 +135,11 @@ class Runner:
         outcome, run.cloud, rival = await job.result(tick)
         self._show(run, inbox)
         run.settings = self.wanted = outcome.settings
-        run.outcome = self.last_outcome = outcome
+        run.outcome, self.last_command = outcome, outcome.settings.command()
         best = min(outcome.inertia, rival, self._best.get(outcome.k, rival))
         run.best_inertia = self._best[outcome.k] = best
-        if outcome.stopped:
+        waited = time.monotonic() - asked > PATIENCE
+        if outcome.stopped or (waited and not run.is_textbook and not self._player.paused):
             self._player.skip(run)
         else:
             self._player.resume(run)

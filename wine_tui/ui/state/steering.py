@@ -30,7 +30,8 @@ class Steering:
     def regenerate(self) -> None:
         source = self._wanted.source
         if source.path is not None:
-            return self._host.tell("g makes new demo data, so the file stays. o opens the demo.")
+            self._host.tell("g makes new demo data, so the file stays. o opens the demo.")
+            return
         source = replace(source, data_seed=source.data_seed + 1)
         self._runner.start(replace(self._wanted, source=source))
 
@@ -44,7 +45,8 @@ class Steering:
         if isinstance(k, KRange):
             k = run.sweep.best.k if run and run.sweep and not self._runner.waiting else k.low
         if not 1 <= k + by <= MOST_CLUSTERS:
-            return self._host.tell(f"K goes from 1 to {MOST_CLUSTERS:,}.", bad=True)
+            self._host.tell(f"K goes from 1 to {MOST_CLUSTERS:,}.", bad=True)
+            return
         self.set_k(k + by)
 
     def set_k(self, k: int | KRange) -> None:

@@ -90,8 +90,8 @@ class Board(Container):
         basis = (run, run.timeline.current, run.outcome, arrangement, explorer.centroid_sort, look)
         if basis != self._listed_for:
             self._listed_for, self._listed = basis, Centroids(run, explorer.centroid_sort, look)
-            self._centroids.show(self._listed.sheet)
-            sheet = Assignments(run, arrangement, look).sheet
+            self._centroids.show(self._listed.sheet())
+            sheet = Assignments(run, arrangement, look).sheet()
         self._assignments.show(sheet, explorer.position)
         focus = "" if arrangement.cluster is None else f" · cluster {arrangement.cluster + 1}"
         set_titles(self._assignments, f"Assignments{focus}")

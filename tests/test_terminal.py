@@ -1,0 +1,135 @@
+"""The installed command in a real pseudo-terminal."""
+
+import base64
+import os
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.terminal import WINE_TUI, Terminal
+
+LEAVE_SCREEN = b"\x1b[?1049l"
+
+
+def restored(terminal):
+    after = terminal.received.rpartition(b"\x1b[?1049h")[2]
+    return (
+        LEAVE_SCREEN in after
+        and b"\x1b[?25h" in after
+        and terminal.modes() == terminal.modes_before
+    )
+
+
+def test_the_demo_runs_takes_keys_and_leaves_its_command():
+    with Terminal([WINE_TUI]) as terminal:
+        terminal.until("Converged")
+        terminal.press("+")
+        terminal.until(lambda: "K=9" in terminal.text and "Converged" in terminal.text)
+        terminal.resize(60, 20)
+        terminal.until(lambda: "Centroids" not in terminal.text and "Assignments" in terminal.text)
+        terminal.press("\x10")
+        terminal.until("Search for commands")
+        terminal.press("copy the command")
+        terminal.until(
+            lambda: "Recluster from" not in terminal.text and "Copy the command" in terminal.text
+        )
+        terminal.press("\r")
+        terminal.until(
+            lambda: b"\x1b]52;c;" + base64.b64encode(b"wine-tui -k 9 --seed 0") in terminal.received
+        )
+        terminal.press("q")
+        assert terminal.finish() == 0 and restored(terminal)
+        assert terminal.received.endswith(b"wine-tui -k 9 --seed 0\r\n")
+
+
+def test_piped_data_leaves_the_keys_to_the_terminal():
+    with Terminal([WINE_TUI, "-", "-k", "2"], stdin=subprocess.PIPE) as terminal:
+        terminal.process.stdin.write(b"a,b\n0,0\n1,1\n")
+        terminal.process.stdin.flush()
+        terminal.until("Reading standard input")
+        terminal.press("+")  # a new run, which must not lose what has been read
+        terminal.process.stdin.write(b"10,0\n11,1\n")
+        terminal.process.stdin.close()
+        terminal.until("standard input · 4 rows × 2 · standardised · K=3")
+        terminal.press("\x03")
+        assert terminal.finish() == 0 and restored(terminal)
+
+
+def test_sigterm_restores_the_terminal_during_a_run():
+    with Terminal([WINE_TUI, "--points=200000", "-k500", "--init=random"]) as terminal:
+        terminal.until("iteration")
+        terminal.process.terminate()
+        assert terminal.finish() == 143 and restored(terminal)
+
+
+def test_a_dropped_connection_ends_the_process():
+    with Terminal([WINE_TUI]) as terminal:
+        terminal.until("Converged")
+        terminal.hang_up()
+        assert terminal.process.wait(60) == 129
+
+
+def test_ctrl_z_suspends_and_resumes():
+    with Terminal(["bash", "--norc", "-i"], env={"HISTFILE": ""}) as terminal:
+        terminal.press(f"{shlex.quote(WINE_TUI)}\r")
+        terminal.until("Converged")
+        terminal.press("\x1a")
+        terminal.until(lambda: b"Stopped" in terminal.received.partition(LEAVE_SCREEN)[2])
+        terminal.screen.reset()
+        terminal.press("fg\r")
+        terminal.until("Converged")
+        terminal.press("r")
+        terminal.until("seed 1")
+        terminal.press("q")
+        terminal.until(lambda: b"wine-tui -k 8 --seed" in terminal.received)
+
+
+def test_ctrl_z_does_not_freeze_a_session_without_a_shell():
+    with Terminal([WINE_TUI]) as terminal:
+        terminal.until("Converged")
+        terminal.press("\x1a")
+        terminal.until("no shell")
+
+
+def test_an_internal_error_is_one_line_and_restores_the_terminal():
+    code = (
+        "from wine_tui import cli; from wine_tui.ui.state import narration;"
+        "narration.caption = lambda run: 1 / 0; cli.main()"
+    )
+    with Terminal([sys.executable, "-c", code]) as terminal:
+        assert terminal.finish() == 1 and restored(terminal)
+        assert b"wine-tui: internal error (ZeroDivisionError" in terminal.received
+        assert b"Traceback" not in terminal.received
+
+
+def test_a_dumb_terminal_gets_the_summary():
+    with Terminal([WINE_TUI], env={"TERM": "dumb"}) as terminal:
+        assert terminal.finish() == 0
+        assert b"What sets it apart" in terminal.received and b"\x1b" not in terminal.received
+
+
+@pytest.mark.parametrize(
+    "env", [{"LC_ALL": "C"}, {"LANG": "POSIX"}, {"PYTHONIOENCODING": "latin-1"}]
+)
+def test_a_terminal_without_utf8_gets_ascii(env):
+    with Terminal([WINE_TUI], env=env) as terminal:
+        terminal.until("Converged")
+        assert terminal.received.isascii()
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
+def test_an_interrupted_save_shows_progress_and_leaves_no_file(ending, status):
+    code = (
+        "import os, signal; from wine_tui import cli, headless; headless.QUIET_SECONDS = 0;"
+        "os.fsync = lambda _: (print('syncing', flush=True), signal.pause()); cli.main()"
+    )
+    with Terminal([sys.executable, "-c", code, "-o", "out.csv"]) as terminal:
+        terminal.until("syncing")
+        assert b"Making the demo..." in terminal.received and len(os.listdir()) == 1
+        terminal.process.send_signal(ending)
+        assert (terminal.finish(), os.listdir()) == (status, [])
