@@ -105,7 +105,7 @@ def time_keys(arguments: list[str], running: bool, rounds: int) -> dict[str, lis
             if not running:
                 terminal.press(RIGHT * 2)
                 for key, begun, done in (
-                    ("t", "Sorting", "Distanc."),
+                    ("t", "Sorting", "Distance."),
                     *[("f", "Focusing", "· cluster")] * 2,
                 ):
                     shown, finished = press(terminal, key, text(f"{begun}|{done}"), text(done))

@@ -8,6 +8,7 @@ import asyncio
 import io
 import os
 import re
+import shutil
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -66,7 +67,7 @@ async def pictures(command: str, *stages: str, size=(80, 24), theme=None) -> lis
 
 
 def write_shops(path: str) -> None:
-    """Made-up shops of four kinds."""
+    """Made-up shops of four kinds, which the tutorial uses too."""
     rng = np.random.default_rng(0)
     kinds = {
         "kiosk": (190, 40, 900, 6, 3),
@@ -94,6 +95,7 @@ def save(name: str, image: Image.Image) -> None:
 
 async def main() -> None:
     write_shops("shops.csv")
+    shutil.copy("shops.csv", FOLDER.parent / "docs")
     shops = "shops.csv --label format --scale log"
     for name, command, keys, options in [
         ("demo", "", "", {}),

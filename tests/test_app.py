@@ -153,12 +153,6 @@ async def test_a_long_history_is_thinned(monkeypatch):
         assert len(steps) <= 10 and steps[0].phase is Phase.PICK and "Converged" in user.screen()
 
 
-async def test_the_tutorials_seed_gets_stuck():
-    async with started("--init random --seed 5") as user:
-        assert "Stuck in a local optimum: inertia is 41.6% above" in user.screen()
-        assert "Stuck" not in await user.press("r")
-
-
 async def test_a_long_run_is_live_and_escape_stops_it_with_all_rows_assigned(slow_engine):
     async with started("--init random", but=["run"]) as user:
         assert re.search(r"All rows · iteration 2 · inertia [\d,]+ █", await shown_live(user))

@@ -138,9 +138,8 @@ def test_every_row_is_saved_and_one_left_out_has_no_cluster(write, command):
 def test_cells_are_saved_as_typed_and_an_old_cluster_column_stays(write, command):
     text = "code;Cluster;v\n007;x;1,50\n012;y;1,70\n013;z; 9,50 €\nTotal;;12,70\n"
     out = command(write(text), "-k", 2, "-o", "-", "--centroids", "c.csv")[1]
-    assert (
-        out
-        == "code;Cluster;v;cluster_2\n007;x;1,50;1\n012;y;1,70;1\n013;z; 9,50 €;2\nTotal;;12,70;\n"
+    assert out == (
+        "code;Cluster;v;cluster_2\n007;x;1,50;1\n012;y;1,70;1\n013;z; 9,50 €;2\nTotal;;12,70;\n"
     )
     assert rows_of("c.csv", ";")[2][1].startswith("9,")
 
@@ -150,7 +149,8 @@ def test_formulas_are_saved_as_text_and_numbers_as_they_are(write, command):
     path = write("=name,v\n" + "\n".join(f"{cell},{n * n}" for n, cell in enumerate(cells)))
     assert "before 6 cells" in command(path, "-k", 2, "-o", "o.csv")[2]
     assert [row[0] for row in rows_of("o.csv")] == [
-        "'=name", "'=1+1", "'@x", "'+cmd|a", "'-2+3", "' =A1", "-3", "-1,5", "-$3.50", "-", "word", "more",
+        "'=name", "'=1+1", "'@x", "'+cmd|a", "'-2+3", "' =A1",
+        "-3", "-1,5", "-$3.50", "-", "word", "more",
     ]  # fmt: skip
     command(path, "-k", 2, "-o", "o.parquet")
     saved = pl.read_parquet("o.parquet")

@@ -11,8 +11,9 @@ from tests.driving import started
 
 KEYS = [
     *"rgKipxyedcftoszhjklbmany0123456789",
-    *["plus", "minus", "space", "left_square_bracket", "right_square_bracket", "comma", "full_stop"],
-    *["question_mark", "tab", "shift+tab", "up", "down", "left", "right", "pageup", "pagedown", "home", "end", "enter"],
+    *["plus", "minus", "space", "left_square_bracket", "right_square_bracket", "comma"],
+    *["full_stop", "pagedown", "home", "end", "enter"],
+    *["question_mark", "tab", "shift+tab", "up", "down", "left", "right", "pageup"],
     *["escape"] * 8,
 ]
 SIZES = [(80, 24), (120, 36), (79, 23), (40, 12), (12, 5), (1, 1), (200, 30)]

@@ -105,6 +105,13 @@ def test_an_internal_error_is_one_line_and_restores_the_terminal():
         assert b"Traceback" not in terminal.received
 
 
+def test_no_color_leaves_the_terminals_own_colours():
+    with Terminal([WINE_TUI], env={"NO_COLOR": "1"}) as terminal:
+        terminal.until("Converged")
+        cells = [cell for line in terminal.screen.buffer.values() for cell in line.values()]
+        assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
+
+
 def test_a_dumb_terminal_gets_the_summary():
     with Terminal([WINE_TUI], env={"TERM": "dumb"}) as terminal:
         assert terminal.finish() == 0

@@ -15,7 +15,8 @@ from wine_tui.ui.commands import COMMANDS
 def shops(write):
     rng = np.random.default_rng(0)
     rows = [
-        f"shop {n},{['north', 'south', 'coast'][n % 3]},{100 + 400 * (n % 3 == 1) + rng.normal() * 9:.0f},"
+        f"shop {n},{['north', 'south', 'coast'][n % 3]},"
+        f"{100 + 400 * (n % 3 == 1) + rng.normal() * 9:.0f},"
         f"{5 + 20 * (n % 3 == 2) + rng.normal():.1f}"
         for n in range(90)
     ]
@@ -89,7 +90,8 @@ async def test_switching_columns_scaling_and_label(shops):
         assert "at least one" in await user.press("a", "enter")
         await user.press("a", "down", "b", "down", "down", "space", "s", "m", "enter")
         assert user.run.settings.command() == (
-            "wine-tui shops.csv -k 2 --seed 0 --columns area --label region --scale none --missing mean"
+            "wine-tui shops.csv -k 2 --seed 0 --columns area --label region "
+            "--scale none --missing mean"
         )
         assert "90 rows × 1 · unscaled" in user.screen()
 

@@ -1,5 +1,6 @@
 """The Textual app: it hosts the session's workers, and redraws when the session changes."""
 
+import os
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -48,7 +49,8 @@ class WineApp(App[None]):
     def __init__(self, settings: Settings, ascii_only: bool = False, pace: float = 1.0) -> None:
         """`pace` multiplies the waits of a replay."""
         self._ascii = [AsciiOnly()] * ascii_only
-        super().__init__()
+        # With RGB colours, NO_COLOR would turn the terminal's own colours into black on black.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.failure = ""
         """Why the app ended, if it was not asked to."""

@@ -71,7 +71,7 @@ class Look:
         """Orange for high and blue for low."""
         level = min(int(abs(standing) / 0.4), 3)
         if not level:
-            return self.faint
+            return Style()
         if self.colours < 256:
             return Style(color="yellow" if standing > 0 else "cyan", reverse=level > 2)
         if self.dark:

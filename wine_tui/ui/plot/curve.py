@@ -7,6 +7,7 @@ from wine_tui.analysis.raster import Frame, rasterise
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
+from wine_tui.ui.plot.ticks import round_ticks
 from wine_tui.wording import amount
 
 
@@ -42,14 +43,5 @@ def curve(
     if chosen in values:
         sketch.put(frame.cells(np.array([(chosen, values[chosen])])), "●", [Style(bold=True)])
 
-    first = int(places[0, 0])
-    every = next(
-        n
-        for n in (1, 2, 5, 10, 20, 50, 100, 500, 1000)
-        if (top - first) / n <= frame.width / 5 or n == 1000
-    )
-    ks = np.arange(-(-first // every) * every, top + 1, every)
-    columns = frame.cells(np.column_stack([ks, np.full(len(ks), high)])) % frame.width
-    return sketch.lines(
-        Axes(dict(zip(columns.tolist(), map(str, ks), strict=True)), up), look.faint
-    )
+    ks = np.array([frame.place(column, 0)[0] for column in range(frame.width)])
+    return sketch.lines(Axes(round_ticks(ks, apart=4, sideways=True, least=1), up), look.faint)

@@ -13,14 +13,15 @@ from wine_tui.ui.look import SHADE_MARKS
 from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
+from wine_tui.ui.plot.ticks import round_ticks
 from wine_tui.ui.state.run import labels_at
-from wine_tui.wording import decimals_for, fixed
 
 POINTS_PER_CELL = 6
 """More would fill every dot, and hide where the rows are dense."""
 LEAST_POINTS = 2000
 CELLS_PER_NUMBER = 12
 TRAILS = 40
+FEW_CHANGES = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +52,8 @@ def paint(scene: Scene) -> Picture:
     else:
         _draw_clusters(sketch, scene, step, frame, places, labels)
         if scene.lesson and step.moved and len(scene.steps) > 1:
-            changed = labels != labels_at(scene.steps[-2], rows, points)
-            styles = [scene.look.style(each) + Style(bold=True) for each in step.ids.tolist()]
-            sketch.put(
-                frame.cells(places[changed]),
-                "!" if scene.look.marked else "×",
-                styles,
-                labels[changed],
-            )
+            before = labels_at(scene.steps[-2], rows, points)
+            _mark_changes(sketch, scene, step, frame.cells(places), labels, labels != before)
     if step is not None:
         _draw_trails(sketch, scene, step, frame)
     cursor = np.array([scene.row])
@@ -83,20 +78,15 @@ def _frame(scene: Scene, places: Array) -> tuple[Frame, Axes | None]:
     if not scene.shows_plain_columns or scene.width < 30 or scene.height < 8:
         return Frame.around(places, scene.width, scene.height, keep_shape=columns > 1), None
 
-    def ticks(frame: Frame, axis: int, cells: list[int]) -> dict[int, str]:
-        spots = np.array([frame.place(cell, cell)[axis] for cell in cells])
-        values = scene.features.scaling.restore(spots, int(scene.axes[:, axis].argmax()))
-        decimals = decimals_for(values.min(), values.max())
-        decimals = decimals and decimals - 1
-        return {cell: fixed(value, decimals) for cell, value in zip(cells, values, strict=True)}
+    def values(frame: Frame, axis: int, cells: int) -> Array:
+        spots = np.array([frame.place(cell, cell)[axis] for cell in range(cells)])
+        return scene.features.scaling.restore(spots, int(scene.axes[:, axis].argmax()))
 
     height = scene.height - AXIS_LINES
     frame = Frame.around(places, scene.width, height, keep_shape=False)
-    lines = np.linspace(0, height - 1, height // 5 + 2).round().astype(int).tolist()
-    up = ticks(frame, 1, lines) if columns > 1 else {0: " "}
+    up = round_ticks(values(frame, 1, height), apart=3) if columns > 1 else {0: " "}
     frame = Frame.around(places, scene.width - Axes({}, up).margin, height, keep_shape=False)
-    cells = np.linspace(0, frame.width - 1, 2 * (frame.width // 14) + 1)[1::2].round().astype(int)
-    return frame, Axes(ticks(frame, 0, cells.tolist()), up)
+    return frame, Axes(round_ticks(values(frame, 0, frame.width), apart=8, sideways=True), up)
 
 
 def _draw_groups(
@@ -135,6 +125,16 @@ def _draw_clusters(
         styles = [style if at == chosen else look.faint for at, style in enumerate(styles)]
         marks = [mark if at == chosen else "." for at, mark in enumerate(marks)]
     _draw_groups(sketch, frame, places, labels, votes, styles, marks if look.marked else None)
+
+
+def _mark_changes(
+    sketch: Sketch, scene: Scene, step: Step, cells: Array, labels: Array, changed: Array
+) -> None:
+    """Where many rows changed, only cells of mostly such rows, or the marks would cover all."""
+    if changed.mean() > FEW_CHANGES:
+        changed = changed & (2 * np.bincount(cells, changed) >= np.bincount(cells))[cells]
+    styles = [scene.look.style(each) + Style(bold=True) for each in step.ids.tolist()]
+    sketch.put(cells[changed], "!" if scene.look.marked else "×", styles, labels[changed])
 
 
 def _draw_trails(sketch: Sketch, scene: Scene, step: Step, frame: Frame) -> None:

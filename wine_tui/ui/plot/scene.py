@@ -75,7 +75,7 @@ class Scene:
     def legend(self) -> str:
         """The columns that weigh most on each axis."""
         arrows = "→↑"[: len(self.axes)]
-        room = (self.width - 7) // len(arrows)
+        room = (self.width - 6) // len(arrows)
         parts = zip(arrows, self.axes.T, strict=False)
         return "  ".join(f"{arrow} {self._heaviest(axis, room - 2)}" for arrow, axis in parts)
 

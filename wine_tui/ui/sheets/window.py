@@ -101,7 +101,8 @@ class Window:
                 least = min(field.full_width, LEAST_TEXT if field.left else max(field.width, 5))
                 if room < (1 if column == self._first else least):
                     return shown
-                shown[column] = min(field.full_width, room)
+                arrow = sheet.sort is not None and sheet.sort.column == column
+                shown[column] = min(field.full_width + arrow, room)
                 room -= shown[column]
         return shown
 
