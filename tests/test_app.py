@@ -167,9 +167,20 @@ async def test_a_superseded_run_never_shows(slow_engine):
     async with started("--init random", but=["run"]) as user:
         await shown_live(user)
         old = user.run
+        seen, changed = [], user.app.changed
+        user.app.changed = lambda: (seen.append(user.run), changed())
         assert "seed 1" in await user.press("r")
-        assert old.outcome is None
+        assert old.outcome is None and old not in seen[seen.index(user.run) :]
         assert user.run.outcome.inertia == kmeans(balls(1000, 0), 8, "random", 1).inertia
+
+
+async def test_a_refused_k_leaves_the_run_going(slow_engine):
+    async with started("--init random --points 100 -k 20", but=["run"]) as user:
+        await shown_live(user)
+        going = user.run
+        assert "more than the 800 rows" in await user.press(*"K999", "enter", but=["run"])
+        assert "Stopped" in await user.press("escape")
+        assert user.run is going
 
 
 async def test_a_failing_worker_ends_the_app_with_status_1(monkeypatch):

@@ -225,6 +225,20 @@ def test_a_stored_result_of_format_1_labels_next_months_file(write, command):
     assert [line.split(",")[-1] for line in out.splitlines()] == ["cluster", "2", "1", "1", "2"]
 
 
+def test_a_result_carries_its_files_decimal_mark(write, command):
+    first = write("a\tb\n1.200\t1,5\n1.250\t2\n9.000\t1\n")
+    stored = write(command(first, "-k", 2, "--scale", "none", "--json")[1], "r.json")
+    command(write("a\tb\n9.050\t1\n1.210\t2\n"), "--apply", stored, "-o", "o.npy")
+    assert np.load("o.npy").tolist() == [1, 0]
+
+
+def test_parquet_columns_keep_their_types(command):
+    table = pl.DataFrame({"text": ["1.10", "+3", "7"], "flag": [True, False, True], "n": [1, 5, 9]})
+    table.write_parquet("in.parquet")
+    assert command("in.parquet", "-k", 2, "--columns", "flag", "-o", "out.parquet")[0] == 0
+    assert pl.read_parquet("out.parquet").equals(table.with_columns(cluster=pl.Series([1, 2, 1])))
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -103,11 +103,26 @@ def test_an_awkward_file_reads_as_the_clean_one(write, text):
         ("a,a,/1.5,2,3/2.5,9,1", {"a": [1.5, 2.5], "a_2": [2, 9], "c3": [3, 1]}),
         ("a,b/oops,1/2,9/7,3/1,4", {"a": [2, 7, 1], "b": [9, 3, 4]}),
         ("a,b/1,1/2,2/3,3/6,6", {"a": [1, 2, 3, 6], "b": [1, 2, 3, 6]}),
+        ("a,b/1,0/0,1/0,0/0,0/0,0/1,1", {"a": [1, 0, 0, 0, 0, 1], "b": [0, 1, 0, 0, 0, 1]}),
+        ("s,a/poor,1/average,3/good,5/average,3/x,2/y,4/z,3", {"a": [1, 3, 5, 3, 2, 4, 3]}),
+        ("school,a/Oak,1/Elm,5/All Saints,3", {"a": [1, 5, 3]}),
+        ("school,a/Oak,1/Elm,5/Mean,3", {"a": [1, 5]}),
+        ("k,a/x,2/total,2/x,4/total,9/x,3/total,1/x,7/x,8/x,5", {"a": [2, 2, 4, 9, 3, 1, 7, 8, 5]}),
+        ("Ann,2000,1950/Bob,1500,1200", {"c2": [2000, 1500], "c3": [1950, 1200]}),
+        ("1.5,oops/2.5,3/4.5,9/7.5,1", {"c1": [2.5, 4.5, 7.5], "c2": [3, 9, 1]}),
+        ("name,0.25,0.5/x,3,4/y,9,1", {"0.25": [3, 9], "0.5": [4, 1]}),
         ("firm,a/BP,5/Shell,9/Total,4", {"a": [5, 9, 4]}),
     ],
 )
 def test_cells_have_their_right_values(write, text, expected):
     assert numbers(write(lines(text))) == expected
+
+
+def test_wavelengths_are_names_and_that_is_said(write):
+    spectra = np.random.default_rng(0).random((9, 8)).round(4)
+    rows = [400.5 + np.arange(8) / 2, *spectra]
+    found = features(write("\n".join(",".join(map(str, row)) for row in rows)))
+    assert found.points.tolist() == spectra.tolist() and "--no-header" in found.notes[0]
 
 
 def test_a_spreadsheet_error_is_missing_and_no_comment(write):
@@ -131,6 +146,7 @@ def test_a_late_spelling_is_read(write, last, value):
         ('a,b\n1,x\n2,"big\n3,y\n4,12"\n5,z\n', "line 3: a quote"),
         ("a b c\n1  2 3\n4 5\n6  7 8\n9 1 2\n", "line 3: 2 cells"),
         ("a;b\n1,200;3\n4,500;9\n", "--decimal"),
+        ('a,b\n1.250,"1,2"\n2.375,"2,5"\n', "--decimal"),
         ("a;b\n1.200;3\n4.500;9\n", "--decimal"),
         ("a,b\n1.5,2.5,3.5\n4.5,5.5,6.5\n7.5,1.5,2.5\n", "2 names but 3 cells on line 2"),
         ("a,b\nCafé,1\n".encode("cp1252"), "--encoding"),

@@ -109,6 +109,9 @@ async def test_opening_completes_paths_survives_failure_and_returns_to_the_demo(
         assert "seed 1" in await user.press("r")
         await user.press("o")
         assert "K=5" in await user.type("shops.csv -k 5")
+        await user.press("o")
+        await user.type("words.csv")
+        assert "unscaled · K=5" in await user.press("c", "s", "enter")
         assert "demo · 8,000" in await user.press("o", "enter")
 
 
@@ -122,7 +125,7 @@ async def test_loading_can_be_cancelled():
     writer = os.open("pipe", os.O_RDWR)
     async with started() as user:
         await user.pilot.press("o", *"pipe", "enter")
-        await user.settle(but=["run"])
+        await user.settle(but=["prepare"])
         screen = await user.press("escape")
         assert "Cancelled" in screen and "demo · 8,000" in screen
     os.close(writer)

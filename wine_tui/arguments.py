@@ -43,7 +43,7 @@ def parse(arguments: list[str] | None) -> tuple[Settings, argparse.Namespace]:
         refuse((*FILE_OPTIONS, "apply"), "needs a FILE (use - for standard input)")
     else:
         refuse(("points", "data_seed"), "is for the demo; leave it out, or leave out FILE")
-    if options.apply:
+    if options.apply is not None:
         refuse(FITTING_OPTIONS, "cannot be used with --apply, which fits nothing")
     if options.json + (options.output == "-") + (options.centroids == "-") > 1:
         parser.error("only one of --json, -o - and --centroids - can have standard output")

@@ -61,7 +61,7 @@ def _dispatch(settings: Settings, options: Namespace) -> int:
         raise DataError("-o and --centroids name the same file; give each its own")
     targets += [Target(Kind.RESULT, "-")] * options.json
 
-    if targets or options.no_ui or options.apply or not terminal.claim_for_app():
+    if targets or options.no_ui or options.apply is not None or not terminal.claim_for_app():
         printing = any(target.path == "-" for target in targets)
         summarise = not printing and (options.no_ui or not targets)
         headless.run(settings, targets, options.apply, summarise, options.ascii)

@@ -25,7 +25,11 @@ def run(
         target.check(settings.source.path, apply)
     progress = ProgressLine()
     try:
-        outcome = _applied(settings, apply, progress) if apply else _fitted(settings, progress)
+        outcome = (
+            _applied(settings, apply, progress)
+            if apply is not None
+            else _fitted(settings, progress)
+        )
         notes = outcome.features.notes + summary.advice(outcome.features)
         if not summarise and outcome.sweep:
             notes.append(summary.verdict(outcome.sweep))

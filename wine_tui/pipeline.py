@@ -5,13 +5,13 @@ The app and the command line both cluster through here.
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import TypeAlias
 
 from wine_tui.analysis.sweep import KRange, Sweep, sweep
 from wine_tui.data.features import Features
 from wine_tui.engine import run
 from wine_tui.engine.checks import check_k
+from wine_tui.engine.distinct import count_distinct
 from wine_tui.engine.steps import Step
 from wine_tui.engine.workers import Stopped, Workers
 from wine_tui.outcome import Outcome
@@ -58,11 +58,11 @@ def cluster(
         stopped = False
     except Stopped:
         if isinstance(k, KRange):
-            k = chosen.best.k if chosen else 1 if k.high is None else k.low
+            k = chosen.best.k if chosen else count_distinct(features.points, k.low)
         with Workers(settings.threads, cancelled) as workers:
             workers.check()
             yield (step := run.cut_short(features.points, k, latest, workers))
         stopped = True
     finished = chosen if chosen and chosen.clear is not None else None
     seconds = time.perf_counter() - began
-    yield Outcome(replace(settings, k=k), features, step, seconds, finished, stopped)
+    yield Outcome(settings.having_chosen(k), features, step, seconds, finished, stopped)

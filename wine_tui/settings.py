@@ -3,7 +3,7 @@
 import csv
 import io
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wine_tui.analysis.sweep import KRange
 from wine_tui.data.options import Selection, Source
@@ -21,6 +21,15 @@ class Settings:
     seed: int = 0
     max_iter: int = 100
     threads: int | None = None
+    chosen_from: KRange | None = field(default=None, compare=False)
+    """The range that a sweep took `k` from, if one did."""
+
+    @property
+    def k_range(self) -> KRange:
+        return self.k if isinstance(self.k, KRange) else self.chosen_from or KRange()
+
+    def having_chosen(self, k: int) -> "Settings":
+        return replace(self, k=k, chosen_from=self.k) if isinstance(self.k, KRange) else self
 
     def command(self) -> str:
         """Always with K and the seed; the rest only where it is not the default."""

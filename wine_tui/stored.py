@@ -57,6 +57,7 @@ def to_json(outcome: Outcome) -> str:
         "scaled_centroids": outcome.step.centroids.tolist(),
         "fill": None if features.fill is None else features.fill.tolist(),
         "na": settings.source.na,
+        "decimal": (features.table.text and features.table.text.style.decimal) or None,
     }
     lines = (f'  "{key}": {json.dumps(value)}' for key, value in result.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
@@ -71,11 +72,14 @@ class Stored:
     fill: Array | None
     centroids: Array
     na: tuple[str, ...]
+    decimal: str
     init: str
     seed: int
 
     def source(self, source: Source) -> Source:
-        return replace(source, na=tuple(dict.fromkeys(self.na + source.na)))
+        return replace(
+            source, na=tuple(dict.fromkeys(self.na + source.na)), earlier_decimal=self.decimal
+        )
 
     def apply(self, table: Table, settings: Settings, progress: Progress) -> Outcome:
         columns = [table.find(name, by_place=False) for name in self.columns]
@@ -128,4 +132,7 @@ def _parsed(result: dict[str, Any]) -> Stored:
     fill = None if result["fill"] is None else numbers(result, "fill")
     centroids = numbers(result, "scaled_centroids", result["k"])
     na = tuple(map(str, result["na"]))
-    return Stored(columns, scaling, fill, centroids, na, str(result["init"]), int(result["seed"]))
+    decimal = result["decimal"] if result["decimal"] in (".", ",") else ""
+    return Stored(
+        columns, scaling, fill, centroids, na, decimal, str(result["init"]), int(result["seed"])
+    )

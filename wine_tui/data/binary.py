@@ -5,9 +5,9 @@ import io
 import polars as pl
 
 from wine_tui.data import dialect, memory
+from wine_tui.data.cells import Cells
 from wine_tui.data.layout import SAMPLE_ROWS, find_layout
 from wine_tui.data.options import Source
-from wine_tui.data.sheet import Sheet
 from wine_tui.data.spelling import is_number
 from wine_tui.data.table import check_width
 from wine_tui.data.text import Style
@@ -15,7 +15,7 @@ from wine_tui.errors import DataError
 from wine_tui.wording import some
 
 
-def read_parquet(data: bytes, name: str) -> Sheet:
+def read_parquet(data: bytes, name: str) -> Cells:
     try:
         scan = pl.scan_parquet(io.BytesIO(data))
         check_width(width := len(scan.collect_schema()))
@@ -24,10 +24,10 @@ def read_parquet(data: bytes, name: str) -> Sheet:
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         cause = str(error).splitlines()[0]
         raise DataError(f"{name} is a damaged Parquet file ({cause}); copy it again") from error
-    return _sheet(frame, frame.columns, ())
+    return _cells(frame, frame.columns, (), Style(has_types=True))
 
 
-def read_workbook(data: bytes, name: str, source: Source) -> Sheet:
+def read_workbook(data: bytes, name: str, source: Source) -> Cells:
     import fastexcel
 
     try:
@@ -52,7 +52,7 @@ def read_workbook(data: bytes, name: str, source: Source) -> Sheet:
     layout = find_layout([row for row in rows if not dialect.is_blank(row[1])], name, source)
     others = [other for other in names if other != title]
     notes = (f"the sheets besides {title}: {some(others)}",) if others and not source.sheet else ()
-    return _sheet(frame[layout.body[0][0] :], layout.header, layout.notes + notes)
+    return _cells(frame[layout.body[0][0] :], layout.header, layout.notes + notes, Style())
 
 
 def _asked_sheet(names: list[str], file: str, asked: str | None) -> list[str]:
@@ -79,7 +79,7 @@ def _unrounded(text: pl.Series, numbers: pl.Series) -> pl.Series:
     return numbers.cast(pl.String).zip_with(rounded.fill_null(False), text).alias(text.name)
 
 
-def _sheet(frame: pl.DataFrame, header: list[str], notes: tuple[str, ...]) -> Sheet:
+def _cells(frame: pl.DataFrame, header: list[str], notes: tuple[str, ...], style: Style) -> Cells:
     frame = frame.clone()
     frame.columns = [str(place) for place in range(frame.width)]
-    return Sheet(frame, header, notes, lambda _: frame, Style(), ".", typed=True)
+    return Cells(frame, header, notes, lambda _: frame, style, ".", typed=True)

@@ -33,7 +33,7 @@ class Body:
             data = self._tidy(data)
         try:
             frame = self._scan(data, numbers).collect()
-        except pl.exceptions.ComputeError:
+        except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
             if self._untidy:
                 raise
             # A line has too many cells, and polars does not say which, or whether they are empty.

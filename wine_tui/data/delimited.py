@@ -10,10 +10,10 @@ import polars as pl
 
 from wine_tui.data import dialect, memory
 from wine_tui.data.body import Body
+from wine_tui.data.cells import Cells
 from wine_tui.data.layout import SAMPLE_ROWS, Layout, find_layout
 from wine_tui.data.options import Progress, Source
 from wine_tui.data.raw import Input
-from wine_tui.data.sheet import Sheet
 from wine_tui.data.spelling import AMBIGUOUS
 from wine_tui.data.text import Style
 from wine_tui.errors import DataError
@@ -25,7 +25,7 @@ _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
 """Says nothing of the decimal mark."""
 
 
-def read(data: bytes, file: Input, source: Source) -> Sheet:
+def read(data: bytes, file: Input, source: Source) -> Cells:
     marked = data.startswith(codecs.BOM_UTF8) and not data[3:].isascii()
     data = _as_utf8(data, file.name, source.encoding)
     lines = _first_lines(data, source.skip or 0)
@@ -47,7 +47,7 @@ def read(data: bytes, file: Input, source: Source) -> Sheet:
     keeps = separator in ",;|" or (separator == "\t" and ".csv" in file.name.lower())
     style = Style(separator if keeps else ",", byte_order_mark=marked)
     frame = body.read(data, _plain_numbers(layout, data, separator))
-    return Sheet(frame, header, layout.notes, as_typed, style, _default_marks(separator))
+    return Cells(frame, header, layout.notes, as_typed, style, _default_marks(separator))
 
 
 def _default_marks(separator: str) -> str:

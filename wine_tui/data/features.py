@@ -17,7 +17,7 @@ from wine_tui.errors import DataError
 from wine_tui.limits import LARGEST
 from wine_tui.wording import counted, some
 
-BLOCK_VALUES = 1 << 16
+SCALED_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,7 +200,7 @@ def _gather(numbers: Array, rows: Array | slice, columns: list[int], fill: Array
 
 
 def _blocks(points: Array, progress: Progress) -> Iterator[Array]:
-    step = max(BLOCK_VALUES // points.shape[1], 64)
+    step = max(SCALED_AT_ONCE // points.shape[1], 64)
     for start in range(0, len(points), step):
         progress("Scaling the columns")
         yield points[start : start + step]

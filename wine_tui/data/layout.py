@@ -14,6 +14,9 @@ from wine_tui.wording import counted
 
 SAMPLE_ROWS = 300
 JUDGED_COLUMNS = 200
+YEAR, NEAR_YEAR = r"(19|20)\d\d|2100", r"(1[6-9]|2[0-4])\d\d"
+FIRST_NAMES = {"id", "name", "sample", "label", "country", "region", "time", "date", "index"}
+"""Beside one of these, numbers are names too."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,10 @@ def find_layout(rows: list[Row], name: str, source: Source) -> Layout:
             f"{body[0][0] + 1}; mend the header, set --separator or --decimal, "
             f"or read without it: --skip {body[0][0]} --no-header"
         )
-    return Layout(fitted, body, (f"{counted(first, 'line')} above the table",) * (first > 0))
+    notes = [f"{counted(first, 'line')} above the table"] if first else []
+    if source.header is None and 2 * sum(map(is_number, fitted[:200])) >= len(fitted[:200]):
+        notes.append("the first row, taken as names (--no-header keeps it)")
+    return Layout(fitted, body, tuple(notes))
 
 
 class _Judge:
@@ -100,7 +106,11 @@ class _Judge:
                 and any(map(self._is_word, cells))
                 and not any(map(is_missing, filter(None, cells)))
             )
-        return words >= max(numbers, 1) or self._are_numbered_names(row)
+        if words > numbers:
+            return True
+        if cells[0].strip().lower() in FIRST_NAMES and self._is_word(cells[0]):
+            return all(other[0] != cells[0] for other in self._lower if other is not cells)
+        return self._are_numbered_names(row)
 
     def _is_data(self, row: int) -> bool:
         if not self._numbers(row) or self.is_header(row):
@@ -122,27 +132,33 @@ class _Judge:
 
     def _are_numbered_names(self, row: int) -> bool:
         """Years, wavelengths, or the 0, 1, 2 that a data frame without names is saved with."""
-        cells = self._rows[row]
-        places = [place for place in self.numeric if place < len(cells) and is_number(cells[place])]
-        if not places or not all(re.fullmatch(r"\d+", cells[place].strip()) for place in places):
+        typed = [cell.strip() for cell in self._under_numbers(row) if is_number(cell)]
+        if not typed or not all(re.fullmatch(r"\d+(\.\d+)?", cell) for cell in typed):
             return False
-        names = [int(cells[place]) for place in places]
-        below = [
-            other[place]
-            for other in self._lower
-            if other is not cells
-            for place in places
-            if place < len(other)
-        ]
-        steps = {later - earlier for earlier, later in pairwise(names)}
-        if all(1900 <= year <= 2100 for year in names) and 0 not in steps:
-            alike = sum(bool(re.fullmatch(r"(1[6-9]|2[0-4])\d\d", cell.strip())) for cell in below)
-            return (len(names) > 1 or any(map(self._is_word, cells))) and not alike
-        whole = sum(cell.strip().isdigit() for cell in below)
-        counting = names[0] == 0 and steps == {1} and len(self._rows) > 5
-        if counting and len(names) >= 6:
-            return True
-        return (counting or (len(steps - {0}) == len(steps) == 1 and len(names) >= 6)) and not whole
+        cells, names = self._rows[row], [float(cell) for cell in typed]
+        places = [at for at in self.numeric if at < len(cells) and is_number(cells[at])]
+        others = [other for other in self._lower if other is not cells and len(other) > places[-1]]
+        below = [other[place].strip() for other in others for place in places]
+        steps = {round(later - earlier, 6) for earlier, later in pairwise(names)}
+        if all(re.fullmatch(YEAR, cell) for cell in typed):
+            in_order = all(0 < step <= 25 for step in steps) or steps in ({-1}, {-5}, {-10})
+            named = len(names) > 1 or any(map(self._is_word, cells))
+            return in_order and named and not any(re.fullmatch(NEAR_YEAR, cell) for cell in below)
+        if len(names) >= 6:
+            return (
+                len(steps) == 1 and 0 not in steps and not self._are_evenly_spaced(others, places)
+            )
+        counting = typed == [str(place) for place in range(len(typed))] and len(typed) > 1
+        return counting and len(self._rows) > 5 and not any(map(str.isdigit, below))
+
+    @staticmethod
+    def _are_evenly_spaced(rows: list[list[str]], places: list[int]) -> bool:
+        """Whether such a row is nothing special in this table."""
+        try:
+            values = [float(rows[0][place]) for place in places]
+        except (ValueError, IndexError):
+            return False
+        return len({round(later - earlier, 6) for earlier, later in pairwise(values)}) == 1
 
     def _holds_numbers(self, place: int) -> bool:
         cells = [cells[place] for cells in self._lower if place < len(cells)]

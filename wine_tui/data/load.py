@@ -31,20 +31,20 @@ def load(source: Source, progress: Progress = lambda _: None) -> Table:
 
 
 def _table(file: Input, source: Source, progress: Progress) -> Table:
-    from wine_tui.data import binary, delimited, sheet
+    from wine_tui.data import binary, cells, delimited
 
     data = file.read(progress)
     progress(f"Parsing {file.name}")
     if data.startswith(NPY):
         return _npy(io.BytesIO(data), file.name, source)
     if data.startswith(b"PAR1"):
-        cells = binary.read_parquet(data, file.name)
+        found = binary.read_parquet(data, file.name)
     elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        cells = binary.read_workbook(data, file.name, source)
+        found = binary.read_workbook(data, file.name, source)
     else:
-        cells = delimited.read(data, file, source)
+        found = delimited.read(data, file, source)
     del data  # the table is built in the room that this frees
-    return sheet.to_table(cells, file.name, source, progress)
+    return cells.to_table(found, file.name, source, progress)
 
 
 def _npy(file: str | io.BytesIO, name: str, source: Source) -> Table:

@@ -29,7 +29,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class _Cells:
+class _Parsed:
     """Columns × rows of each."""
 
     values: Array
@@ -49,7 +49,7 @@ def read_columns(
     point_seen: bool,
     progress: Progress,
 ) -> tuple[dict[int, Reading], str]:
-    """Fills those columns of `out`, and returns their readings and the file's decimal mark.
+    """Fills those columns of `out`; returns their readings, and any decimal mark of the file.
 
     `defaults` has "." if, lacking evidence, `1.200` is a fraction, and "," if `1,200` is whole.
     `point_seen` says that the other columns have shown a decimal point.
@@ -82,7 +82,9 @@ def read_columns(
     shown |= {"."} if point_seen else set()
     for place, (rows, has_comma) in unsettled.items():
         reading = readings[place]
-        marks = source.decimal or reading.marks or "".join(shown)
+        marks = source.decimal or reading.marks or "".join(shown) or source.earlier_decimal
+        if marks == "," and "," in defaults and not (source.decimal or reading.marks):
+            marks = ".,"  # between commas, another column's "1,2" may as well be a list
         if len(marks) != 1:
             unclear = has_comma & ("," not in defaults) | ~has_comma & ("." not in defaults)
             if marks or unclear.any():
@@ -91,10 +93,10 @@ def read_columns(
             marks = "."
         thousands = rows[has_comma != (marks == ",")]
         out[thousands, place] = np.rint(out[thousands, place] * 1000)
-    return readings, source.decimal or ("," if shown == {","} else ".")
+    return readings, source.decimal or ("".join(shown) if len(shown) == 1 else "")
 
 
-def _read(text: pl.Series, columns: int, source: Source) -> _Cells:
+def _read(text: pl.Series, columns: int, source: Source) -> _Parsed:
     """Three tiers, each for the cells that the one before leaves: plain, comma, decorated."""
     values = text.cast(pl.Float64, strict=False)
     bare = text
@@ -122,12 +124,9 @@ def _read(text: pl.Series, columns: int, source: Source) -> _Cells:
         commas[rest] = by_comma_first
         codes[rest] = _has(plain, spelling.CODE)
         words[rest] = np.isnan(numbers[rest])
-    if source.decimal:
-        against = (commas if source.decimal == "." else points) & ~ambiguous & np.isfinite(numbers)
-        numbers[against], words[against] = np.nan, True
     found = np.isfinite(numbers)
     flags = (words, codes, points & found, commas & found, ambiguous & found)
-    return _Cells(*(each.reshape(columns, -1) for each in (numbers, *flags)))
+    return _Parsed(*(each.reshape(columns, -1) for each in (numbers, *flags)))
 
 
 def undecorated(cells: pl.Series) -> pl.Series:

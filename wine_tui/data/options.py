@@ -26,6 +26,8 @@ class Source:
     sheet: str | None = None
     encoding: str | None = None
     na: tuple[str, ...] = ()
+    earlier_decimal: str = ""
+    """That of the file that an applied result came from, for cells that leave it open."""
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,15 @@ from wine_tui.data.spelling import is_comment, is_missing
 from wine_tui.wording import counted, some
 
 TOTAL = (
-    r"(?i)\b(?:sub-?|grand )?totals?\b|^\s*(?:sum|summe|gesamt|insgesamt|totale|totaal|suma?"
-    r"|average|avg|mean|all|overall|合计|合計|итого|всего)\b"
+    r"(?i)\b(?:sub-?|grand )?totals?\b"
+    r"|^\s*(?:suma?|summe|gesamt|insgesamt|totale|totaal|合计|合計|итого|всего)\b"
 )
-MOST_CANDIDATES = 2000
-JUDGED_COLUMNS = 50
+SUMMARY = r"(?i)^\s*(?:average|avg|mean|all|overall):?\s*$"
+"""Also ordinary words, so they count only in the last rows."""
+LAST_ROWS = 3
+MOST_SUBTOTALS = 2000
+SUMMED_COLUMNS = 50
+ROUNDED = 5e-3
 
 
 def find_remarks(
@@ -26,8 +30,14 @@ def find_remarks(
         for place in range(numbers.shape[1])
         if place not in readings or readings[place].numbers > readings[place].words
     ]
-    comments = _comments(numbers, strings) if 0 in readings and readings[0].words else []
-    totals = _totals(numbers, numeric[:JUDGED_COLUMNS], worded, comments)
+    comments = []
+    if 0 in readings and readings[0].words:
+        comments = _comments(numbers, strings, first_is_numeric=0 in numeric)
+    end = len(numbers)
+    while end - 1 in comments:
+        end -= 1
+    columns = [numbers[:end, place] for place in numeric[:SUMMED_COLUMNS]]
+    totals = _totals(columns, [cells[:end] for cells in worded]) if columns and end else []
     notes = []
     if totals:
         notes.append(f"totals in row {some([f'{row + 1:,}' for row in totals])}")
@@ -36,64 +46,73 @@ def find_remarks(
     return np.array(sorted({*totals, *comments}), np.intp), tuple(notes)
 
 
-def _comments(numbers: Array, strings: dict[int, pl.Series]) -> list[int]:
-    """Rows of one cell: marked as comments, or standing below the table."""
+def _comments(numbers: Array, strings: dict[int, pl.Series], first_is_numeric: bool) -> list[int]:
+    """Rows of one cell: marked as comments, or sentences below the table."""
     if len(strings) < numbers.shape[1]:
         return []
     rows = np.flatnonzero(np.isnan(numbers[:, 0]) & np.isnan(numbers[:, -1]))
     for place in range(1, numbers.shape[1]):
         if len(rows):
-            rows = rows[
-                (strings[place].gather(rows).fill_null("").str.strip_chars() == "").to_numpy()
-            ]
+            empty = strings[place].gather(rows).fill_null("").str.strip_chars() == ""
+            rows = rows[empty.to_numpy()]
+
+    def is_footnote(cell: str) -> bool:
+        no_name = first_is_numeric or ":" in cell or len(cell.split()) > 3
+        return no_name and numbers.shape[1] > 1 and not is_missing(cell)
+
     below = rows == np.arange(len(numbers) - len(rows), len(numbers))
     cells = strings[0].gather(rows).fill_null("")
     return [
         int(row)
         for row, cell, last in zip(rows, cells, below, strict=True)
-        if is_comment(cell) or (last and numbers.shape[1] > 1 and not is_missing(cell))
+        if is_comment(cell) or (last and is_footnote(cell))
     ]
 
 
-def _totals(
-    numbers: Array, numeric: list[int], worded: list[pl.Series], notes: list[int]
-) -> list[int]:
-    """A row called a total needs one column to bear it out; any other row needs them all."""
-    called = sorted(
-        {row for cells in worded for row in cells.str.contains(TOTAL).arg_true()} - {*notes}
+def _totals(columns: list[Array], labels: list[pl.Series]) -> list[int]:
+    """A word is never enough: the numbers have to bear it out."""
+    count = len(columns[0])
+    called = {row for cells in labels for row in cells.str.contains(TOTAL).arg_true()}
+    for cells in labels:
+        summaries = cells.str.contains(SUMMARY).arg_true().to_list()
+        if summaries and summaries[0] >= count - LAST_ROWS:
+            called.update(summaries)
+    if len(called) > min(MOST_SUBTOTALS, count / 2):
+        called = {row for row in called if row >= count - 1}
+    found = _called_totals(columns, np.array(sorted(called))) if called else []
+    if not found and count >= (4 if labels else 6) and _last_row_sums_the_rest(columns):
+        return [count - 1]
+    return found
+
+
+def _called_totals(columns: list[Array], rows: Array) -> list[int]:
+    stated, whole, mean, part = np.zeros((4, len(rows)), int)
+    for values in columns:
+        present = np.isfinite(values)
+        present[rows] = False
+        claims, running = values[rows], np.cumsum(np.where(present, values, 0))
+        says = np.isfinite(claims) & (claims != 0)
+        stated += says
+        for votes, expected in (
+            (whole, running[-1]),
+            (mean, running[-1] / max(present.sum(), 1)),
+            (part, np.diff(running[rows], prepend=0)),
+        ):
+            votes += says & np.isclose(claims, expected, rtol=ROUNDED, atol=0)
+    last = rows >= len(columns[0]) - LAST_ROWS
+    # Ratios and prices do not add up, so a total need not agree in every column.
+    grand = (2 * whole > stated) | last & ((whole > 0) | (2 * mean > stated))
+    subtotal = (part > 0) & (2 * part >= stated) & ~grand
+    if 2 * subtotal.sum() <= (~grand).sum():  # then "total" is a category, and these are chance
+        subtotal[:] = False
+    return [int(row) for row in rows[grand | subtotal]]
+
+
+def _last_row_sums_the_rest(columns: list[Array]) -> bool:
+    """Without a word to say so, it takes every number of the row, and at least two."""
+    stated = [values for values in columns if np.isfinite(values[-1]) and values[-1]]
+    return len(stated) > 1 and all(
+        np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-6, atol=0)
+        and np.count_nonzero(np.nan_to_num(values[:-1])) >= 3
+        for values in stated
     )
-    if len(called) > min(MOST_CANDIDATES, len(numbers) / 2):
-        called = called[-1:] if called[-1] == len(numbers) - 1 else []
-    last = len(numbers) - 1
-    while last in notes:
-        last -= 1
-    candidates = sorted({*called, max(last, 0)})
-    agreeing = np.zeros(len(candidates), int)
-    stated = np.zeros(len(candidates), int)
-    for place in numeric:
-        values = numbers[:, place]
-        claims = values[candidates]
-        stated += np.isfinite(claims) & (claims != 0)
-        agreeing += _bears_out(values, candidates, called) & (claims != 0)
-    enough = len(numbers) >= (4 if worded else 6) and len(numeric) > 1
-    return [
-        row
-        for row, agree, of in zip(candidates, agreeing, stated, strict=True)
-        if (agree > 0 if row in called else enough and agree == of > 1)
-    ]
-
-
-def _bears_out(values: Array, candidates: list[int], called: list[int]) -> Array:
-    """Whether each candidate is the sum of the other rows, or of those since the last total."""
-    present = np.isfinite(values)
-    present[called] = False
-    data = values if present.all() else np.where(present, values, 0)
-    claims, is_called = values[candidates], np.isin(candidates, called)
-    whole = data.sum() - data[candidates]
-    # A called row may be rounded, or a mean; any other must match closely.
-    found = np.isclose(claims, whole, rtol=np.where(is_called, 5e-3, 1e-6), atol=0)
-    if called:
-        running = np.cumsum(data)[candidates]
-        for expected in (np.diff(running, prepend=0), whole / max(present.sum(), 1)):
-            found |= is_called & np.isclose(claims, expected, rtol=5e-3, atol=0)
-    return np.asarray(found)

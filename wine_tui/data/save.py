@@ -38,7 +38,7 @@ def save_rows(
         frame = pl.DataFrame(
             table.numbers, [str(place) for place in range(len(header))], orient="row"
         )
-    if destination.format_of(path) == ".parquet":
+    if destination.format_of(path) == ".parquet" and table.text and not table.text.style.has_types:
         frame = _with_plain_numbers_typed(frame, table)
     clusters = pl.Series("cluster", numbers + 1).set(pl.Series(numbers < 0), None)
     name = _unused("cluster", header)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-MISSING = frozenset(
+MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "none", "nil", "nd", "n.d.", "missing"}
     | {"?", "-", "--", "---", "–", "—", ".", "..", "...", "<na>", "\\n", "nat", "undefined"}
     | {"inf", "-inf", "+inf", "infinity", "-infinity", "#n/a", "#na", "#n/a n/a", "#div/0!"}
     | {"#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#nv", "#wert!"}
 )
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč)"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč)"
 DECORATION = rf"""^'|^="|"$|\s*(?:{_CURRENCY}|%)$|[\u200b\u200e\u200f\ufeff]"""
 """Signs around a number that do not change it."""
 PRICE = rf"^([-+(]?)\s*{_CURRENCY}\s*"
@@ -54,7 +54,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str, also: Iterable[str] = ()) -> bool:
-    return cell.strip().lower() in MISSING or cell.strip() in also
+    return cell.strip().lower() in MISSING_WORDS or cell.strip() in also
 
 
 def is_comment(cell: str) -> bool:

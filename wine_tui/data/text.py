@@ -7,16 +7,19 @@ import polars as pl
 
 from wine_tui.arrays import Array
 from wine_tui.data.options import Progress
-from wine_tui.data.spelling import MISSING
+from wine_tui.data.spelling import MISSING_WORDS
 
 
 @dataclass(frozen=True)
 class Style:
-    """How to write a CSV that matches the input."""
+    """How to write a file that matches the input."""
 
     separator: str = ","
-    decimal: str = "."
+    decimal: str = ""
+    """Empty if the file did not show one."""
     byte_order_mark: bool = False
+    has_types: bool = False
+    """Whether the input gave each column a type, which a Parquet file then keeps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,4 +54,4 @@ def as_text(cells: pl.Series) -> pl.Series:
 
 
 def spells_missing(cells: pl.Series, na: tuple[str, ...]) -> pl.Series:
-    return cells.str.to_lowercase().is_in([*MISSING, *(spelling.lower() for spelling in na)])
+    return cells.str.to_lowercase().is_in([*MISSING_WORDS, *(spelling.lower() for spelling in na)])

@@ -11,12 +11,12 @@ from wine_tui.engine import checks
 from wine_tui.engine.auto import auto
 from wine_tui.engine.lloyd import Clustering, lloyd
 from wine_tui.engine.rows import Rows
-from wine_tui.engine.seeding import kmeans_plus_plus, random_rows
+from wine_tui.engine.seeding import distinct_rows, kmeans_plus_plus
 from wine_tui.engine.steps import Phase, Stage, Step, Steps
 from wine_tui.engine.workers import Workers
 from wine_tui.errors import DataError
 
-TEXTBOOK_STARTS = {"k-means++": kmeans_plus_plus, "random": random_rows}
+TEXTBOOK_STARTS = {"k-means++": kmeans_plus_plus, "random": distinct_rows}
 STARTS = ("auto", *TEXTBOOK_STARTS)
 
 
@@ -59,7 +59,7 @@ def cut_short(points: Array, k: int, latest: Step | None, workers: Workers) -> S
     rows = Rows(points, workers)
     centroids = np.empty((0, rows.columns)) if latest is None else latest.centroids
     if len(centroids) < k:
-        *_, spare = random_rows(rows, k, np.random.default_rng(0))
+        *_, spare = distinct_rows(rows, k, np.random.default_rng(0))
         unused = [row for row in spare if not (centroids == row).all(axis=1).any()]
         centroids = np.vstack([centroids, *unused])[:k]
     return replace(

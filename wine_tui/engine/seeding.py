@@ -9,7 +9,7 @@ from wine_tui.engine.distinct import first_distinct
 from wine_tui.engine.rows import Rows
 
 
-def random_rows(rows: Rows, k: int, rng: np.random.Generator) -> Iterator[Array]:
+def distinct_rows(rows: Rows, k: int, rng: np.random.Generator) -> Iterator[Array]:
     """K distinct rows, each as likely as any other."""
     sizes = (min(2 * k, rows.count), rows.count)
     draws = (rng.choice(rows.count, size, replace=False) for size in sizes)

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 Chunk = TypeVar("Chunk")
-Outcome = TypeVar("Outcome")
+Done = TypeVar("Done")
 
 SHARED_WORK = 3e5
 """Roughly the nanoseconds of work that make it worth waking another thread."""
@@ -85,7 +85,7 @@ class Workers:
         if self._should_stop():
             raise Stopped
 
-    def map(self, work: Callable[[Chunk], Outcome], items: Sequence[Chunk]) -> list[Outcome]:
+    def map(self, work: Callable[[Chunk], Done], items: Sequence[Chunk]) -> list[Done]:
         """`work` on each item, in order. The calling thread takes its share."""
         outcomes: list[Any] = [None] * len(items)
         waiting = list(enumerate(items))[::-1]

@@ -22,6 +22,7 @@ from wine_tui.ui.screens.save import Save
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.session import Session
+from wine_tui.ui.state.sweeper import Sweeper
 from wine_tui.ui.state.view import View
 from wine_tui.ui.widgets.board import Board
 
@@ -95,9 +96,8 @@ class Main(Screen[None]):
         self._ask(AskRow(), self._session.explorer.go_to_file_row)
 
     def action_choose_k(self) -> None:
-        steering = self._session.steering
         if run := self._settled_run():
-            self._ask(ChooseK(run, steering.k_range, self._look()), steering.set_k)
+            self._ask(ChooseK(Sweeper(run), self._look()), self._session.steering.set_k)
 
     def action_describe(self) -> None:
         if outcome := self._outcome():
@@ -105,8 +105,7 @@ class Main(Screen[None]):
 
     def action_columns(self) -> None:
         if run := self._settled_run():
-            select = partial(self._session.steering.select, run.settings.source)
-            self._ask(Columns(run.features, run.settings.selection), select)
+            self._ask(Columns(run.features, run.settings.selection), self._session.steering.select)
 
     def action_open(self) -> None:
         self._ask(Open(), self._session.steering.open)
@@ -152,7 +151,7 @@ class Main(Screen[None]):
 
     def _outcome(self) -> Outcome | None:
         run = self._session.run
-        if run and not self._session.runner.busy:
+        if run and run.outcome and not self._session.runner.busy:
             return run.outcome
         self._host.tell("There is no result yet. Esc stops a run and keeps its best so far.")
         return None

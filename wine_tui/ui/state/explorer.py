@@ -8,7 +8,6 @@ import numpy as np
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sampling import random_rows
 from wine_tui.arrays import Array
-from wine_tui.outcome import Outcome
 from wine_tui.ui.state.jobs import Host, Job, Lane
 from wine_tui.ui.state.ordering import DISTANCE, Sort, next_sort, ordered_rows
 from wine_tui.ui.state.run import Run
@@ -40,7 +39,6 @@ class Explorer:
         self._host = host
         self._lane = Lane()
         self._run: Run | None = None
-        self._arranged_for: Outcome | None = None
         self._sort: Sort | None = None
         self._cluster: int | None = None
 
@@ -58,9 +56,7 @@ class Explorer:
             if self._run is None or run.features is not self._run.features:
                 self.position, self._sort, self.centroid_sort = 0, None, None
             self._run, self._cluster, self.arrangement = run, None, Arrangement()
-            self._arrange()
-        elif run.outcome is not self._arranged_for:
-            self._arrange()
+        self._arrange()
 
     def move_to(self, position: int) -> None:
         if self._run:
@@ -122,7 +118,7 @@ class Explorer:
         run, sort, cluster, before = self._run, self._sort, self._cluster, self.arrangement
         if run is None:
             return
-        outcome = self._arranged_for = run.outcome
+        outcome = run.outcome
 
         def arranged(job: Job[tuple[Arrangement, int]]) -> tuple[Arrangement, int]:
             assert outcome is not None

@@ -43,6 +43,8 @@ def status(session: Session, width: int) -> tuple[str, str]:
     if run is None:
         return "Nothing is open", " · o opens a file or the demo"
     timeline, outcome = run.timeline, run.outcome
+    if outcome is None and not session.runner.busy:
+        return "The run failed", " · r tries again"
     step = timeline.current
     if step is None:
         return (summary.activity(run.sweep) if run.sweep else "Starting") + "…", ""

@@ -6,7 +6,7 @@ from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture, paint
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.state.explorer import Explorer
-from wine_tui.ui.state.jobs import Host, Lane
+from wine_tui.ui.state.jobs import Host, Job, Lane
 from wine_tui.ui.state.run import Run
 
 
@@ -41,6 +41,8 @@ class Painter:
             width=size[0],
             height=size[1],
         )
+        if self._wanted and self._wanted.features is not scene.features:
+            self.picture = None  # its rows are those of other data
         if scene != self._wanted and min(size) > 1:
             self._wanted = scene
             if not self._busy:
@@ -51,8 +53,11 @@ class Painter:
         drawn = None
         while (scene := self._wanted) is not drawn and scene is not None:
             drawn = scene
-            picture = await self._lane.start(lambda _, scene=scene: paint(scene)).result()  # type: ignore[misc]
+            picture = await self._start(scene).result()
             if self._wanted and self._wanted.features is scene.features:
                 self.picture = picture
                 self._show(picture)
         self._busy = False
+
+    def _start(self, scene: Scene) -> Job[Picture]:
+        return self._lane.start(lambda _: paint(scene))

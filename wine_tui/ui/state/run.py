@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sweep import Sweep
 from wine_tui.arrays import Array
 from wine_tui.data.features import Features
-from wine_tui.engine.blocks import squared_gaps
+from wine_tui.engine.nearest import assign
 from wine_tui.engine.run import TEXTBOOK_STARTS
 from wine_tui.engine.steps import Step
+from wine_tui.engine.workers import Workers
 from wine_tui.outcome import Outcome
 from wine_tui.settings import Settings
 from wine_tui.ui.state.timeline import Timeline, assigned_to
@@ -27,8 +26,18 @@ class Run:
     timeline: Timeline = field(default_factory=Timeline)
     sweep: Sweep | None = None
     outcome: Outcome | None = None
+    enough: bool = False
+    """Set to end the run with what it has."""
     best_inertia: float | None = None
     """The lowest that any run has reached with these features and this K."""
+
+    def take(self, event: Sweep | Step) -> None:
+        if isinstance(event, Step):
+            self.timeline.add(event)
+        else:
+            self.sweep = event
+            if event.clear is not None:
+                self.settings = self.settings.having_chosen(event.best.k)
 
     @property
     def k(self) -> int | None:
@@ -45,10 +54,4 @@ def labels_at(step: Step | None, rows: Array, points: Array) -> Array | None:
     if step is not None and step.labels is not None:
         return step.labels[rows]
     centroids = None if step is None else assigned_to(step)
-    return None if centroids is None else nearest(points, centroids)
-
-
-def nearest(points: Array, centroids: Array) -> Array:
-    step = max((1 << 19) // len(centroids), 1)
-    blocks = [points[start : start + step] for start in range(0, len(points), step)]
-    return np.concatenate([squared_gaps(block, centroids).argmin(axis=1) for block in blocks])
+    return None if centroids is None else assign(points, centroids, Workers(1))

@@ -1,9 +1,9 @@
-"""The async worker: load, prepare and cluster off the event loop, and report as it goes."""
+"""The async workers: one loads and prepares the wanted run, and one clusters and reports."""
 
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 
 from wine_tui import pipeline
 from wine_tui.analysis.cloud import Cloud
@@ -30,149 +30,169 @@ QUIET_RIVAL_WORK = 1_000_000
 """Up to this many values × K, a textbook run is always compared with what `auto` finds."""
 
 
+@dataclass(eq=False)
+class _Request:
+    """Settings that have been asked for, and are not on screen yet."""
+
+    settings: Settings
+    made: float
+    note: str = "Starting"
+    preparing: Job[Run] | None = None
+
+
 class Runner:
-    def __init__(self, host: Host, player: Player, settings: Settings) -> None:
-        self.wanted = settings
-        """The newest settings, which keys build on. The run on screen may be an older one's."""
+    """A run in progress is replaced only once its successor is known to be possible."""
+
+    def __init__(
+        self, host: Host, player: Player, settings: Settings, shown: Callable[[Run], None]
+    ) -> None:
+        """`shown` is told of a new run on screen, and again when that run ends."""
         self.run: Run | None = None
         self.last_command = ""
         """What repeats the last result."""
-        self.waiting = "Starting"
-        """What is being done before the wanted run can be shown; empty once it is."""
-        self._host = host
-        self._player = player
-        self._engine = Lane()
+        self._host, self._player, self._shown = host, player, shown
+        self._first = settings
+        self._request: _Request | None = _Request(settings, time.monotonic())
         self._loading: tuple[Source, Job[Table]] | None = None
-        self._preparing: Job[Run] | None = None
-        self._enough = False
+        self._computing: Run | None = None
+        self._preparer, self._engine = Lane(), Lane()
         self._best: dict[int, float] = {}
 
     @property
+    def wanted(self) -> Settings:
+        """The newest settings, which keys build on."""
+        newest = self._request or self._computing or self.run
+        return newest.settings if newest else self._first
+
+    @property
+    def waiting(self) -> str:
+        return self._request.note if self._request else ""
+
+    @property
     def busy(self) -> bool:
-        return bool(self.waiting) or (self.run is not None and self.run.outcome is None)
+        return bool(self._request or self._computing)
 
     def start(self, settings: Settings, reload: bool = False) -> None:
-        """Replaces any run in progress."""
-        source, shown = settings.source, self.run
+        source, latest = settings.source, self._computing or self.run
         if self._loading and (reload or self._loading[0] != source):
             self._loading[1].cancel()
             self._loading = None
-        if not self._loading and (reload or not shown or shown.settings.source != source):
+        # Loading belongs to no request, so that a new K does not start it again.
+        if not self._loading and (reload or not latest or latest.settings.source != source):
             self._loading = source, Lane().start(lambda job: load(source, job.progress))
-        self.wanted, self.waiting, self._enough = settings, "Starting", False
-        self._host.spawn("run", lambda: self._work(settings))
+        request = self._request = _Request(settings, time.monotonic())
+        self._host.spawn("prepare", lambda: self._prepare(request))
         self._host.changed()
 
     def stop(self) -> None:
-        """Ends a run with what it has. Before it has begun, goes back to the last result."""
-        self._enough = True
-        for job in (self._loading and self._loading[1], self._preparing):
-            if job:
-                job.cancel()
+        """Cancels what has not begun, and ends a run in progress with what it has."""
+        if self._loading:
+            self._loading[1].cancel()
+        if self._request and self._request.preparing:
+            self._request.preparing.cancel()
+        if self._computing:
+            self._computing.enough = True
 
-    async def _work(self, settings: Settings) -> None:
-        asked = time.monotonic()
+    async def _prepare(self, request: _Request) -> None:
+        settings, latest = request.settings, self._computing or self.run
+
+        def report(note: str) -> None:
+            request.note = note or request.note
+            self._host.changed()
+
         try:
-            await self._cluster(await self._prepare(settings), asked)
-        except Stopped:
-            self._fall_back("Cancelled", bad=False)
-        except (DataError, MemoryError) as error:
-            if self.run is None:
-                self._host.give_up(error)
-                return
-            self._fall_back(explain(error), bad=True)
-
-    def _fall_back(self, message: str, bad: bool) -> None:
-        self._loading, self.waiting = None, ""
-        self._host.tell(message, bad)
-        if self.run and self.run.outcome is None and self.run.settings != self.wanted:
-            self.start(self.run.settings)  # it was cut off by the run that failed
+            if self._loading:
+                loading = self._loading[1]
+                table = await loading.result(lambda: report(loading.note), shared=True)
+            else:
+                assert latest is not None
+                table = latest.features.table
+            job = self._preparer.start(lambda job: _prepared(table, settings, latest, job))
+            request.preparing = job
+            run = await job.result(lambda: report(job.note))
+        except (Stopped, DataError, MemoryError) as error:
+            self._fail(request, error)
             return
-        if self.run:
-            self.wanted = self.run.settings
-            self._player.resume(self.run)
+        self._loading, self._computing, request.preparing = None, run, None
+        self._host.spawn("run", lambda: self._cluster(request, run))
+
+    def _fail(self, request: _Request, error: Exception) -> None:
+        if self._request is request:
+            self._request = self._loading = None
+        if isinstance(error, Stopped):
+            self._host.tell("Cancelled")
+        elif self.run is None and self._computing is None:
+            self._host.give_up(error)
+        else:
+            self._host.tell(explain(error), bad=True)
         self._host.changed()
 
-    async def _prepare(self, settings: Settings) -> Run:
-        shown = self.run
-        if self._loading:
-            loading = self._loading[1]
-            table = await loading.result(lambda: self._wait(loading.note), shared=True)
-        else:
-            assert shown is not None
-            table = shown.features.table
-
-        def prepared(job: Job[Run]) -> Run:
-            if shown and (shown.features.table, shown.settings.selection) == (
-                table,
-                settings.selection,
-            ):
-                features, sample = shown.features, shown.sample
-            else:
-                features = prepare(table, settings.selection, job.progress)
-                sample = Cloud.of(features.points)
-            pipeline.check(features, settings)
-            return Run(settings, features, sample, sample)
-
-        job = self._preparing = self._engine.start(prepared)
-        try:
-            return await job.result(lambda: self._wait(job.note))
-        finally:
-            self._preparing = None if self._preparing is job else self._preparing
-
-    async def _cluster(self, run: Run, asked: float) -> None:
+    async def _cluster(self, request: _Request, run: Run) -> None:
         inbox: deque[Sweep | Step] = deque()
         began = time.monotonic()
 
         def tick() -> None:
             nonlocal began
-            began = began if run.timeline.steps or run.k else time.monotonic()
-            self._show(run, inbox)
+            if run.k is None:  # a sweep's time is not the run's
+                began = time.monotonic()
+            self._show(request, run, inbox)
             if time.monotonic() - began > TOO_FAST and not run.timeline.following:
                 self._player.resume(run)
 
-        job = self._engine.start(lambda job: self._compute(run, job.cancelled, inbox.append))
-        outcome, run.cloud, rival = await job.result(tick)
-        self._show(run, inbox)
-        run.settings = self.wanted = outcome.settings
-        run.outcome, self.last_command = outcome, outcome.settings.command()
+        job = self._engine.start(lambda job: _compute(run, job.cancelled, inbox.append))
+        try:
+            outcome, run.cloud, rival = await job.result(tick)
+        except (DataError, MemoryError) as error:
+            self._computing = None
+            self._fail(request, error)
+            return
+        self._show(request, run, inbox)
+        run.outcome, run.settings, self._computing = outcome, outcome.settings, None
+        self.last_command = outcome.settings.command()
         best = min(outcome.inertia, rival, self._best.get(outcome.k, rival))
         run.best_inertia = self._best[outcome.k] = best
-        waited = time.monotonic() - asked > PATIENCE
+        self._shown(run)
+        waited = time.monotonic() - request.made > PATIENCE
         if outcome.stopped or (waited and not run.is_textbook and not self._player.paused):
             self._player.skip(run)
         else:
             self._player.resume(run)
 
-    def _compute(
-        self, run: Run, cancelled: Callable[[], bool], report: Callable[[Sweep | Step], None]
-    ) -> tuple[Outcome, Cloud, float]:
-        """On the engine's thread. Also gives the rows to plot, and an inertia to compare with."""
-        points = run.features.points
-        for event in pipeline.cluster(run.features, run.settings, cancelled, lambda: self._enough):
-            if not isinstance(event, Outcome):
-                report(event)
-        assert isinstance(event, Outcome)
-        _ = event.centroids  # which can read all rows, and the tables need them
-        rival = event.inertia
-        if run.is_textbook and points.size * event.k <= QUIET_RIVAL_WORK:
-            rival = kmeans(points, event.k, threads=run.settings.threads).inertia
-        return event, run.sample.with_every_cluster(points, event.labels, event.sizes), rival
-
-    def _show(self, run: Run, inbox: deque[Sweep | Step]) -> None:
+    def _show(self, request: _Request, run: Run, inbox: deque[Sweep | Step]) -> None:
         while inbox:
-            event = inbox.popleft()
-            if isinstance(event, Step):
-                run.timeline.add(event)
-                continue
-            run.sweep = event
-            if event.clear is not None:
-                run.settings = self.wanted = replace(run.settings, k=event.best.k)
-        if self.run is not run and (self.run is None or self.run.features is not run.features):
-            self._best = {}
-        self.run, self.waiting, self._loading = run, "", None
+            run.take(inbox.popleft())
+        if self._request is request:
+            self._request = None
+        if self.run is not run:
+            if self.run is None or self.run.features is not run.features:
+                self._best = {}
+            self.run = run
+            self._shown(run)
         self._host.changed()
 
-    def _wait(self, note: str) -> None:
-        self.waiting = note or self.waiting
-        self._host.changed()
+
+def _prepared(table: Table, settings: Settings, latest: Run | None, job: Job[Run]) -> Run:
+    if latest and (latest.features.table, latest.settings.selection) == (table, settings.selection):
+        features, sample = latest.features, latest.sample
+    else:
+        features = prepare(table, settings.selection, job.progress)
+        sample = Cloud.of(features.points)
+    pipeline.check(features, settings)
+    job.progress("Starting")
+    return Run(settings, features, sample, sample)
+
+
+def _compute(
+    run: Run, cancelled: Callable[[], bool], report: Callable[[Sweep | Step], None]
+) -> tuple[Outcome, Cloud, float]:
+    """On the engine's thread. Also gives the rows to plot, and an inertia to compare with."""
+    points = run.features.points
+    for event in pipeline.cluster(run.features, run.settings, cancelled, lambda: run.enough):
+        if not isinstance(event, Outcome):
+            report(event)
+    assert isinstance(event, Outcome)
+    _ = event.centroids  # which can read all rows, and the tables need them
+    rival = event.inertia
+    if run.is_textbook and points.size * event.k <= QUIET_RIVAL_WORK:
+        rival = kmeans(points, event.k, threads=run.settings.threads).inertia
+    return event, run.sample.with_every_cluster(points, event.labels, event.sizes), rival

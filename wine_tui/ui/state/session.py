@@ -13,9 +13,9 @@ from wine_tui.ui.state.steering import Steering
 class Session:
     def __init__(self, host: Host, settings: Settings, pace: float) -> None:
         self.player = Player(host, pace)
-        self.runner = Runner(host, self.player, settings)
-        self.steering = Steering(host, self.runner)
         self.explorer = Explorer(host)
+        self.runner = Runner(host, self.player, settings, self.explorer.follow)
+        self.steering = Steering(host, self.runner)
         self.saver = Saver(host)
 
     @property

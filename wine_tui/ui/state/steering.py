@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.data.options import Selection, Source
+from wine_tui.data.options import Selection
 from wine_tui.engine.run import STARTS
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.settings import Settings
@@ -15,10 +15,6 @@ class Steering:
     def __init__(self, host: Host, runner: Runner) -> None:
         self._host = host
         self._runner = runner
-        k = runner.wanted.k
-        self.k_range = k if isinstance(k, KRange) else KRange()
-        """What a sweep covers."""
-        self._k_is_chosen_for_us = isinstance(k, KRange)
 
     @property
     def _wanted(self) -> Settings:
@@ -50,15 +46,12 @@ class Steering:
         self.set_k(k + by)
 
     def set_k(self, k: int | KRange) -> None:
-        self._k_is_chosen_for_us = isinstance(k, KRange)
-        self.k_range = k if isinstance(k, KRange) else self.k_range
-        self._runner.start(replace(self._wanted, k=k))
+        self._runner.start(replace(self._wanted, k=k, chosen_from=None))
 
-    def select(self, source: Source, selection: Selection) -> None:
-        k = self.k_range if self._k_is_chosen_for_us else self._wanted.k
-        self._runner.start(replace(self._wanted, source=source, selection=selection, k=k))
+    def select(self, selection: Selection) -> None:
+        """A K that a sweep chose is chosen again."""
+        k = self._wanted.chosen_from or self._wanted.k
+        self._runner.start(replace(self._wanted, selection=selection, k=k))
 
     def open(self, settings: Settings) -> None:
-        self._k_is_chosen_for_us = isinstance(settings.k, KRange)
-        self.k_range = settings.k if isinstance(settings.k, KRange) else KRange()
         self._runner.start(replace(settings, threads=self._wanted.threads), reload=True)

@@ -77,7 +77,6 @@ class Board(Container):
     def show(self) -> None:
         session, run = self._session, self._session.run
         if run:
-            session.explorer.follow(run)
             self._show_tables(run)
             size = self._plot.content_size
             self._painter.request(run, session.explorer, self.chosen_cluster, self._look(), size)

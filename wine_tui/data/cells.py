@@ -18,7 +18,7 @@ from wine_tui.errors import DataError
 
 
 @dataclass
-class Sheet:
+class Cells:
     frame: pl.DataFrame
     """The rows below the header. Columns are named by their place."""
     header: list[str]
@@ -31,10 +31,10 @@ class Sheet:
     """From a format that stores numbers as numbers."""
 
 
-def to_table(sheet: Sheet, name: str, source: Source, progress: Progress) -> Table:
-    """Empties `sheet.frame`, so that the numbers are not held twice for long."""
-    cells, sheet.frame = sheet.frame.get_columns(), pl.DataFrame()
-    reread = sheet.as_typed
+def to_table(found: Cells, name: str, source: Source, progress: Progress) -> Table:
+    """Empties `found.frame`, so that the numbers are not held twice for long."""
+    cells, found.frame = found.frame.get_columns(), pl.DataFrame()
+    reread = found.as_typed
     filled = _filled_rows(cells)
     if filled is not None:
         cells = [column.filter(filled) for column in cells]
@@ -46,12 +46,12 @@ def to_table(sheet: Sheet, name: str, source: Source, progress: Progress) -> Tab
 
     numbers = np.empty((len(cells[0]), len(cells)), order="F")
     strings = {place: column for place, column in enumerate(cells) if column.dtype == pl.String}
-    point_seen = sheet.typed or any(column.dtype.is_float() for column in cells)
+    point_seen = found.typed or any(column.dtype.is_float() for column in cells)
     readings, decimal = read_columns(
-        strings, numbers, source, sheet.default_marks, point_seen, progress
+        strings, numbers, source, found.default_marks, point_seen, progress
     )
     for place, column in enumerate(cells):
-        if column.dtype.is_numeric():
+        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
             numbers[:, place] = (
                 column if column.dtype.is_float() else column.cast(float)
             ).to_numpy()
@@ -63,17 +63,17 @@ def to_table(sheet: Sheet, name: str, source: Source, progress: Progress) -> Tab
     progress("Looking at the columns")
     remarks, remark_notes = find_remarks(numbers, strings, readings)
     numbers[remarks] = np.nan
-    names = unique_names(sheet.header)
-    columns = _profile(names, sheet.header, cells, readings, numbers, remarks)
+    names = unique_names(found.header)
+    columns = _profile(names, found.header, cells, readings, numbers, remarks)
     shown = {
         place: cells[place]
         for place, column in enumerate(columns)
         if column.reason and not cells[place].dtype.is_float()
     }
-    header = [typed or name for typed, name in zip(sheet.header, names, strict=True)]
+    header = [typed or name for typed, name in zip(found.header, names, strict=True)]
     plain = frozenset(place for place, column in enumerate(cells) if column.dtype.is_numeric())
-    text = Text(shown, plain, header, as_typed, replace(sheet.style, decimal=decimal), source.na)
-    return Table(name, columns, numbers, "standard", text, remarks, sheet.notes + remark_notes)
+    text = Text(shown, plain, header, as_typed, replace(found.style, decimal=decimal), source.na)
+    return Table(name, columns, numbers, "standard", text, remarks, found.notes + remark_notes)
 
 
 def _has_numbers(cells: list[pl.Series]) -> bool:
