@@ -8,15 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, silhouette_samples, silhouette_score
 
-from wine_tui import kmeans
+from wine_tui import kmeans, pipeline
 from wine_tui.analysis import describe, projection
 from wine_tui.analysis.agreement import agreement
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
 from wine_tui.analysis.sweep import KRange, sweep
 from wine_tui.data.demo import CENTRES, balls
+from wine_tui.data.features import prepare
+from wine_tui.data.load import load
+from wine_tui.data.options import Selection, Source
 from wine_tui.engine.blocks import squared_gaps
 from wine_tui.engine.workers import Workers
+from wine_tui.settings import Settings
 
 
 def silhouette(points, labels):
@@ -149,3 +153,10 @@ def test_a_thinned_plot_holds_every_cluster():
     labels[[7, 400_000]] = 1, 2
     cloud = Cloud.of(points).with_every_cluster(points, labels, np.bincount(labels))
     assert set(labels[cloud.rows[: cloud.added]]) == {1, 2}
+
+
+def test_a_stopped_sweep_keeps_its_best_centroids():
+    features, events = prepare(load(Source(points=100)), Selection()), []
+    for event in pipeline.cluster(features, Settings(k=KRange()), enough=lambda: len(events) > 8):
+        events.append(event)
+    assert event.stopped and list(event.sizes) == [100] * 8

@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import subprocess
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -230,6 +231,12 @@ def test_a_result_carries_its_files_decimal_mark(write, command):
     stored = write(command(first, "-k", 2, "--scale", "none", "--json")[1], "r.json")
     command(write("a\tb\n9.050\t1\n1.210\t2\n"), "--apply", stored, "-o", "o.npy")
     assert np.load("o.npy").tolist() == [1, 0]
+
+
+def test_parquet_columns_without_a_text_form_are_saved(command):
+    odd = {"tags": [[1], [2, 3]], "took": [timedelta(1), None], "raw": [b"\xff", b"a"]}
+    pl.DataFrame({"n": [1, 5], **odd}).write_parquet("in.parquet")
+    assert command("in.parquet", "-k", 2, "-o", "-")[1].splitlines()[2] == "5,\"[2, 3]\",,b'a',2"
 
 
 def test_parquet_columns_keep_their_types(command):

@@ -69,6 +69,11 @@ def lines(text):
         lines("shop,a,b/x,1.5,2/y,1.7,30/z,9.5,7/,12.7,39"),
         lines("shop,a,b/x,1.5,2/y,1.7,30/Subtotal,3.2,32/z,9.5,7/Grand total,12.7,39"),
         lines("a,b/1.5,2/1.7,30/9.5,7/Total,39"),
+        lines("s,a,b/x,1.5,2/y,1.7,30/z,9.5,7//Min,1.5,2/Max,9.5,30/Std dev,4.6,15/Count,3,3"),
+        lines("Report,Sales/Year,2024//a,b/1.5,2/1.7,30/9.5,7"),
+        lines(",a,b/0,1.5,2/1,1.7,30/0,9.5,7"),
+        lines("a,b,__index_level_0__/1.5,2,40/1.7,30,7/9.5,7,19"),
+        lines("     a   b/0  1.5   2/1  1.7  30/2  9.5   7"),
     ],
 )
 def test_an_awkward_file_reads_as_the_clean_one(write, text):
@@ -111,6 +116,15 @@ def test_an_awkward_file_reads_as_the_clean_one(write, text):
         ("Ann,2000,1950/Bob,1500,1200", {"c2": [2000, 1500], "c3": [1950, 1200]}),
         ("1.5,oops/2.5,3/4.5,9/7.5,1", {"c1": [2.5, 4.5, 7.5], "c2": [3, 9, 1]}),
         ("name,0.25,0.5/x,3,4/y,9,1", {"0.25": [3, 9], "0.5": [4, 1]}),
+        ("a,b/ $-   ,1/$2.50,9", {"a": [0, 2.5], "b": [1, 9]}),
+        (
+            "leaf,400,450,500/A,.1,.2,.3/B,.2,.1,.4/C,.9,.8,.7/D,.8,.9,.6",
+            {"400": [0.1, 0.2, 0.9, 0.8], "450": [0.2, 0.1, 0.8, 0.9], "500": [0.3, 0.4, 0.7, 0.6]},
+        ),
+        (
+            "Shop,Sales,,Cost,/,2023,2024,2023,2024/A,1.5,2,3,4/B,5.5,6,7,8/C,9.5,1,1,1",
+            {"2023": [1.5, 5.5, 9.5], "2024": [2, 6, 1], "2023_2": [3, 7, 1], "2024_2": [4, 8, 1]},
+        ),
         ("firm,a/BP,5/Shell,9/Total,4", {"a": [5, 9, 4]}),
     ],
 )
@@ -147,6 +161,10 @@ def test_a_late_spelling_is_read(write, last, value):
         ("a b c\n1  2 3\n4 5\n6  7 8\n9 1 2\n", "line 3: 2 cells"),
         ("a;b\n1,200;3\n4,500;9\n", "--decimal"),
         ('a,b\n1.250,"1,2"\n2.375,"2,5"\n', "--decimal"),
+        ("a\tb\n948\t1\n985\t5\n1.022\t9\n", "--decimal"),
+        ("a,b\n" + "1,2\n3,9\n" * 20 + "\nstaff,rent\n7,9000\n", "second table after data row 40"),
+        ('{"a": 1}\n{"a": 2}\n', "is JSON"),
+        ("a,b\n1,2\n", "only one row"),
         ("a;b\n1.200;3\n4.500;9\n", "--decimal"),
         ("a,b\n1.5,2.5,3.5\n4.5,5.5,6.5\n7.5,1.5,2.5\n", "2 names but 3 cells on line 2"),
         ("a,b\nCafé,1\n".encode("cp1252"), "--encoding"),

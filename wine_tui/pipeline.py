@@ -61,7 +61,11 @@ def cluster(
             k = chosen.best.k if chosen else count_distinct(features.points, k.low)
         with Workers(settings.threads, cancelled) as workers:
             workers.check()
-            yield (step := run.cut_short(features.points, k, latest, workers))
+            if latest is None and chosen:
+                step = run.assigned(features.points, chosen.best.centroids, workers)
+            else:
+                step = run.cut_short(features.points, k, latest, workers)
+        yield step
         stopped = True
     finished = chosen if chosen and chosen.clear is not None else None
     seconds = time.perf_counter() - began

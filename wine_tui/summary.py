@@ -7,7 +7,7 @@ from wine_tui.data.features import Features
 from wine_tui.engine.steps import Stage, Step
 from wine_tui.outcome import Outcome
 from wine_tui.settings import Settings, k_text
-from wine_tui.wording import amount, counted, decimals_for, fixed, some, visible
+from wine_tui.wording import amount, counted, fixed, some, visible
 
 SCALE_NAMES = {"standard": "standardised", "none": "unscaled", "log": "log", "unit": "unit rows"}
 WIDTH = 80
@@ -71,7 +71,7 @@ def _centroid_lines(outcome: Outcome) -> list[str]:
     blocks = [numbers]
     for place, values in zip(features.columns[:MOST_COLUMNS], outcome.centroids.T, strict=False):
         column = features.table.columns[place]
-        decimals = decimals_for(column.low, column.high)
+        decimals = features.table.decimals(place)
         cells = [visible(column.name), *(fixed(value, decimals) for value in values)]
         width = max(map(len, cells)) + 2
         if len(blocks[-1][0]) + width > WIDTH and blocks[-1] is not numbers:

@@ -35,7 +35,7 @@ class KRange(NamedTuple):
     """None to go further while the best K is near the top."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Score:
     k: int
     inertia: float
@@ -43,9 +43,10 @@ class Score:
     silhouette: float | None
     merit: float | None
     """The silhouette without clusters that are a few outliers."""
+    centroids: Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sweep:
     scores: tuple[Score, ...]
     top: int
@@ -108,7 +109,6 @@ def _between(best: int, tried: list[int]) -> list[int]:
 
 
 class _Fit(NamedTuple):
-    centroids: Array
     labels: Array
     score: Score
 
@@ -141,8 +141,8 @@ class _Ladder:
         if size > self._scored:
             self._scored = size
             self._silhouettes = Silhouettes(self._rows.points[:size], self._rows.workers)
-            for centroids, labels, score in list(self._fits.values()):
-                self._record(centroids, labels, score.inertia)
+            for labels, score in list(self._fits.values()):
+                self._record(score.centroids, labels, score.inertia)
 
     def add(self, k: int) -> None:
         step = quick_fit(self._rows, k, self._seed, quick=self._rows.count > SCORED_ROWS)
@@ -155,7 +155,7 @@ class _Ladder:
     def is_clear(self, best: Score) -> bool:
         if best.merit is None:
             return False
-        centroids, labels, _ = self._fits[best.k]
+        centroids, labels = best.centroids, self._fits[best.k].labels
         real = ~outlying(np.bincount(labels, minlength=best.k))
         inside = real[labels]
         renumbered = (np.cumsum(real) - 1)[labels[inside]]
@@ -164,7 +164,7 @@ class _Ladder:
 
     def _grow(self, smaller: int, larger: int) -> None:
         """Starting from a smaller K's centroids can only do better, so the elbow never rises."""
-        centroids = self._fits[smaller].centroids
+        centroids = self._fits[smaller].score.centroids
         spare = np.repeat(centroids[:1], larger - smaller, axis=0)  # empty, so they go to far rows
         clustering = Clustering(self._rows, np.concatenate([centroids, spare]))
         deque(lloyd(clustering, QUICK_ITERATIONS), maxlen=0)
@@ -179,5 +179,5 @@ class _Ladder:
         if (few := outlying(np.bincount(labels, minlength=k))).any():
             distances[:, few] = np.inf
             merit = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
-        score = Score(k, inertia, silhouette, merit)
-        self._fits[k] = _Fit(centroids, labels, score)
+        score = Score(k, inertia, silhouette, merit, centroids)
+        self._fits[k] = _Fit(labels, score)

@@ -41,9 +41,8 @@ def read_workbook(data: bytes, name: str, source: Source) -> Cells:
         floats = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="float")
         numbers = floats.to_polars()
     except fastexcel.FastExcelError as error:
-        cause = str(error).splitlines()[0]
         raise DataError(
-            f"{name} is not a readable workbook ({cause}); unzip it or save it as CSV"
+            f"{name} is not a readable workbook; if it is an archive, unzip it"
         ) from error
 
     frame = pl.DataFrame([_unrounded(*pair) for pair in zip(text, numbers, strict=True)])

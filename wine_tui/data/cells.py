@@ -10,7 +10,7 @@ from wine_tui.arrays import Array
 from wine_tui.data import spelling
 from wine_tui.data.numbers import Reading, read_columns
 from wine_tui.data.options import Progress, Source
-from wine_tui.data.remarks import find_remarks
+from wine_tui.data.remarks import check_for_second_table, find_remarks
 from wine_tui.data.roles import reason_to_leave_out
 from wine_tui.data.table import Column, Table, extents, unique_names
 from wine_tui.data.text import Style, Text
@@ -60,6 +60,8 @@ def to_table(found: Cells, name: str, source: Source, progress: Progress) -> Tab
     for value in spelling.missing_numbers(source.na):
         numbers[numbers == value] = np.nan
 
+    if filled is not None:
+        check_for_second_table(numbers, strings, found.header, filled.to_numpy(), name)
     progress("Looking at the columns")
     remarks, remark_notes = find_remarks(numbers, strings, readings)
     numbers[remarks] = np.nan
@@ -111,12 +113,15 @@ def _profile(
         dtype = cells[place].dtype
         if reading.words > reading.numbers or not (dtype.is_numeric() or place in readings):
             kind = "date" if _holds_dates(cells[place]) else "text"
+            reason = "list" if dtype.is_nested() else kind
             empty = (
                 max(missing - reading.words, 0) if place in readings else cells[place].null_count()
             )
-            column = replace(column, kind=kind, reason=kind, missing=empty)
+            column = replace(column, kind=kind, reason=reason, missing=empty)
         else:
-            is_index = place == 0 and header[0].strip() in ("", "#", "Unnamed: 0") and any(header)
+            is_index = header[place].startswith("__index_level_") or (
+                place == 0 and header[0].strip() in ("", "#", "Unnamed: 0") and any(header)
+            )
             reason = reason_to_leave_out(column, numbers[:, place], rows, is_index, reading.codes)
             column = replace(column, kind="date" if reason == "date" else "number", reason=reason)
         columns.append(column)

@@ -109,6 +109,8 @@ def chosen_columns(table: Table, selection: Selection) -> list[int]:
     chosen = [place for place in dict.fromkeys(places) if place not in unwanted]
     if not chosen and places:
         raise DataError("no column is left to cluster; exclude fewer, or name some with --columns")
+    if not chosen and len(table.numbers) == 1 and np.isfinite(table.numbers).any():
+        raise DataError(f"{table.name} has only one row of data; clustering takes two or more")
     if not chosen:
         found = some([f"{column.name} ({column.reason})" for column in table.columns])
         raise DataError(
@@ -140,7 +142,7 @@ def prepare_as_before(
     table: Table, columns: list[int], fitted: Scaling, fill: Array | None, progress: Progress
 ) -> Features:
     """With the scaling and fill values of an earlier result."""
-    _check_usable(table, columns, may_be_empty=fill is not None)
+    _check_usable(table, columns, may_be_empty=True)
     rows, points = _points(table, columns, fill, fitted.method == "none", progress)
     _scale(points, fitted, progress)
     return Features(table, columns, None, rows, points, fitted, fill, [])

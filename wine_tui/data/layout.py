@@ -16,6 +16,7 @@ SAMPLE_ROWS = 300
 JUDGED_COLUMNS = 200
 YEAR, NEAR_YEAR = r"(19|20)\d\d|2100", r"(1[6-9]|2[0-4])\d\d"
 FIRST_NAMES = {"id", "name", "sample", "label", "country", "region", "time", "date", "index"}
+FIRST_NAMES |= {"item", "day", "hour", "subject", "respondent", "wavelength", "gene"}
 """Beside one of these, numbers are names too."""
 
 
@@ -33,7 +34,7 @@ def find_layout(rows: list[Row], name: str, source: Source) -> Layout:
     if not rows:
         raise DataError(f"{name} has no rows of data")
     check_width(max(len(cells) for _, cells in rows))
-    judge = _Judge([cells for _, cells in rows], source)
+    judge = _Judge(rows, source)
     first = 0 if source.skip is not None else judge.first_row()
     named = judge.is_header(first) if source.header is None else source.header
     body = rows[first + named :]
@@ -62,8 +63,9 @@ def find_layout(rows: list[Row], name: str, source: Source) -> Layout:
 class _Judge:
     """Tells titles, names and data apart by what the columns further down hold."""
 
-    def __init__(self, rows: list[list[str]], source: Source) -> None:
-        self._rows = rows
+    def __init__(self, numbered: list[Row], source: Source) -> None:
+        self._lines = [line for line, _ in numbered]
+        self._rows = rows = [cells for _, cells in numbered]
         self._na = source.na
         lower = [cells for cells in rows[len(rows) // 3 :] if not is_comment(cells[0])] or rows
         widths = Counter(len(cells) for cells in lower if len(cells) > 1) or Counter([1])
@@ -75,12 +77,12 @@ class _Judge:
 
     def first_row(self) -> int:
         """The header, or else the first row of data."""
-        top = range(min(len(self._rows), 100))
+        top = range(self._below_preamble(), min(len(self._rows), 100))
         wide = [row for row in top if self._is_wide(row)] or [0]
         plain = [row for row in wide if not is_comment(self._rows[row][0])] or wide
         data = next((row for row in plain if self._is_data(row)), plain[-1] + 1)
         names = [row for row in plain if row < data and self.is_header(row)]
-        if names and self.width == 1:
+        if names and (self.width == 1 or self._numbers(names[-1])):
             return names[-1]
         if names:
             # Of equally full rows, the first: taking a later one could cost a row of data.
@@ -91,6 +93,15 @@ class _Judge:
         while data and self._numbers(data - 1) > self._words(data - 1):
             data -= 1
         return min(data, len(self._rows) - 1)
+
+    def _below_preamble(self) -> int:
+        """A full header after a blank line outranks a few rows such as `Year,2024` above it."""
+        for row in range(1, min(len(self._rows) // 2, 20)):
+            after_blank = self._lines[row] > self._lines[row - 1] + 1
+            narrow = all(_filled(cells) <= 2 for cells in self._rows[:row])
+            if after_blank and narrow and 0 < len(self.numeric) == self._words(row):
+                return row
+        return 0
 
     def is_header(self, row: int) -> bool:
         cells = self._rows[row]
@@ -142,8 +153,18 @@ class _Judge:
         steps = {round(later - earlier, 6) for earlier, later in pairwise(names)}
         if all(re.fullmatch(YEAR, cell) for cell in typed):
             in_order = all(0 < step <= 25 for step in steps) or steps in ({-1}, {-5}, {-10})
+            in_order |= len(set(names)) < len(names) - 1  # repeated under merged cells
             named = len(names) > 1 or any(map(self._is_word, cells))
             return in_order and named and not any(re.fullmatch(NEAR_YEAR, cell) for cell in below)
+        unlike = all(map(str.isdigit, typed)) and not any(map(str.isdigit, below))
+        if (
+            unlike
+            and len(names) >= 3
+            and min(steps) > 0
+            and len(others) >= 3
+            and 0 not in self.numeric
+        ):
+            return True
         if len(names) >= 6:
             return (
                 len(steps) == 1 and 0 not in steps and not self._are_evenly_spaced(others, places)
@@ -193,6 +214,6 @@ def _fitted(header: list[str], body: list[Row], judge: _Judge) -> list[str] | No
         return header + [""] * lacking
     firsts = [cells[0].strip() for _, cells in body]
     row_names = 0 not in judge.numeric or (
-        all(first.isdigit() for first in firsts) and firsts[:3] == ["1", "2", "3"][: len(firsts)]
+        all(map(str.isdigit, firsts)) and len(set(firsts)) == len(firsts) > 2
     )
     return ["", *header] if lacking == 1 and row_names else None  # as R writes tables

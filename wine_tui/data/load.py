@@ -13,6 +13,14 @@ from wine_tui.data.table import MOSTLY_EMPTY, Column, Table, check_width, extent
 from wine_tui.errors import DataError
 
 NPY = b"\x93NUMPY"
+UNREAD = {
+    b"BZh91": "compressed with bzip2; unpack it, or pipe it in",
+    b"\xfd7zXZ": "compressed with xz; unpack it, or pipe it in",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it, or pipe it in",
+    b"ARROW1": "an Arrow file; save it as Parquet or CSV",
+    b'{"': "JSON; save it as CSV or Parquet",
+    b"[{": "JSON; save it as CSV or Parquet",
+}
 
 
 def load(source: Source, progress: Progress = lambda _: None) -> Table:
@@ -35,6 +43,9 @@ def _table(file: Input, source: Source, progress: Progress) -> Table:
 
     data = file.read(progress)
     progress(f"Parsing {file.name}")
+    for start, what in UNREAD.items():
+        if data.startswith(start):
+            raise DataError(f"{file.name} is {what}")
     if data.startswith(NPY):
         return _npy(io.BytesIO(data), file.name, source)
     if data.startswith(b"PAR1"):

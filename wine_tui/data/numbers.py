@@ -11,7 +11,7 @@ from wine_tui.data.options import Progress, Source
 from wine_tui.data.text import spells_missing
 
 BATCH_CELLS = 1 << 20
-_LOOKS_NUMERIC = r"^[^0-9]{0,7}[0-9]"
+_LOOKS_NUMERIC = f"^[^0-9]{{0,7}}[0-9]|{spelling.NO_MONEY}"
 
 
 @dataclass
@@ -87,13 +87,20 @@ def read_columns(
             marks = ".,"  # between commas, another column's "1,2" may as well be a list
         if len(marks) != 1:
             unclear = has_comma & ("," not in defaults) | ~has_comma & ("." not in defaults)
-            if marks or unclear.any():
+            if marks or unclear.any() or ("," not in defaults and _jumps(out[:, place], rows)):
                 row = int(rows[unclear.argmax()])
                 reading.doubt = f"'{columns[place][row].strip()}' in row {row + 1:,}"
             marks = "."
         thousands = rows[has_comma != (marks == ",")]
         out[thousands, place] = np.rint(out[thousands, place] * 1000)
     return readings, source.decimal or ("".join(shown) if len(shown) == 1 else "")
+
+
+def _jumps(values: Array, rows: Array) -> bool:
+    """Whether, as in 948, 985, 1.022, these rows fit the others only as thousands."""
+    others = np.abs(np.delete(values, rows))
+    others = others[others > 0]
+    return bool(len(others) and np.median(others) > 30 * np.median(np.abs(values[rows])))
 
 
 def _read(text: pl.Series, columns: int, source: Source) -> _Parsed:
@@ -130,6 +137,7 @@ def _read(text: pl.Series, columns: int, source: Source) -> _Parsed:
 
 
 def undecorated(cells: pl.Series) -> pl.Series:
+    cells = cells.str.replace(spelling.NO_MONEY, "0")
     plain = cells.str.replace_all(spelling.DECORATION, "").str.replace_all(spelling.MINUS, "-")
     return plain.str.replace(spelling.PRICE, "${1}").str.replace(spelling.NEGATIVE, "-${1}${2}${3}")
 

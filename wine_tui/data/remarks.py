@@ -6,6 +6,7 @@ import polars as pl
 from wine_tui.arrays import Array
 from wine_tui.data.numbers import Reading
 from wine_tui.data.spelling import is_comment, is_missing
+from wine_tui.errors import DataError
 from wine_tui.wording import counted, some
 
 TOTAL = (
@@ -14,6 +15,10 @@ TOTAL = (
 )
 SUMMARY = r"(?i)^\s*(?:average|avg|mean|all|overall):?\s*$"
 """Also ordinary words, so they count only in the last rows."""
+STATISTIC = (
+    r"(?i)^\s*(?:min(?:imum)?|max(?:imum)?|count|n|median|mean|average|avg|sum|total|variance"
+    r"|sd|std|st(?:andar)?d?\.? ?dev(?:iation|\.)?):?\s*$"
+)
 LAST_ROWS = 3
 MOST_SUBTOTALS = 2000
 SUMMED_COLUMNS = 50
@@ -36,14 +41,35 @@ def find_remarks(
     end = len(numbers)
     while end - 1 in comments:
         end -= 1
+    statistics = _statistics([cells[:end] for cells in worded])
+    end -= len(statistics)
     columns = [numbers[:end, place] for place in numeric[:SUMMED_COLUMNS]]
     totals = _totals(columns, [cells[:end] for cells in worded]) if columns and end else []
+    totals += statistics
     notes = []
     if totals:
         notes.append(f"totals in row {some([f'{row + 1:,}' for row in totals])}")
     if comments:
         notes.append(f"{counted(len(comments), 'row')} of notes")
     return np.array(sorted({*totals, *comments}), np.intp), tuple(notes)
+
+
+def check_for_second_table(
+    numbers: Array, strings: dict[int, pl.Series], header: list[str], filled: Array, name: str
+) -> None:
+    """Other names after a blank row would put other measurements into these columns."""
+    numeric = np.flatnonzero(np.isfinite(numbers[:50]).any(axis=0))[:SUMMED_COLUMNS].tolist()
+    after_blank = (np.cumsum(filled) - 1)[1:][filled[1:] & ~filled[:-1]]
+    for row in after_blank[np.isnan(numbers[after_blank]).all(axis=1)][:MOST_SUBTOTALS].tolist():
+        cells = {place: (strings[place][row] or "").strip() for place in numeric}
+        renamed = all(
+            not is_missing(cell) and cell != header[at].strip() for at, cell in cells.items()
+        )
+        if len(cells) > 1 and renamed and np.isfinite(numbers[row + 1 : row + 2]).any():
+            raise DataError(
+                f"{name} has a second table after data row {row:,} ({some(list(cells.values()))}); "
+                "put each table in a file or sheet of its own"
+            )
 
 
 def _comments(numbers: Array, strings: dict[int, pl.Series], first_is_numeric: bool) -> list[int]:
@@ -67,6 +93,16 @@ def _comments(numbers: Array, strings: dict[int, pl.Series], first_is_numeric: b
         for row, cell, last in zip(rows, cells, below, strict=True)
         if is_comment(cell) or (last and is_footnote(cell))
     ]
+
+
+def _statistics(labels: list[pl.Series]) -> list[int]:
+    """Two or more last rows called Min, Max, Count and the like, as no other row is."""
+    for cells in labels:
+        if cells.tail(2).str.contains(STATISTIC).sum() == 2:
+            rows = cells.str.contains(STATISTIC).arg_true().to_list()
+            if 0 < rows[0] == len(cells) - len(rows) and cells.tail(len(rows)).is_unique().all():
+                return rows
+    return []
 
 
 def _totals(columns: list[Array], labels: list[pl.Series]) -> list[int]:

@@ -27,8 +27,8 @@ def reason_to_leave_out(
 ) -> str:
     """Empty for a measurement.
 
-    `is_index` says that it stands first without a name, as a data frame's index is saved; `codes`
-    that cells have leading zeros or a dialling code.
+    `is_index` says that it stands where a data frame's index is saved; `codes` that cells
+    have leading zeros or a dialling code.
     """
     if 3 * column.missing > rows:
         return MOSTLY_EMPTY
@@ -46,14 +46,14 @@ def reason_to_leave_out(
         return "date"
     if _counts_rows(column, values, is_index or last in SERIALS | IDENTIFIERS):
         return "row counter"
-    if {first, subject} & IDENTIFIERS or _JOINED_ID.fullmatch(last):
+    if is_index or {first, subject} & IDENTIFIERS or _JOINED_ID.fullmatch(last):
         return "identifier"
     if codes or (subject in CODES and not {"of", "per"} & set(words)):
         return "code"
     long_and_even = len(str(int(column.low))) == len(str(int(column.high))) >= 9
     serial = last in SERIALS and (last != "index" or len(words) == 1)
     every_number = column.high - column.low + 1 == len(values) and column.low <= 1
-    suspect = serial or is_index or (len(values) >= ENOUGH_ROWS and (long_and_even or every_number))
+    suspect = serial or (len(values) >= ENOUGH_ROWS and (long_and_even or every_number))
     return "identifier" if suspect and len(np.unique(values)) == len(values) else ""
 
 

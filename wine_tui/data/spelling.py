@@ -15,6 +15,8 @@ DECORATION = rf"""^'|^="|"$|\s*(?:{_CURRENCY}|%)$|[\u200b\u200e\u200f\ufeff]"""
 """Signs around a number that do not change it."""
 PRICE = rf"^([-+(]?)\s*{_CURRENCY}\s*"
 """A currency before the number, perhaps after its sign."""
+NO_MONEY = rf"^{_CURRENCY}\s*-$|^-\s*{_CURRENCY}$"
+"""Zero in a spreadsheet's accounting format."""
 MINUS = "[−–‒‐‑]"
 WIDE, NARROW = "０１２３４５６７８９．，－＋％", "0123456789.,-+%"
 NEGATIVE = r"^\(\s*(.+?)\s*\)$|^([0-9.,]+)-$|^-\s+(.+)$"
@@ -46,7 +48,7 @@ _PLAIN = re.compile(rf"-?[0-9]+(?:\.[0-9]+)?{_EXPONENT}")
 
 def is_number(cell: str) -> bool:
     """Under either decimal mark."""
-    if _PLAIN.fullmatch(cell):
+    if _PLAIN.fullmatch(cell) or re.match(NO_MONEY, cell.strip()):
         return True
     bare = re.sub(MINUS, "-", re.sub(DECORATION, "", cell.translate(_NARROWED).strip()))
     bare = re.sub(NEGATIVE, r"-\1\2\3", re.sub(PRICE, r"\1", bare))

@@ -11,6 +11,7 @@ import numpy as np
 from wine_tui.arrays import Array
 from wine_tui.errors import DataError
 from wine_tui.limits import MOST_COLUMNS
+from wine_tui.wording import decimals_for
 
 MOSTLY_EMPTY = "more than a third empty"
 
@@ -57,6 +58,19 @@ class Table:
         names = {column.name.casefold(): column.name for column in self.columns}
         nearest = difflib.get_close_matches(key, names, n=1, cutoff=0)[0]
         raise DataError(f"{self.name} has no column '{name}'; the nearest is '{names[nearest]}'")
+
+    def sample(self, column: int) -> Array:
+        """A few of its numbers, from all along it."""
+        values = self.numbers[:: len(self.numbers) // 64 or 1, column].astype(np.float64)
+        return values[np.isfinite(values)]
+
+    def decimals(self, column: int) -> int | None:
+        """For a mean of it: three digits of its range, or of a typical value if that is less."""
+        if self.rows_per_ball or not len(sample := self.sample(column)):
+            return 2
+        by_range = decimals_for(self.columns[column].low, self.columns[column].high)
+        by_value = decimals_for(0, 3 * float(np.median(np.abs(sample))))
+        return by_range if by_range is None else min(max(by_range, by_value or 0), by_range + 4)
 
     def has_text(self, column: int) -> bool:
         return self.text is not None and column in self.text.columns

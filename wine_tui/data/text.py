@@ -46,11 +46,11 @@ class Text:
 
 
 def as_text(cells: pl.Series) -> pl.Series:
-    if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration, pl.Object):
-        return pl.Series(
-            cells.name, [None if cell is None else str(cell) for cell in cells.to_list()], pl.String
-        )
-    return cells.cast(pl.String)
+    try:
+        return cells.cast(pl.String)
+    except pl.exceptions.PolarsError:  # lists, durations, bytes and other libraries' own types
+        texts = [None if cell is None else str(cell) for cell in cells.to_list()]
+        return pl.Series(cells.name, texts, pl.String)
 
 
 def spells_missing(cells: pl.Series, na: tuple[str, ...]) -> pl.Series:

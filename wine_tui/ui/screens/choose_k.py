@@ -19,6 +19,7 @@ from wine_tui.ui.widgets.picture import Drawing
 
 class ChooseK(Closable[int]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "adopt")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-tall")]  # noqa: RUF012
 
     def __init__(self, sweeper: Sweeper, look: Look) -> None:
         super().__init__()

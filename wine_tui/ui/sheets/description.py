@@ -103,7 +103,7 @@ class Description:
             overall = np.average(portraits.means[:, place], weights=outcome.sizes)
             figures = portraits.means[cluster, place], portraits.deviations[cluster, place], overall
             mean, deviation, whole = (
-                fixed(x, fields.centroid_decimals(table, column)) for x in figures
+                fixed(x, table.decimals(self._features.columns[place])) for x in figures
             )
             before.append((visible(column.name), f"{f'{mean} ± {deviation}':<20} all rows {whole}"))
         body = Text(no_wrap=True, overflow="ellipsis")

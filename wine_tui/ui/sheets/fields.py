@@ -1,6 +1,5 @@
 """A table as the grid sees it."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from wine_tui.arrays import Array
 from wine_tui.data.table import Column, Table
 from wine_tui.ui.look import Look
 from wine_tui.ui.state.ordering import Sort
-from wine_tui.wording import decimals_for, fixed, visible
+from wine_tui.wording import fixed, visible
 
 WIDEST_TEXT = 24
 WIDEST_HEADING = 18
@@ -72,19 +71,11 @@ def numbers(column: Column, decimals: int | None, values: Callable[[Array], Arra
     )
 
 
-def centroid_decimals(table: Table, column: Column) -> int | None:
-    if table.rows_per_ball:
-        return 2
-    return decimals_for(column.low, column.high) if math.isfinite(column.low) else 0
-
-
 def value_decimals(table: Table, place: int) -> int | None:
     """As many as the file has, but no more than two beyond what its range needs."""
-    needed = centroid_decimals(table, table.columns[place])
+    needed, sample = table.decimals(place), table.sample(place)
     if table.rows_per_ball or needed is None:
         return needed
-    sample = table.numbers[:: len(table.numbers) // SAMPLED_ROWS or 1, place].astype(np.float64)
-    sample = sample[np.isfinite(sample)]
     exact = (
         n for n in range(needed + 3) if np.allclose(sample.round(n), sample, rtol=1e-12, atol=0)
     )

@@ -62,8 +62,8 @@ class Centroids:
         if column == self._sizes_at:
             width = len(str(len(features.points)))
             return Field("Rows", width, lambda places: [fixed(size, 0) for size in values(places)])
-        shown = features.table.columns[features.columns[self._coordinate(column)]]
-        return fields.numbers(shown, fields.centroid_decimals(features.table, shown), values)
+        place = features.columns[self._coordinate(column)]
+        return fields.numbers(features.table.columns[place], features.table.decimals(place), values)
 
 
 class Assignments:

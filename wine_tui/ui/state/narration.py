@@ -55,18 +55,21 @@ def status(session: Session, width: int) -> tuple[str, str]:
         parts = [summary.activity(step).replace(f"{Stage.ALL_ROWS} · ", "")]
     else:
         state, parts = summary.activity(step), []
-    after = [] if step.moved is None else [f"{step.moved:,} moved"]
+    steps = [each for each in timeline.so_far() if len(each.centroids) == run.k]
+    # A live run is mostly caught after a move, so it shows the assignment just before.
+    moves = [each.moved for each in steps[-1 if outcome else -2 :] if each.moved is not None]
+    after = [f"{moved:,} moved" for moved in moves[-1:]]
     after += [duration(outcome.seconds)] if outcome else []
     if step.inertia is not None:
         inertia = f"inertia {'≈' * (step.rows < len(run.features.points))}{amount(step.inertia)}"
         room = width - len(" · ".join([state, *parts, inertia, *after])) - 1
-        parts.append(f"{inertia} {sparkline(timeline.so_far(), min(room, 30))}".rstrip())
+        parts.append(f"{inertia} {sparkline(steps, min(room, 30))}".rstrip())
     return state, " · ".join(["", *parts, *after])
 
 
 def sparkline(steps: list[Step], width: int) -> str:
     values = np.array([step.inertia for step in steps if step.inertia is not None])
-    if width < 2:
+    if width < 2 or not len(values):
         return ""
     values = values[np.linspace(0, len(values) - 1, min(width, len(values))).round().astype(int)]
     levels = (values - values.min()) / (np.ptp(values) or 1) * (len(BARS) - 1)

@@ -45,6 +45,11 @@ class Run:
         return self.settings.k if isinstance(self.settings.k, int) else None
 
     @property
+    def needs_wide_tables(self) -> bool:
+        table = self.features.table
+        return len(table.columns) > 3 or len(table.numbers) >= 10_000 or (self.k or 0) > 9
+
+    @property
     def is_textbook(self) -> bool:
         return self.settings.init in TEXTBOOK_STARTS
 

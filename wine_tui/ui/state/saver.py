@@ -1,7 +1,7 @@
 """Saving in a worker, with progress and a way to cancel."""
 
 from wine_tui.engine.workers import Stopped
-from wine_tui.errors import DataError, explain
+from wine_tui.errors import explain
 from wine_tui.outcome import Outcome
 from wine_tui.saving import Target
 from wine_tui.ui.state.jobs import Host, Job, Lane
@@ -25,7 +25,7 @@ class Saver:
                 self._host.tell(". ".join([f"Saved {target.path}", *notes]))
             except Stopped:
                 self._host.tell("Saving was cancelled; nothing was written.")
-            except (DataError, MemoryError) as error:
+            except Exception as error:  # whatever it was, the result on screen is still good
                 self._host.tell(explain(error), bad=True)
             self._job = None
             self._host.changed()

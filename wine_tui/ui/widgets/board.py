@@ -122,7 +122,7 @@ class Board(Container):
             panel.display = not alone or panel is self._panel
         self._side.display = not alone or self._panel is not self._plot
         run = self._session.run
-        self.set_class(bool(run and len(run.features.table.columns) > 3), "many-columns")
+        self.set_class(bool(run and run.needs_wide_tables), "wide-tables")
         rows = min(run.k or 2, max(8, (height - 10) // 2)) if run else 8
         self._centroids.styles.height = "1fr" if alone else rows + GRID_FRAME
 
