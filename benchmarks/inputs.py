@@ -60,11 +60,14 @@ def tuned(data: Path) -> dict[str, Input]:
         "a3": (lambda: np.loadtxt(data / "sets/a3.data.gz"), 50),
         "letter": (lambda: csv("letter-recognition.data", range(1, 17)), 26),
         "mnist": (lambda: csv("mnist_5k.csv.gz", range(784)), 10),
+        "skewed-30k": (lambda: skewed(30_000, 4, seed=1), 7),
         "overlap-50k": (lambda: blobs(50_000, 10, 12, 1), 12),
         "birch1": (lambda: np.loadtxt(data / "sets/birch1.data.gz"), 100),
         "photograph": (lambda: photograph("china.jpg"), 64),
         "separated-1m": (lambda: blobs(1_000_000, 16, 10, 5), 10),
         "overlap-1m": (lambda: blobs(1_000_000, 8, 20, 1.5), 20),
+        "easy-200k": (lambda: blobs(200_000, 10, 3, 1, seed=3), 3),
+        "easy-2m": (lambda: blobs(2_000_000, 4, 6, 2, seed=1), 5),
         "skewed-500k": (lambda: skewed(500_000, 6), 12),
         "uniform-300k": (lambda: uniform(300_000, 16), 30),
         "wide-100k": (lambda: blobs(100_000, 784, 10, 0.15), 10),
@@ -76,18 +79,14 @@ def tuned(data: Path) -> dict[str, Input]:
 
 def fresh(data: Path) -> dict[str, Input]:
     """Inputs kept out of the tuning, to check that it carries over."""
+    seeds = data / "seeds_dataset.txt"
     return {
-        "red-wine": (
-            lambda: standardised(
-                np.loadtxt(data / "winequality-red.csv", delimiter=";", skiprows=1)
-            ),
-            6,
-        ),
-        "skewed-30k": (lambda: skewed(30_000, 4, seed=1), 7),
-        "uniform-10k": (lambda: uniform(10_000, 5, seed=1), 20),
-        "flower": (lambda: photograph("flower.jpg"), 16),
-        "separated-400k": (lambda: blobs(400_000, 50, 80, 2, seed=1), 80),
-        "overlap-2m": (lambda: blobs(2_000_000, 4, 6, 2, seed=1), 5),
-        "uniform-1m": (lambda: uniform(1_000_000, 2, seed=1), 40),
-        "embeddings-120k": (lambda: embeddings(120_000, 128, 150, seed=1), 100),
+        "seeds": (lambda: standardised(np.loadtxt(seeds, usecols=range(7))), 3),
+        "skewed-15k": (lambda: skewed(15_000, 7, seed=7), 9),
+        "uniform-40k": (lambda: uniform(40_000, 3, seed=7), 14),
+        "overlap-150k": (lambda: blobs(150_000, 12, 9, 0.8, seed=7), 9),
+        "separated-400k": (lambda: blobs(400_000, 50, 80, 2, seed=7), 80),
+        "skewed-3m": (lambda: skewed(3_000_000, 3, seed=7), 8),
+        "uniform-1m": (lambda: uniform(1_000_000, 2, seed=7), 40),
+        "embeddings-120k": (lambda: embeddings(120_000, 128, 150, seed=7), 100),
     }

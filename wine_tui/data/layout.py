@@ -157,13 +157,8 @@ class _Judge:
             named = len(names) > 1 or any(map(self._is_word, cells))
             return in_order and named and not any(re.fullmatch(NEAR_YEAR, cell) for cell in below)
         unlike = all(map(str.isdigit, typed)) and not any(map(str.isdigit, below))
-        if (
-            unlike
-            and len(names) >= 3
-            and min(steps) > 0
-            and len(others) >= 3
-            and 0 not in self.numeric
-        ):
+        enough = len(others) >= (12 if 0 in self.numeric else 3)
+        if unlike and enough and len(names) >= 3 and min(steps) > 0:
             return True
         if len(names) >= 6:
             return (

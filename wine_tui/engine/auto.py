@@ -25,12 +25,14 @@ def auto(rows: Rows, k: int, rng: np.random.Generator, max_iter: int, quick: boo
     clustering = Clustering(rows, start.centroids)
     # The last iteration is kept for the textbook loop, which makes the result exact.
     if start.rows < rows.count:
+        estimate = start.inertia
         while clustering.iteration < max_iter - 1:
-            if (better := repaired(clustering, rng)) is None:
+            if (better := repaired(clustering, estimate, rng)) is None:
                 break
             yield clustering.step()
             yield clustering.move(better, Stage.REPAIR)
             clustering.assign()
+            estimate = None
     if not clear_cut:
         yield from _hurry(clustering, max_iter - 1)
     converged = yield from _finish(clustering, max_iter)

@@ -7,12 +7,18 @@ from wine_tui.engine.blocks import squared_gaps
 from wine_tui.engine.lloyd import Clustering
 from wine_tui.engine.seeding import draw
 
+TRUST = 0.9
 DRAWS = 512
 CANDIDATES = 32
 
 
-def repaired(clustering: Clustering, rng: np.random.Generator) -> Array | None:
-    """Centroids with two merged and one put on a far row, if that surely lowers the inertia."""
+def repaired(
+    clustering: Clustering, estimate: float | None, rng: np.random.Generator
+) -> Array | None:
+    """Centroids with two merged and one put on a far row, if that surely lowers the inertia.
+
+    `estimate` is the inertia that the sample foretold.
+    """
     rows, sizes = clustering.rows, clustering.tally.sizes
     if len(sizes) == 1 or not sizes.all():
         return None
@@ -20,7 +26,9 @@ def repaired(clustering: Clustering, rng: np.random.Generator) -> Array | None:
     merge_costs = squared_gaps(means) * (sizes[:, None] * (sizes / (sizes[:, None] + sizes)))
     kept, freed = np.unravel_index(merge_costs.argmin(), merge_costs.shape)
     cost = merge_costs[kept, freed]
-    if clustering.tally.scatters().max() <= cost:
+    scatters = clustering.tally.scatters()
+    # A group gains no more than its cluster's scatter, nor than the sample failed to foretell.
+    if min(scatters.max(), scatters.sum() - TRUST * (estimate or 0)) <= cost:
         return None
 
     # Drawn by squared distance, each row stands for an equal share of the inertia.

@@ -8,7 +8,7 @@ from wine_tui.arrays import Array
 from wine_tui.engine.blocks import chunks, squared_lengths
 from wine_tui.engine.rows import Rows
 
-GROUP = 32
+GROUP = 8
 """Rows whose lengths are summed together, so that a draw reads only the groups that it hits."""
 SAMPLE_VALUES = 6_000_000
 """The most numbers in a sample: 24 MB."""
@@ -89,7 +89,7 @@ class Sampler:
     def _group_lengths(self) -> Array:
         self._rows.keep_copy()
         lengths = self._rows.padded(slice(None))[-1]
-        step = GROUP << 12
+        step = GROUP << 14
         parts = [lengths[start : start + step] for start in range(0, len(lengths), step)]
 
         def sum_groups(part: Array) -> Array:

@@ -1,5 +1,7 @@
 """`auto`'s search on samples: seed, settle, breathe, and start again while that is cheap."""
 
+from collections import deque
+
 import numpy as np
 
 from wine_tui.engine.blocks import squared_gaps
@@ -10,9 +12,10 @@ from wine_tui.engine.steps import Phase, Stage, Step, Steps
 
 ROWS_PER_CLUSTER = 50
 LEAST_SAMPLE = 2000
+SMALL_DATA = 30_000
 FREE_WORK = 6e6
 """Too little to notice, so small data always gets this much: dozens of restarts."""
-STEPS_IN_BUDGET = 200
+STEPS_IN_BUDGET = 160
 ROUGHLY, CLOSELY, FINALLY = 1e-3, 1e-4, 3e-5
 """The share of the inertia that a step must gain for settling to go on."""
 CLEAR_CUT = 2.5
@@ -62,42 +65,51 @@ class Search:
             yield from self._breathe(steps * step_work(size, self._k, self._rows.columns))
 
     def _explore(self) -> Steps:
-        """Spend a budget of work, on the largest sample that leaves room for many steps."""
+        """Search a sample with long tails in it, and start again until two starts agree."""
         rows, k = self._rows, self._k
         # K centroids span K - 1 directions, so wide data is searched along its main axes.
         columns = k + 20 if rows.columns > 4 * (k + 20) else rows.columns
         axes = None
         if columns < rows.columns:
             axes = self._sampler.principal_axes(self._rough.sample, columns)
-        # Small data can afford many passes; large data gets the work of a few.
-        passes = max(STEPS_IN_BUDGET * min(1, 30_000 / rows.count) ** 2, 3)
-        budget = max(FREE_WORK, passes * step_work(rows.count, k, columns))
-        size = max(self._rough.sample.count, int(budget / STEPS_IN_BUDGET / row_work(k, columns)))
-        size = min(size if size < rows.count * 0.7 else rows.count, self._sampler.most(columns))
-        budget = max(budget, 80 * step_work(size, k, columns))
+        size, budget, free = self._plan(columns)
         self._switch(self._sampler.by_length(size, axes))
         yield from self._settle(Stage.SEARCH, ROUGHLY)
         yield from self._breathe(budget)
-        confirmed = False
-        while not self.clear_cut and self._rough.work < (FREE_WORK if confirmed else budget) * 0.8:
+        agreed = False
+        while not self.clear_cut and self._rough.work < (free if agreed else budget) * 0.8:
             champion = self._best
             self._best = self._rough.settle(self._rough.seed(k), ROUGHLY, 30)
-            for _ in self._breathe(budget):
-                pass
-            confirmed = abs(self._best.inertia - champion.inertia) < 2e-4 * champion.inertia
+            deque(self._breathe(budget), maxlen=0)  # a rival is shown only if it wins
+            agreed = abs(self._best.inertia - champion.inertia) < 2 * CLOSELY * champion.inertia
             if self._best.inertia < champion.inertia * (1 - 1e-6):
                 self._best = in_order_of(champion, self._best)
                 yield self.best
             else:
                 self._best = champion
 
+    def _plan(self, columns: int) -> tuple[int, float, float]:
+        """The sample's size, the work to spend on it, and how much of that is too little to save.
+
+        Small data can afford many passes, and more clusters need more; large data gets the work
+        of a few. The sample is the largest that leaves room for many steps.
+        """
+        count, k = self._rows.count, self._k
+        free = FREE_WORK if count <= SMALL_DATA else 0
+        passes = max(min(8 * k, STEPS_IN_BUDGET) * min(1, SMALL_DATA / count) ** 2, 3)
+        budget = max(free, passes * step_work(count, k, columns))
+        size = min(int(budget / STEPS_IN_BUDGET / row_work(k, columns)), 1000 * k)
+        size = max(size, self._rough.sample.count)
+        size = min(size if size < count * 0.7 else count, self._sampler.most(columns))
+        return size, max(budget, STEPS_IN_BUDGET / 2 * step_work(size, k, columns)), free
+
     def _refine(self) -> Steps:
         """Steps are cheaper on a sample, so get as close as samples can."""
         size = self._rough.sample.count
         most = min(self._rows.count // 8, self._sampler.most(self._rows.columns))
         while not self.clear_cut and 2 * size <= most:
-            size = min(size * 12, most)
-            self._switch(self._sampler.by_length(size))
+            size = most if 24 * size > most else 12 * size
+            self._switch(self._sampler.even(size))
             yield from self._settle(Stage.LARGER_SAMPLE, FINALLY)
 
     def _breathe(self, budget: float) -> Steps:
