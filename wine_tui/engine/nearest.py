@@ -17,6 +17,8 @@ from wine_tui.engine.workers import SHARED_WORK, Workers
 ROUNDING = 2.0**-24
 UNDERFLOW = 1e-32
 CHUNK_ROWS = 1 << 16
+FEW_DISTANCES = 100_000
+"""Below this, finding labels afresh is quicker than checking them and then finding a few."""
 DISTANCES_AT_ONCE = 8 * BLOCK_VALUES
 """More than a core's cache holds, because fewer calls let the threads overlap better."""
 
@@ -74,6 +76,10 @@ class Nearest:
 
     def check(self, which: Array | slice, labels: Array) -> tuple[Array, Array, Array]:
         """The rows whose `labels` are wrong, their right labels, and every row's margin."""
+        if len(labels) * len(self._centroids) < FEW_DISTANCES:
+            right, margins = self.find(which)
+            wrong = (right != labels).nonzero()[0]
+            return _numbers(which, wrong), right[wrong], margins
         _, _, margins = self._rank(self._rows.padded(which), labels)
         unsure = _unproved(margins)
         if not len(unsure):

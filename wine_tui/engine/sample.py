@@ -62,7 +62,7 @@ class Sampler:
             return self._sample(np.arange(rows.count), np.ones(rows.count), axes)
         unit = self._group_lengths.sum() / rows.count or 1.0
         lengths = rows.padded(slice(None))[-1]
-        group = GROUP if size * GROUP < rows.count else 1
+        group = GROUP if size * GROUP <= rows.count else 1
         masses = (self._group_lengths if group > 1 else lengths) / unit + group
         masses[-1] -= -rows.count % group
         running = np.cumsum(masses)
@@ -74,8 +74,7 @@ class Sampler:
         for _ in range(group - 1):
             left -= lengths[numbers] / unit + 1
             numbers += (left > 0) & (numbers < rows.count - 1)
-        numbers, draws = np.unique(numbers, return_counts=True)
-        return self._sample(numbers, draws * stretch / (lengths[numbers] / unit + 1), axes)
+        return self._sample(numbers, stretch / (lengths[numbers] / unit + 1), axes)
 
     def principal_axes(self, sample: Sample, count: int) -> Array:
         """Roughly the `count` directions of most spread, as columns, by subspace iteration."""

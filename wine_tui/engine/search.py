@@ -12,7 +12,7 @@ from wine_tui.engine.steps import Phase, Stage, Step, Steps
 
 ROWS_PER_CLUSTER = 50
 LEAST_SAMPLE = 2000
-SMALL_DATA = 30_000
+TINY_DATA, SMALL_DATA = 1000, 30_000
 FREE_WORK = 6e6
 """Too little to notice, so small data always gets this much: dozens of restarts."""
 STEPS_IN_BUDGET = 160
@@ -43,11 +43,15 @@ class Search:
 
     def steps(self, quick: bool) -> Steps:
         yield from self._first_look(STEPS_IN_BUDGET if quick else 20)
-        if self.clear_cut or quick or self._k == 1:
+        if quick or self._k == 1 or self._is_settled():
             return
         self._rows.keep_copy()
         yield from self._explore()
         yield from self._refine()
+
+    def _is_settled(self) -> bool:
+        """In tiny data single rows at a border matter, so even clear clusters get restarts."""
+        return self.clear_cut and self._rows.count > TINY_DATA
 
     def _first_look(self, steps: int) -> Steps:
         """A small even sample is all that well separated clusters need."""
@@ -77,7 +81,7 @@ class Search:
         yield from self._settle(Stage.SEARCH, ROUGHLY)
         yield from self._breathe(budget)
         agreed = False
-        while not self.clear_cut and self._rough.work < (free if agreed else budget) * 0.8:
+        while not self._is_settled() and self._rough.work < (free if agreed else budget) * 0.8:
             champion = self._best
             self._best = self._rough.settle(self._rough.seed(k), ROUGHLY, 30)
             deque(self._breathe(budget), maxlen=0)  # a rival is shown only if it wins
@@ -96,7 +100,7 @@ class Search:
         """
         count, k = self._rows.count, self._k
         free = FREE_WORK if count <= SMALL_DATA else 0
-        passes = max(min(8 * k, STEPS_IN_BUDGET) * min(1, SMALL_DATA / count) ** 2, 3)
+        passes = max(min(8 * k, STEPS_IN_BUDGET) * min(1, SMALL_DATA / count) ** 3, 3)
         budget = max(free, passes * step_work(count, k, columns))
         size = min(int(budget / STEPS_IN_BUDGET / row_work(k, columns)), 1000 * k)
         size = max(size, self._rough.sample.count)
@@ -109,7 +113,7 @@ class Search:
         most = min(self._rows.count // 8, self._sampler.most(self._rows.columns))
         while not self.clear_cut and 2 * size <= most:
             size = most if 24 * size > most else 12 * size
-            self._switch(self._sampler.even(size))
+            self._switch(self._sampler.by_length(size))
             yield from self._settle(Stage.LARGER_SAMPLE, FINALLY)
 
     def _breathe(self, budget: float) -> Steps:
