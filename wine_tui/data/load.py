@@ -26,8 +26,8 @@ UNREAD = {
 def load(source: Source, progress: Progress = lambda _: None) -> Table:
     if source.path is None:
         memory.require_table(source.points * len(demo.RADII), 3, bytes_per_number=12)
-        progress("Making the demo")
-        table = _array_table("demo", demo.balls(source.points, source.data_seed), list("XYZ"))
+        points = demo.balls(source.points, source.data_seed, progress)
+        table = _array_table("demo", points, list("XYZ"))
         return replace(table, rows_per_ball=source.points)
     file = Input(source.path)
     try:

@@ -58,7 +58,8 @@ class Input:
 
     def _read_pipe(self, progress: Progress) -> bytes:
         if self.path not in _piped:
-            opened = sys.stdin.fileno() if self.path == "-" else os.open(self.path, os.O_RDONLY)
+            flags = os.O_RDONLY | os.O_NONBLOCK  # a named pipe may have no writer yet
+            opened = sys.stdin.fileno() if self.path == "-" else os.open(self.path, flags)
             _piped[self.path] = opened, io.BytesIO()
         descriptor, buffer = _piped[self.path]
         room = memory.available() / (1 + EXPANSION)

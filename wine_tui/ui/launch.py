@@ -1,6 +1,7 @@
 """Running the app as a process: signals, and what is left on the terminal afterwards."""
 
 import asyncio
+import gc
 import io
 import signal
 import sys
@@ -23,6 +24,7 @@ def launch(settings: Settings, ascii_only: bool) -> int:
     loop = asyncio.new_event_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, app.exit, None, 128 + number)
+    gc.freeze()  # so that no collection stalls the screen by walking the imported modules
     with Workers():
         loop.run_until_complete(app.run_async())
 

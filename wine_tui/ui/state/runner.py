@@ -1,5 +1,7 @@
 """The async workers: one loads and prepares the wanted run, and one clusters and reports."""
 
+import asyncio
+import gc
 import time
 from collections import deque
 from collections.abc import Callable
@@ -18,7 +20,7 @@ from wine_tui.engine.workers import Stopped
 from wine_tui.errors import DataError, explain
 from wine_tui.outcome import Outcome
 from wine_tui.settings import Settings
-from wine_tui.ui.state.jobs import Host, Job, Lane
+from wine_tui.ui.state.jobs import TICK, Host, Job, Lane
 from wine_tui.ui.state.player import Player
 from wine_tui.ui.state.run import Run
 
@@ -26,6 +28,8 @@ TOO_FAST = 0.25
 """A run that takes fewer seconds is replayed; a longer one is followed live."""
 PATIENCE = 1.0
 """Someone who has waited this long for a file gets the result without a replay."""
+LARGE = 5_000_000
+"""Values in a table that is worth freeing promptly."""
 QUIET_RIVAL_WORK = 1_000_000
 """Up to this many values × K, a textbook run is always compared with what `auto` finds."""
 
@@ -79,7 +83,7 @@ class Runner:
             self._loading = None
         # Loading belongs to no request, so that a new K does not start it again.
         if not self._loading and (reload or not latest or latest.settings.source != source):
-            self._loading = source, Lane().start(lambda job: load(source, job.progress))
+            self._loading = source, self._preparer.start(lambda job: load(source, job.progress))
         request = self._request = _Request(settings, time.monotonic())
         self._host.spawn("prepare", lambda: self._prepare(request))
         self._host.changed()
@@ -139,6 +143,11 @@ class Runner:
             if time.monotonic() - began > TOO_FAST and not run.timeline.following:
                 self._player.resume(run)
 
+        if self.run and self.run.features is not run.features and run.features.points.size > LARGE:
+            # Let go of the old data first. Finished workers hold it in reference cycles.
+            self._show(request, run, inbox)
+            await asyncio.sleep(TICK)
+            gc.collect()
         job = self._engine.start(lambda job: _compute(run, job.cancelled, inbox.append))
         try:
             outcome, run.cloud, rival = await job.result(tick)
