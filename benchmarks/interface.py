@@ -151,11 +151,16 @@ def report_keys(csv: str, rounds: int) -> None:
         )
         print(f"| {key} |", " | ".join(cells), "|")
     every = (
-        [t for key, each in case.items() if ", " not in key and key != "q" for t in each]
+        [
+            t
+            for key, each in case.items()
+            if ", " not in key and key not in ("q", "Esc")
+            for t in each
+        ]
         for case in cases.values()
     )
     print(
-        "| all keys, 90th percentile |",
+        "| 90th percentile, without Esc and q |",
         " | ".join(f"{np.quantile(each, 0.9) * 1000:.0f}" for each in every),
         "|",
     )

@@ -68,7 +68,6 @@ def _dispatch(settings: Settings, options: Namespace) -> int:
         return 0
     if settings.source.path is not None:
         Input(settings.source.path)  # a wrong name needs no screen
-    os.environ.setdefault("ESCDELAY", "25")  # Textual waits this many ms after Esc; 100 by default
     from wine_tui.ui.launch import launch
 
     return launch(settings, options.ascii or not terminal.takes_utf8(sys.stderr))
