@@ -150,20 +150,26 @@ def report_keys(csv: str, rounds: int) -> None:
             for case in cases.values()
         )
         print(f"| {key} |", " | ".join(cells), "|")
-    every = (
-        [
-            t
-            for key, each in case.items()
-            if ", " not in key and key not in ("q", "Esc")
-            for t in each
-        ]
-        for case in cases.values()
-    )
+    every = map(presses, cases.values())
     print(
         "| 90th percentile, without Esc and q |",
         " | ".join(f"{np.quantile(each, 0.9) * 1000:.0f}" for each in every),
         "|",
     )
+
+
+def report_extremes(folder: str) -> None:
+    wide = str(Path(folder, "wide.csv"))
+    pl.DataFrame(inputs.blobs(2000, 5000, 10, 0.3)).write_csv(wide, float_precision=4)
+    for name, arguments in (("2,000 × 5,000", [wide, "-k", "10"]), ("K=1,023", ["-k", "1023"])):
+        each = presses(time_keys(arguments, False, rounds=1))
+        print(f"{name}: 90th percentile {np.quantile(each, 0.9) * 1000:.0f} ms", flush=True)
+
+
+def presses(times: dict[str, list[float]]) -> list[float]:
+    """Without Esc and q, whose time is mostly Textual's fixed waits."""
+    keys = [key for key in times if ", " not in key and key not in ("q", "Esc")]
+    return [seconds for key in keys for seconds in times[key]]
 
 
 def report_start(csv: str, rounds: int) -> None:
@@ -202,10 +208,10 @@ def report_traffic() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="keys, start or traffic (default: all)")
+    parser.add_argument("parts", nargs="*", help="start, traffic, keys or extremes (default: all)")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    parts = options.parts or ["start", "traffic", "keys"]
+    parts = options.parts or ["start", "traffic", "keys", "extremes"]
     with tempfile.TemporaryDirectory() as folder:
         csv = str(Path(folder, "million.csv"))
         pl.DataFrame(inputs.blobs(1_000_000, 16, 10, 5)).write_csv(csv, float_precision=6)
@@ -215,6 +221,8 @@ def main() -> None:
             report_traffic()
         if "keys" in parts:
             report_keys(csv, options.rounds)
+        if "extremes" in parts:
+            report_extremes(folder)
 
 
 if __name__ == "__main__":
