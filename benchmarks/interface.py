@@ -27,7 +27,7 @@ def text(pattern: str):
 def styles(terminal: Terminal):
     """Borders and cursors of the right-hand panels."""
     lines = terminal.screen.buffer
-    return [(lines[y][119].fg, [lines[y][x].bg for x in range(68, 119)]) for y in range(1, 33)]
+    return [(lines[y][119].fg, [lines[y][x].bg for x in range(61, 119)]) for y in range(1, 33)]
 
 
 # Each key with what it changes on screen. A new run shows as "Starting", or by its heading.

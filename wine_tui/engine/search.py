@@ -4,6 +4,7 @@ from collections import deque
 
 import numpy as np
 
+from wine_tui.arrays import Array
 from wine_tui.engine.blocks import squared_gaps
 from wine_tui.engine.rough import Guess, Rough, row_work, step_work
 from wine_tui.engine.rows import Rows
@@ -55,9 +56,7 @@ class Search:
 
     def _first_look(self, steps: int) -> Steps:
         """A small even sample is all that well separated clusters need."""
-        size = min(
-            max(LEAST_SAMPLE, ROWS_PER_CLUSTER * self._k), self._sampler.most(self._rows.columns)
-        )
+        size = min(max(LEAST_SAMPLE, ROWS_PER_CLUSTER * self._k), self._most(self._rows.columns))
         self._seed(self._sampler.even(size))
         sample = self._rough.sample
         if not self._best.inertia > FLOAT32_DETAIL * float(sample.padded[-1] @ sample.weights):
@@ -77,7 +76,7 @@ class Search:
         if columns < rows.columns:
             axes = self._sampler.principal_axes(self._rough.sample, columns)
         size, budget, free = self._plan(columns)
-        self._switch(self._sampler.by_length(size, axes))
+        self._resample(size, axes)
         yield from self._settle(Stage.SEARCH, ROUGHLY)
         yield from self._breathe(budget)
         agreed = False
@@ -104,16 +103,16 @@ class Search:
         budget = max(free, passes * step_work(count, k, columns))
         size = min(int(budget / STEPS_IN_BUDGET / row_work(k, columns)), 1000 * k)
         size = max(size, self._rough.sample.count)
-        size = min(size if size < count * 0.7 else count, self._sampler.most(columns))
+        size = min(size if size < count * 0.7 else count, self._most(columns))
         return size, max(budget, STEPS_IN_BUDGET / 2 * step_work(size, k, columns)), free
 
     def _refine(self) -> Steps:
         """Steps are cheaper on a sample, so get as close as samples can."""
         size = self._rough.sample.count
-        most = min(self._rows.count // 8, self._sampler.most(self._rows.columns))
+        most = min(self._rows.count // 8, self._most(self._rows.columns))
         while not self.clear_cut and 2 * size <= most:
             size = most if 24 * size > most else 12 * size
-            self._switch(self._sampler.by_length(size))
+            self._resample(size)
             yield from self._settle(Stage.LARGER_SAMPLE, FINALLY)
 
     def _breathe(self, budget: float) -> Steps:
@@ -139,6 +138,10 @@ class Search:
         if not depth:
             self._best = rough.settle(self._best, CLOSELY, 30)
 
+    def _most(self, columns: int) -> int:
+        """Rows in a sample. However wide they are, K centroids need some to choose from."""
+        return max(self._sampler.most(columns), 2 * self._k)
+
     def _seed(self, sample: Sample) -> None:
         self._rough = Rough(sample, self._rng)
         self._best = self._rough.seed(self._k)
@@ -148,9 +151,11 @@ class Search:
             self._best = guess
             yield self._step(guess, stage)
 
-    def _switch(self, sample: Sample) -> None:
-        centroids = sample.narrowed(self._rough.sample.widened(self._best.centroids))
-        self._rough, self._best = Rough(sample, self._rng), Guess(centroids)
+    def _resample(self, size: int, axes: Array | None = None) -> None:
+        centroids = self._rough.sample.widened(self._best.centroids)
+        del self._rough  # so that two samples are never held at once
+        sample = self._sampler.by_length(size, axes)
+        self._rough, self._best = Rough(sample, self._rng), Guess(sample.narrowed(centroids))
 
     def _step(self, guess: Guess, stage: Stage) -> Step:
         sample = self._rough.sample

@@ -11,7 +11,7 @@ CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
 FEW_CLUSTERS = 32
 LANES = 16
-LANE_VALUES = 1 << 21
+LANE_VALUES = 1 << 19
 SORTED_ROWS = 1 << 17
 
 
