@@ -11,8 +11,8 @@ from sklearn.metrics import silhouette_score
 
 from benchmarks import inputs
 from wine_tui.analysis.sweep import SCORED_ROWS, KRange, Sweep, sweep
-from wine_tui.data.demo import balls
-from wine_tui.engine.workers import Workers
+from wine_tui.demos.balls import balls
+from wine_tui.engine.kernels.workers import Workers
 
 SEEDS = range(20)
 

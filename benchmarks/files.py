@@ -43,18 +43,18 @@ pl.DataFrame(blobs(2000, 5000, 10, 0.3)).write_csv(folder + "/5000-columns.csv",
 READ_AND_SAVE = """
 import time
 import polars
-from wine_tui import pipeline
-from wine_tui.data.features import prepare
-from wine_tui.data.load import load
-from wine_tui.data.options import Selection, Source
-from wine_tui.saving import Kind, Target
-from wine_tui.settings import Settings
+from wine_tui.model import pipeline
+from wine_tui.features.features import prepare
+from wine_tui.files.load import load
+from wine_tui.files.source import Selection, Source
+from wine_tui.report.targets import Kind, Target
+from wine_tui.model.settings import Settings
 began = time.perf_counter()
 table = load(Source(folder + "/million.csv"))
 read = time.perf_counter() - began
-*_, outcome = pipeline.cluster(prepare(table, Selection()), Settings(k=10))
+*_, result = pipeline.cluster(prepare(table, Selection()), Settings(k=10))
 began = time.perf_counter()
-Target(Kind.ROWS, folder + "/out.csv", force=True).write(outcome, lambda _: None)
+Target(Kind.ROWS, folder + "/out.csv", force=True).write(result, lambda _: None)
 print(read, time.perf_counter() - began)
 """
 

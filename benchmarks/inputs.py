@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wine_tui.data.demo import balls
+from wine_tui.demos.balls import balls
 
 Input = tuple[Callable[[], np.ndarray], int]
 

@@ -17,7 +17,7 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
-from wine_tui import arguments
+from wine_tui.model import options as arguments
 from wine_tui.ui.app import WineApp
 
 FOLDER = Path(__file__).resolve().parent

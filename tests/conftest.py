@@ -3,7 +3,7 @@ import json
 import pytest
 from hypothesis import settings
 
-from wine_tui import cli
+from wine_tui.cli import main as cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

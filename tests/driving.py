@@ -7,7 +7,7 @@ import shlex
 from collections import defaultdict
 from contextlib import asynccontextmanager
 
-from wine_tui import arguments
+from wine_tui.model import options as arguments
 from wine_tui.ui.app import WineApp
 
 CELL_WIDTH = 12.2

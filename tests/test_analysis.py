@@ -8,19 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, silhouette_samples, silhouette_score
 
-from wine_tui import kmeans, pipeline
+from wine_tui import kmeans
 from wine_tui.analysis import describe, projection
 from wine_tui.analysis.agreement import agreement
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
 from wine_tui.analysis.sweep import KRange, sweep
-from wine_tui.data.demo import CENTRES, balls
-from wine_tui.data.features import prepare
-from wine_tui.data.load import load
-from wine_tui.data.options import Selection, Source
-from wine_tui.engine.blocks import squared_gaps
-from wine_tui.engine.workers import Workers
-from wine_tui.settings import Settings
+from wine_tui.demos.balls import CENTRES, balls
+from wine_tui.engine.kernels.blocks import squared_distances
+from wine_tui.engine.kernels.workers import Workers
+from wine_tui.features.features import prepare
+from wine_tui.files.load import load
+from wine_tui.files.source import Selection, Source
+from wine_tui.model import pipeline
+from wine_tui.model.settings import Settings
 
 
 def silhouette(points, labels):
@@ -118,7 +119,7 @@ def test_portraits_are_in_the_files_units():
     raw = points * [10, 1000] + [5, 1e9]
     result = kmeans(points, 4)
     sizes = np.bincount(result.labels)
-    found = describe.portraits(
+    found = describe.profiles(
         points, raw.__getitem__, result.centroids, result.labels, sizes, Workers()
     )
     silhouettes = silhouette_samples(points, result.labels)
@@ -145,7 +146,7 @@ def test_a_phrase_names_the_columns_that_stand_out():
 def test_the_default_view_shows_all_eight_balls_apart(seed):
     axes = Cloud.of(balls(1000, seed)).axes(8)
     assert np.allclose(axes.T @ axes, np.eye(3))
-    assert np.sqrt(squared_gaps(CENTRES @ projection.turned(axes, 0)).min()) > 1.1
+    assert np.sqrt(squared_distances(CENTRES @ projection.turned(axes, 0)).min()) > 1.1
 
 
 def test_a_thinned_plot_holds_every_cluster():

@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from tests.driving import started
-from wine_tui import kmeans, pipeline
-from wine_tui.data.demo import balls
-from wine_tui.engine import run as engine
+from wine_tui import kmeans
+from wine_tui.demos.balls import balls
+from wine_tui.engine import fitting as engine
 from wine_tui.engine.steps import Phase
+from wine_tui.model import pipeline
 from wine_tui.ui.state import runner, timeline
 
 NEVER = 1e6
@@ -91,7 +92,7 @@ async def test_a_key_starts_the_run_that_the_heading_names(keys, heading, option
     async with started() as user:
         assert heading in (await user.press(*keys.split())).splitlines()[0]
         expected = kmeans(balls(1000, options.pop("data", 0)), **{"k": 8, **options})
-        assert (user.run.outcome.labels == expected.labels).all()
+        assert (user.run.result.labels == expected.labels).all()
 
 
 async def test_an_impossible_k_keeps_the_last_result():
@@ -158,9 +159,9 @@ async def test_a_long_run_is_live_and_escape_stops_it_with_all_rows_assigned(slo
         assert re.search(r"All rows · iteration 2 · inertia [\d,]+ █", await shown_live(user))
         assert "no result yet" in await user.press("d", but=["run"])
         assert "Stopped after 2 iterations" in await user.press("escape")
-        outcome = user.run.outcome
-        distances = np.linalg.norm(balls(1000, 0)[:, None] - outcome.step.centroids, axis=2)
-        assert (outcome.labels == distances.argmin(axis=1)).all()
+        result = user.run.result
+        distances = np.linalg.norm(balls(1000, 0)[:, None] - result.step.centroids, axis=2)
+        assert (result.labels == distances.argmin(axis=1)).all()
 
 
 async def test_a_superseded_run_never_shows(slow_engine):
@@ -170,8 +171,8 @@ async def test_a_superseded_run_never_shows(slow_engine):
         seen, changed = [], user.app.changed
         user.app.changed = lambda: (seen.append(user.run), changed())
         assert "seed 1" in await user.press("r")
-        assert old.outcome is None and old not in seen[seen.index(user.run) :]
-        assert user.run.outcome.inertia == kmeans(balls(1000, 0), 8, "random", 1).inertia
+        assert old.result is None and old not in seen[seen.index(user.run) :]
+        assert user.run.result.inertia == kmeans(balls(1000, 0), 8, "random", 1).inertia
 
 
 async def test_a_refused_k_leaves_the_run_going(slow_engine):
@@ -263,7 +264,7 @@ async def test_the_panels_are_one_view():
         line, column = divmod([glyph for glyph, _ in user.plot()].index("8"), width)
         await user.pilot.click("#projection", offset=(column - 3 + 1, line + 1))
         await user.settle()
-        assert user.run.outcome.labels[user.session.explorer.row] == 7
+        assert user.run.result.labels[user.session.explorer.row] == 7
         assert user.plot()[line * width + column - 3][0] == "✚"
         await user.pilot.click("#assignments", offset=(3, 3))
         await user.settle()

@@ -49,7 +49,7 @@ def test_each_library_has_its_place():
     "code",
     [
         "from wine_tui import kmeans; kmeans([[1], [2]], 2)",
-        "from wine_tui import cli; cli.run(['--json'])",
+        "from wine_tui.cli import main as cli; cli.run(['--json'])",
     ],
 )
 def test_what_is_not_needed_is_not_loaded(code):

@@ -13,9 +13,10 @@ import polars as pl
 import pytest
 
 from tests.terminal import WINE_TUI
-from wine_tui import __version__, arguments
-from wine_tui.data import destination
-from wine_tui.data.options import SCALES
+from wine_tui import __version__
+from wine_tui.files.source import SCALES
+from wine_tui.files.writers import destination
+from wine_tui.model import options as arguments
 
 STORED = Path(__file__).parent / "stored"
 GAPPY = "a,b\n0,0\n1,1\nNA,5\n10,0\n11,1\n"

@@ -35,9 +35,9 @@ async def test_the_lesson():
         assert "Converged" in await user.press("[", "space")
     async with started(stuck) as user:
         assert "Stuck in a local optimum: inertia is 41.6% above" in user.screen()
-        assert [round(size, -2) for size in user.run.outcome.sizes[5:7]] == [500, 500]
+        assert [round(size, -2) for size in user.run.result.sizes[5:7]] == [500, 500]
         await user.press("r")
-        assert list(user.run.outcome.sizes) == [1000] * 8
+        assert list(user.run.result.sizes) == [1000] * 8
         assert "· auto ·" in await user.press("i")
         assert "★ 8" in await user.press("e")
 

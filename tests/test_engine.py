@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from wine_tui import kmeans
-from wine_tui.data.demo import CENTRES, RADII, balls
-from wine_tui.engine.run import STARTS, cut_short, steps
+from wine_tui.demos.balls import CENTRES, RADII, balls
+from wine_tui.engine.fitting import STARTS, cut_short, steps
+from wine_tui.engine.kernels.workers import Stopped, Workers, usable_cores
 from wine_tui.engine.steps import Phase, Stage
-from wine_tui.engine.workers import Stopped, Workers, usable_cores
 
 
 def column(*values):

@@ -58,7 +58,7 @@ async def test_random_keys(name, write):
                 await user.pilot.pause(0)
         await user.pilot.resize_terminal(100, 30)
         await user.press(*["escape"] * 5)
-        if user.run.outcome.stopped:  # the one result that its settings do not decide
+        if user.run.result.stopped:  # the one result that its settings do not decide
             await user.press("r")
         assert app.return_code is None and app.screen is app.main
         settings, looked = user.run.settings, user.session.explorer.view

@@ -14,11 +14,11 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wine_tui.data import memory
-from wine_tui.data.features import prepare
-from wine_tui.data.load import load
-from wine_tui.data.options import Selection, Source
 from wine_tui.errors import DataError
+from wine_tui.features.features import prepare
+from wine_tui.files import memory
+from wine_tui.files.load import load
+from wine_tui.files.source import Selection, Source
 
 CLEAN = {"a": [1.5, 1.7, 9.5], "b": [2, 30, 7]}
 

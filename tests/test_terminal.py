@@ -96,7 +96,7 @@ def test_ctrl_z_does_not_freeze_a_session_without_a_shell():
 
 def test_an_internal_error_is_one_line_and_restores_the_terminal():
     code = (
-        "from wine_tui import cli; from wine_tui.ui.state import narration;"
+        "from wine_tui.cli import main as cli; from wine_tui.ui.state import narration;"
         "narration.caption = lambda run: 1 / 0; cli.main()"
     )
     with Terminal([sys.executable, "-c", code]) as terminal:
@@ -132,7 +132,8 @@ def test_a_terminal_without_utf8_gets_ascii(env):
 )
 def test_an_interrupted_save_shows_progress_and_leaves_no_file(ending, status):
     code = (
-        "import os, signal; from wine_tui import cli, headless; headless.QUIET_SECONDS = 0;"
+        "import os, signal; from wine_tui.cli import main as cli, headless;"
+        "headless.QUIET_SECONDS = 0;"
         "os.fsync = lambda _: (print('syncing', flush=True), signal.pause()); cli.main()"
     )
     with Terminal([sys.executable, "-c", code, "-o", "out.csv"]) as terminal:

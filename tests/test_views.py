@@ -54,7 +54,7 @@ async def test_the_palette_copies():
         await user.palette("copy the centroids")
         lines = [line.split("\t") for line in user.app.clipboard.splitlines()]
         assert lines[0] == ["cluster", "X", "Y", "Z", "size"]
-        assert np.allclose(np.array(lines[1:], float)[:, 1:4], user.run.outcome.centroids)
+        assert np.allclose(np.array(lines[1:], float)[:, 1:4], user.run.result.centroids)
 
 
 async def test_choosing_k():

@@ -1,3 +1,3 @@
-from wine_tui.cli import main
+from wine_tui.cli.main import main
 
 main()

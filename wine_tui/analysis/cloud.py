@@ -9,8 +9,8 @@ import numpy as np
 from wine_tui.analysis import projection
 from wine_tui.analysis.sampling import SAMPLE_VALUES, cluster_members, random_rows
 from wine_tui.arrays import Array
-from wine_tui.engine.blocks import take_rows
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.kernels.blocks import take_rows
+from wine_tui.engine.kernels.workers import Workers
 
 MOST_ROWS = 20_000
 AXES_ROWS = 4000

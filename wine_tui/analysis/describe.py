@@ -9,8 +9,14 @@ import numpy as np
 from wine_tui.analysis.sampling import cluster_members
 from wine_tui.analysis.silhouette import Silhouettes, row_silhouettes
 from wine_tui.arrays import Array
-from wine_tui.engine.blocks import BLOCK_VALUES, chunks, squared_gaps, squared_lengths, take_rows
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.kernels.blocks import (
+    BLOCK_VALUES,
+    chunks,
+    squared_distances,
+    squared_lengths,
+    take_rows,
+)
+from wine_tui.engine.kernels.workers import Workers
 
 NOTABLE = 0.4
 """Standard deviations that make a column worth naming."""
@@ -19,7 +25,7 @@ SILHOUETTE_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Portraits:
+class Profiles:
     """One entry a cluster in each field."""
 
     means: Array
@@ -44,7 +50,7 @@ class _Piece(NamedTuple):
     farthest: tuple[float, int]
 
 
-def standings(points: Array, centroids: Array, sizes: Array) -> Array:
+def z_scores(points: Array, centroids: Array, sizes: Array) -> Array:
     """How many standard deviations each centroid is from the mean of all rows, by column."""
     mean = np.average(centroids, axis=0, weights=sizes)
     squares = np.zeros(points.shape[1])
@@ -55,32 +61,32 @@ def standings(points: Array, centroids: Array, sizes: Array) -> Array:
     return np.asarray((centroids - mean) / np.where(varies, np.sqrt(squares / len(points)), np.inf))
 
 
-def telling_columns(standing: Array, most: int) -> Array:
-    return np.argsort(-np.abs(standing).round(1), kind="stable")[:most]
+def telling_columns(z_score: Array, most: int) -> Array:
+    return np.argsort(-np.abs(z_score).round(1), kind="stable")[:most]
 
 
-def phrase(standing: Array, share: float, names: list[str]) -> str:
+def phrase(z_score: Array, share: float, names: list[str]) -> str:
     """Such as "high proline, high alcohol".
 
     A cluster with a large `share` of the rows is near the mean that it makes, so it is judged
     against the other rows.
     """
     parts = [
-        f"{'high' if standing[column] > 0 else 'low'} {names[column]}"
-        for column in telling_columns(standing, NAMED_COLUMNS)
-        if abs(standing[column]) >= NOTABLE * (1 - share) > 0
+        f"{'high' if z_score[column] > 0 else 'low'} {names[column]}"
+        for column in telling_columns(z_score, NAMED_COLUMNS)
+        if abs(z_score[column]) >= NOTABLE * (1 - share) > 0
     ]
     return ", ".join(parts) or "near the average"
 
 
-def portraits(
+def profiles(
     points: Array,
     unscaled: Callable[[Array], Array],
     centroids: Array,
     labels: Array,
     sizes: Array,
     workers: Workers,
-) -> Portraits:
+) -> Profiles:
     order = labels.argsort(kind="stable")
     ends = np.cumsum(sizes)
     origins = unscaled(order[np.minimum(ends - sizes, len(order) - 1)])
@@ -112,12 +118,12 @@ def portraits(
             farthest[cluster] = max(farthest[cluster], piece.farthest)
     counts = np.maximum(sizes, 1)
     offsets = sums / counts[:, None]
-    return Portraits(
+    return Profiles(
         means=origins + offsets,
         deviations=np.sqrt(np.maximum(squares / counts[:, None] - offsets**2, 0)),
         spreads=np.sqrt(inertias / counts),
         silhouettes=_silhouettes(points, labels, sizes, workers),
-        neighbours=squared_gaps(centroids).argmin(axis=1),
+        neighbours=squared_distances(centroids).argmin(axis=1),
         typical=np.array([row for _, row in nearest]),
         unusual=np.array([row for _, row in farthest]),
     )

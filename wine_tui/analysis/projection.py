@@ -4,9 +4,9 @@ import numpy as np
 
 from wine_tui.analysis.structure import outlying, quick_fit
 from wine_tui.arrays import Array
-from wine_tui.engine.distinct import count_distinct
-from wine_tui.engine.rows import Rows
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.kernels.distinct import count_distinct
+from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.workers import Workers
 
 MOST_CENTROIDS = 24
 SEARCHED_AXES = 6

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wine_tui.arrays import Array
-from wine_tui.engine.blocks import chunks, squared_gaps
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.kernels.blocks import chunks, squared_distances
+from wine_tui.engine.kernels.workers import Workers
 
 KEPT_ROWS = 3000
 """Up to this many rows, their distances are kept (72 MB) to score many clusterings."""
@@ -31,7 +31,7 @@ class Silhouettes:
     def _distances(self, block: slice) -> Array:
         if block.start in self._kept:
             return self._kept[block.start]
-        distances = np.sqrt(squared_gaps(self._points[block], self._points))
+        distances = np.sqrt(squared_distances(self._points[block], self._points))
         np.fill_diagonal(distances[:, block], 0)
         if len(self._points) <= KEPT_ROWS:
             self._kept[block.start] = distances

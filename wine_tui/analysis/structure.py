@@ -6,11 +6,11 @@ import numpy as np
 
 from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
 from wine_tui.arrays import Array
-from wine_tui.engine.auto import auto
-from wine_tui.engine.blocks import squared_gaps
-from wine_tui.engine.rows import Rows
+from wine_tui.engine.kernels.blocks import squared_distances
+from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.workers import Workers
+from wine_tui.engine.search.auto import auto
 from wine_tui.engine.steps import Step
-from wine_tui.engine.workers import Workers
 
 ABOVE_NOISE = 0.05
 VALLEY = 0.8
@@ -45,7 +45,7 @@ def are_clear(
 def _valley_ratio(points: Array, labels: Array, centroids: Array) -> float:
     """On the way from a centroid to its nearest: rows at the middle against the thinner end."""
     ratios = []
-    for cluster, neighbour in enumerate(squared_gaps(centroids).argmin(axis=1)):
+    for cluster, neighbour in enumerate(squared_distances(centroids).argmin(axis=1)):
         line = centroids[neighbour] - centroids[cluster]
         pair = points[(labels == cluster) | (labels == neighbour)]
         along = (pair - centroids[cluster]) @ line / (line @ line)

@@ -12,12 +12,12 @@ from wine_tui.analysis.sampling import random_rows
 from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
 from wine_tui.analysis.structure import QUICK_ITERATIONS, are_clear, outlying, quick_fit
 from wine_tui.arrays import Array
-from wine_tui.engine.blocks import take_rows
-from wine_tui.engine.checks import check_k
-from wine_tui.engine.distinct import count_distinct
-from wine_tui.engine.lloyd import Clustering, lloyd
-from wine_tui.engine.rows import Rows
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.exact.lloyd import Clustering, lloyd
+from wine_tui.engine.kernels.blocks import take_rows
+from wine_tui.engine.kernels.checks import check_k
+from wine_tui.engine.kernels.distinct import count_distinct
+from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.workers import Workers
 
 FIRST_TOP, LAST_TOP = 20, 200
 NEAR_TOP = 0.75
@@ -78,23 +78,23 @@ def sweep(points: Array, asked: KRange, seed: int, workers: Workers) -> Iterator
     """Yields after each K. The last value has its verdict."""
     low = asked.low if asked.high else min(asked.low, count_distinct(points, asked.low))
     check_k(points, low)
-    ladder = _Ladder(points, low, asked.high or LAST_TOP, seed, workers)
-    top = max(min(asked.high or FIRST_TOP, ladder.most), low)
+    fits = _SampleFits(points, low, asked.high or LAST_TOP, seed, workers)
+    top = max(min(asked.high or FIRST_TOP, fits.most), low)
     pending = _spaced(low, top)
     while pending:
-        ladder.reach(top)
+        fits.reach(top)
         for k in pending:
-            ladder.add(k)
-            yield (state := Sweep(ladder.scores(), top, ladder.sampled))
+            fits.add(k)
+            yield (state := Sweep(fits.scores(), top, fits.sampled))
         best = state.best
         promising = best.k >= NEAR_TOP * top and (best.merit or 0) > PROMISING
-        if promising and asked.high is None and top < ladder.most:
-            top, start = min(top * 3 // 2, ladder.most), top + 1
+        if promising and asked.high is None and top < fits.most:
+            top, start = min(top * 3 // 2, fits.most), top + 1
             pending = _spaced(start, top)
         else:
             pending = _between(best.k, [score.k for score in state.scores])
-    at_top = best.k == top > low and top < ladder.possible
-    yield Sweep(state.scores, top, ladder.sampled, ladder.is_clear(best), at_top)
+    at_top = best.k == top > low and top < fits.possible
+    yield Sweep(state.scores, top, fits.sampled, fits.is_clear(best), at_top)
 
 
 def _spaced(low: int, high: int) -> list[int]:
@@ -113,7 +113,7 @@ class _Fit(NamedTuple):
     score: Score
 
 
-class _Ladder:
+class _SampleFits:
     """The clusterings of one sample, by K."""
 
     def __init__(self, points: Array, low: int, high: int, seed: int, workers: Workers) -> None:
@@ -168,7 +168,7 @@ class _Ladder:
         spare = np.repeat(centroids[:1], larger - smaller, axis=0)  # empty, so they go to far rows
         clustering = Clustering(self._rows, np.concatenate([centroids, spare]))
         deque(lloyd(clustering, QUICK_ITERATIONS), maxlen=0)
-        inertia = clustering.tally.inertia(clustering.centroids)
+        inertia = clustering.sums.inertia(clustering.centroids)
         self._record(clustering.centroids, clustering.labels, inertia / self._share)
 
     def _record(self, centroids: Array, labels: Array, inertia: float) -> None:

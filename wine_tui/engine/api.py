@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wine_tui.engine.checks import as_points
-from wine_tui.engine.nearest import assign
-from wine_tui.engine.run import steps
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.exact.nearest import assign
+from wine_tui.engine.fitting import steps
+from wine_tui.engine.kernels.checks import as_points
+from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import DataError
 
 

@@ -14,8 +14,8 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from wine_tui.errors import explain
-from wine_tui.settings import Settings
-from wine_tui.terminal import has_job_control
+from wine_tui.model.settings import Settings
+from wine_tui.terminal.output import has_job_control
 from wine_tui.ui.ascii import AsciiOnly
 from wine_tui.ui.commands import COMMANDS
 from wine_tui.ui.look import Look

@@ -5,7 +5,7 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-from wine_tui.terminal import to_ascii
+from wine_tui.terminal.output import to_ascii
 
 
 class AsciiOnly(LineFilter):

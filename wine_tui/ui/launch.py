@@ -8,10 +8,10 @@ import sys
 
 from rich.console import Console
 
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import DataError
-from wine_tui.settings import Settings
-from wine_tui.terminal import say
+from wine_tui.model.settings import Settings
+from wine_tui.terminal.output import say
 from wine_tui.ui.app import WineApp
 
 

@@ -67,15 +67,15 @@ class Look:
         """A cluster's mark and number, as in "● 3"."""
         return Text.assemble((self.mark(cluster_id), self.style(cluster_id)), f" {cluster + 1}")
 
-    def heat(self, standing: float) -> Style:
+    def heat(self, z_score: float) -> Style:
         """Orange for high and blue for low."""
-        level = min(int(abs(standing) / 0.4), 3)
+        level = min(int(abs(z_score) / 0.4), 3)
         if not level:
             return Style()
         if self.colours < 256:
-            return Style(color="yellow" if standing > 0 else "cyan", reverse=level > 2)
+            return Style(color="yellow" if z_score > 0 else "cyan", reverse=level > 2)
         if self.dark:
-            ramp = "#5f2f00 #874700 #af5f00" if standing > 0 else "#00305f #004787 #005faf"
+            ramp = "#5f2f00 #874700 #af5f00" if z_score > 0 else "#00305f #004787 #005faf"
         else:
-            ramp = "#ffd7af #ffaf5f #ff8700" if standing > 0 else "#d7e7ff #afd7ff #5fafff"
+            ramp = "#ffd7af #ffaf5f #ff8700" if z_score > 0 else "#d7e7ff #afd7ff #5fafff"
         return Style(color="#ffffff" if self.dark else "#000000", bgcolor=ramp.split()[level - 1])

@@ -3,9 +3,9 @@
 import numpy as np
 from rich.style import Style
 
-from wine_tui.analysis.raster import Frame, rasterise
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
+from wine_tui.ui.plot.raster import Frame, rasterise
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
 from wine_tui.ui.plot.ticks import round_ticks
 from wine_tui.wording import amount

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from rich.style import Style
 
-from wine_tui.analysis.raster import Frame, rasterise
 from wine_tui.arrays import Array
-from wine_tui.engine.blocks import squared_gaps
+from wine_tui.engine.kernels.blocks import squared_distances
 from wine_tui.engine.steps import Phase, Step
 from wine_tui.ui.look import SHADE_MARKS
 from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
+from wine_tui.ui.plot.raster import Frame, rasterise
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
 from wine_tui.ui.plot.ticks import round_ticks
@@ -106,7 +106,7 @@ def _draw_unassigned(
     look, step = scene.look, scene.step
     groups, styles = np.zeros(len(points), int), [look.faint]
     if scene.lesson == "k-means++" and step and len(step.centroids) != scene.k:
-        chances = squared_gaps(points, step.centroids).min(axis=1)
+        chances = squared_distances(points, step.centroids).min(axis=1)
         high = np.quantile(chances, 0.98) or 1
         groups, styles = np.minimum(chances / high * 4, 3).astype(int), look.shades
     marks = list(SHADE_MARKS) if look.marked else None

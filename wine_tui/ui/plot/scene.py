@@ -8,8 +8,8 @@ import numpy as np
 from wine_tui.analysis import projection
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.arrays import Array
-from wine_tui.data.features import Features
 from wine_tui.engine.steps import Step
+from wine_tui.features.features import Features
 from wine_tui.ui.look import Look
 from wine_tui.ui.state.view import Kind, View
 from wine_tui.wording import visible

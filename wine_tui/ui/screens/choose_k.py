@@ -10,8 +10,8 @@ from textual.widgets import Static
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.curve import curve
 from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.sheets.scores import scores_sheet
 from wine_tui.ui.state.sweeper import Sweeper
+from wine_tui.ui.tables.scores import scores_table
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.picture import Drawing
@@ -51,7 +51,7 @@ class ChooseK(Closable[int]):
     def _show(self) -> None:
         self._verdict.update(self._sweeper.verdict)
         if sweep := self._sweeper.sweep:
-            self._grid.show(scores_sheet(sweep), self._sweeper.place)
+            self._grid.show(scores_table(sweep), self._sweeper.place)
             self._draw()
 
     def _draw(self) -> None:

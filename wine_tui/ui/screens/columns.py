@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from wine_tui.data.features import Features
-from wine_tui.data.options import Selection
+from wine_tui.features.features import Features
+from wine_tui.files.source import Selection
 from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.sheets.columns import ColumnChoice
+from wine_tui.ui.tables.columns import ColumnChoice
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.wording import visible
@@ -71,4 +71,4 @@ class Columns(Closable[Selection]):
 
     def _show(self) -> None:
         self._header.update(self._choice.header())
-        self._grid.show(self._choice.sheet())
+        self._grid.show(self._choice.data())

@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from wine_tui.outcome import Outcome
+from wine_tui.model.result import Result
 from wine_tui.ui.look import Look
 from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.sheets.description import Description
-from wine_tui.ui.state.jobs import Lane
+from wine_tui.ui.state.jobs import JobQueue
+from wine_tui.ui.tables.description import Description
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 
@@ -27,9 +27,9 @@ class Describe(Closable[None]):
         Binding("shift+tab", "next_page(-1)"),
     ]
 
-    def __init__(self, outcome: Outcome, look: Look) -> None:
+    def __init__(self, result: Result, look: Look) -> None:
         super().__init__()
-        self._outcome, self._look = outcome, look
+        self._result, self._look = result, look
         self._description: Description | None = None
         self._page = 0
         self._tabs, self._note = Bar(classes="title"), Bar("Describing…", classes="note")
@@ -48,7 +48,7 @@ class Describe(Closable[None]):
         self.run_worker(self._describe())
 
     async def _describe(self) -> None:
-        job = Lane().start(lambda job: Description(self._outcome, self._look, job.progress))
+        job = JobQueue().start(lambda job: Description(self._result, self._look, job.progress))
         self._description = await job.result()
         self.action_next_page(0)
 
@@ -63,13 +63,13 @@ class Describe(Closable[None]):
         if (description := self._description) is None:
             return
         if self._page == 0:
-            note, sheet = CLUSTERS_NOTE, description.clusters()
+            note, data = CLUSTERS_NOTE, description.clusters()
         else:
-            note, sheet = (
+            note, data = (
                 (HEAT_NOTE, description.heat_map()) if self._page == 1 else description.labels()
             )
         self._note.show(note)
-        self._grid.show(sheet, 0)
+        self._grid.show(data, 0)
         self._show_details()
 
     def on_grid_moved(self) -> None:
@@ -80,7 +80,7 @@ class Describe(Closable[None]):
 
     def _show_details(self) -> None:
         room = self.size.height - FRAME_LINES
-        rows = max(min(self._outcome.k, room // 2), 1)
+        rows = max(min(self._result.k, room // 2), 1)
         self._grid.styles.height = rows + 3 if self._page == 0 else "1fr"
         if self._description and self._page == 0:
             title, body = self._description.details(self._grid.window.row, room - rows)

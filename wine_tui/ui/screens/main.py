@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from wine_tui import summary
-from wine_tui.outcome import Outcome
+from wine_tui.model.result import Result
+from wine_tui.report import summary
 from wine_tui.ui.commands import MAIN_BINDINGS
 from wine_tui.ui.look import Look
 from wine_tui.ui.screens.choose_k import ChooseK
@@ -100,8 +100,8 @@ class Main(Screen[None]):
             self._ask(ChooseK(Sweeper(run), self._look()), self._session.steering.set_k)
 
     def action_describe(self) -> None:
-        if outcome := self._outcome():
-            self.app.push_screen(Describe(outcome, self._look()))
+        if result := self._result():
+            self.app.push_screen(Describe(result, self._look()))
 
     def action_columns(self) -> None:
         if run := self._settled_run():
@@ -113,17 +113,17 @@ class Main(Screen[None]):
     def action_save(self) -> None:
         if self._session.saver.waiting:
             self._host.tell("A save is still going. Esc cancels it.")
-        elif outcome := self._outcome():
-            self._ask(Save(outcome), partial(self._session.saver.save, outcome))
+        elif result := self._result():
+            self._ask(Save(result), partial(self._session.saver.save, result))
 
     def action_copy_centroids(self) -> None:
-        if outcome := self._outcome():
-            fits = outcome.centroids.size < CLIPBOARD_BYTES / 12
-            self._copy("the centroids", summary.centroids_to_paste(outcome) if fits else None)
+        if result := self._result():
+            fits = result.centroids.size < CLIPBOARD_BYTES / 12
+            self._copy("the centroids", summary.centroids_to_paste(result) if fits else None)
 
     def action_copy_command(self) -> None:
-        if outcome := self._outcome():
-            self._copy("the command", outcome.settings.command())
+        if result := self._result():
+            self._copy("the command", result.settings.command())
 
     def action_help(self) -> None:
         self.app.push_screen(Help())
@@ -149,9 +149,9 @@ class Main(Screen[None]):
         self._host.tell("The data is not ready yet.")
         return None
 
-    def _outcome(self) -> Outcome | None:
+    def _result(self) -> Result | None:
         run = self._session.run
-        if run and run.outcome and not self._session.runner.busy:
-            return run.outcome
+        if run and run.result and not self._session.runner.busy:
+            return run.result
         self._host.tell("There is no result yet. Esc stops a run and keeps its best so far.")
         return None

@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from wine_tui.data.raw import Input
-from wine_tui.settings import Settings
+from wine_tui.files.input import Input
+from wine_tui.model.settings import Settings
 from wine_tui.ui.screens.base import Question
 from wine_tui.ui.state import paths
-from wine_tui.ui.state.jobs import Lane
+from wine_tui.ui.state.jobs import JobQueue
 from wine_tui.wording import some, visible
 
 LISTED = 12
@@ -24,7 +24,7 @@ class Open(Question[Settings]):
     def __init__(self) -> None:
         super().__init__("a path and any options; nothing for the demo")
         self._matches = Static(id="matches", markup=False)
-        self._lane = Lane()
+        self._queue = JobQueue()
 
     def contents(self) -> ComposeResult:
         yield self.line
@@ -51,4 +51,4 @@ class Open(Question[Settings]):
         self._matches.update(visible(some(await self._completions(self.line.value), LISTED)))
 
     async def _completions(self, typed: str) -> list[str]:
-        return await self._lane.start(lambda _: paths.completions(typed)).result()
+        return await self._queue.start(lambda _: paths.completions(typed)).result()

@@ -4,8 +4,8 @@ import re
 from argparse import ArgumentTypeError
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.arguments import parse_k
 from wine_tui.errors import UsageError
+from wine_tui.model.options import parse_k
 from wine_tui.ui.screens.base import Question
 
 

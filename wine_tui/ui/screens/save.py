@@ -10,10 +10,10 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from wine_tui.data.destination import AlreadyExists
 from wine_tui.errors import UsageError
-from wine_tui.outcome import Outcome
-from wine_tui.saving import Kind, Target
+from wine_tui.files.writers.destination import AlreadyExists
+from wine_tui.model.result import Result
+from wine_tui.report.targets import Kind, Target
 from wine_tui.ui.screens.base import Closable, Question
 from wine_tui.ui.state.paths import suggested_name
 from wine_tui.ui.widgets.bars import KeyBar
@@ -34,24 +34,24 @@ class Save(Question[Target]):
         Binding("up,shift+tab", "next_kind(-1)"),
     ]
 
-    def __init__(self, outcome: Outcome) -> None:
-        super().__init__(value=suggested_name(outcome.settings.source, Kind.ROWS))
-        self._outcome, self._kind = outcome, Kind.ROWS
+    def __init__(self, result: Result) -> None:
+        super().__init__(value=suggested_name(result.settings.source, Kind.ROWS))
+        self._result, self._kind = result, Kind.ROWS
         self._choices = Static(id="choices")
 
     def contents(self) -> ComposeResult:
         yield self._choices
         yield self.line
-        lead = "To run it again, to its end:" if self._outcome.stopped else "To repeat this result:"
+        lead = "To run it again, to its end:" if self._result.stopped else "To repeat this result:"
         yield Static(
-            Content.assemble((lead, "dim"), "\n", self._outcome.settings.command()), id="command"
+            Content.assemble((lead, "dim"), "\n", self._result.settings.command()), id="command"
         )
 
     def on_mount(self) -> None:
         self.action_next_kind(0)
 
     def action_next_kind(self, by: int) -> None:
-        source, kinds = self._outcome.settings.source, list(Kind)
+        source, kinds = self._result.settings.source, list(Kind)
         untouched = self.line.value == suggested_name(source, self._kind)
         self._kind = kinds[(kinds.index(self._kind) + by) % len(kinds)]
         if untouched:
@@ -70,7 +70,7 @@ class Save(Question[Target]):
             raise UsageError("Type a file name.")
         target = Target(self._kind, os.path.expanduser(text))
         try:
-            target.check(self._outcome.settings.source.path)
+            target.check(self._result.settings.source.path)
         except AlreadyExists:
             forced = replace(target, force=True)
             self.app.push_screen(Replace(text), lambda yes: self.answer(forced) if yes else None)

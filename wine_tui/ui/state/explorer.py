@@ -8,7 +8,7 @@ import numpy as np
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sampling import random_rows
 from wine_tui.arrays import Array
-from wine_tui.ui.state.jobs import Host, Job, Lane
+from wine_tui.ui.state.jobs import Host, Job, JobQueue
 from wine_tui.ui.state.ordering import DISTANCE, Sort, next_sort, ordered_rows
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.view import View
@@ -37,7 +37,7 @@ class Explorer:
         """The cursor's place in the Assignments table."""
         self.waiting = ""
         self._host = host
-        self._lane = Lane()
+        self._queue = JobQueue()
         self._run: Run | None = None
         self._sort: Sort | None = None
         self._cluster: int | None = None
@@ -72,7 +72,7 @@ class Explorer:
     def sort(self, column: int) -> None:
         """By distance, the farthest come first: they are the outliers."""
         self._sort = next_sort(self._sort, column, descending_first=column == DISTANCE)
-        if self._run and self._run.outcome is None:
+        if self._run and self._run.result is None:
             self._host.tell("The rows will be sorted when the run ends.")
         self._arrange(to_top=True)
 
@@ -83,11 +83,11 @@ class Explorer:
     def toggle_focus(self, cluster: int | None) -> None:
         """On `cluster`, or else on that of the row under the cursor."""
         run = self._run
-        if run is None or run.outcome is None:
+        if run is None or run.result is None:
             self._host.tell("Focus needs the run's result. Esc stops the run now.")
             return
-        cluster = int(run.outcome.labels[self.row]) if cluster is None else cluster
-        if self._cluster is None and not (cluster < run.outcome.k and run.outcome.sizes[cluster]):
+        cluster = int(run.result.labels[self.row]) if cluster is None else cluster
+        if self._cluster is None and not (cluster < run.result.k and run.result.sizes[cluster]):
             self._host.tell("That centroid ends with no rows.")
             return
         self._cluster = cluster if self._cluster is None else None
@@ -96,7 +96,7 @@ class Explorer:
     def go_to_row(self, row: int) -> None:
         """A row outside the cluster in focus ends the focus."""
         run = self._run
-        if run and run.outcome and self._cluster != run.outcome.labels[row]:
+        if run and run.result and self._cluster != run.result.labels[row]:
             self._cluster = None
         self._arrange(row)
 
@@ -118,13 +118,13 @@ class Explorer:
         run, sort, cluster, before = self._run, self._sort, self._cluster, self.arrangement
         if run is None:
             return
-        outcome = run.outcome
+        result = run.result
 
         def arranged(job: Job[tuple[Arrangement, int]]) -> tuple[Arrangement, int]:
-            assert outcome is not None
+            assert result is not None
             arrangement = before
             if (before.sort, before.cluster) != (sort, cluster):
-                rows = ordered_rows(outcome, sort, cluster, job.progress)
+                rows = ordered_rows(result, sort, cluster, job.progress)
                 cloud = None if cluster is None else _closer(run, rows)
                 arrangement = Arrangement(sort, cluster, rows, cloud)
             assert arrangement.rows is not None
@@ -132,11 +132,11 @@ class Explorer:
 
         async def work() -> None:
             if not plain:
-                self.arrangement, self.position = await self._lane.start(arranged).result()
+                self.arrangement, self.position = await self._queue.start(arranged).result()
                 self.waiting = ""
                 self._host.changed()
 
-        plain = outcome is None or (sort is None and cluster is None)
+        plain = result is None or (sort is None and cluster is None)
         if plain:
             self.arrangement = Arrangement()
             self.position = (0 if to_top else self.position) if row is None else row

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, Generic, Protocol, TypeVar
 
-from wine_tui.engine.workers import Stopped
+from wine_tui.engine.kernels.workers import Stopped
 
 TICK = 0.1
 """Seconds between looks at a job. Repainting on every step would halve the engine's speed."""
@@ -74,7 +74,7 @@ class Job(Generic[T]):
         return waiting.result()
 
 
-class Lane:
+class JobQueue:
     """One job at a time, in order, on a thread that lasts only while there is work."""
 
     def __init__(self) -> None:

@@ -3,8 +3,8 @@
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from wine_tui import summary
 from wine_tui.engine.steps import Phase, Stage, Step
+from wine_tui.report import summary
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.wording import amount, counted, duration
@@ -42,24 +42,24 @@ def status(session: Session, width: int) -> tuple[str, str]:
         return f"{session.waiting}…", ""
     if run is None:
         return "Nothing is open", " · o opens a file or the demo"
-    timeline, outcome = run.timeline, run.outcome
-    if outcome is None and not session.runner.busy:
+    timeline, result = run.timeline, run.result
+    if result is None and not session.runner.busy:
         return "The run failed", " · r tries again"
     step = timeline.current
     if step is None:
         return (summary.activity(run.sweep) if run.sweep else "Starting") + "…", ""
-    if outcome and timeline.at_end:
-        state, parts = "Paused · " * paused + outcome.ending, []
-    elif outcome or paused:
+    if result and timeline.at_end:
+        state, parts = "Paused · " * paused + result.ending, []
+    elif result or paused:
         state = f"{'Paused' if paused else 'Replay'} {timeline.position + 1}/{len(timeline.steps)}"
         parts = [summary.activity(step).replace(f"{Stage.ALL_ROWS} · ", "")]
     else:
         state, parts = summary.activity(step), []
     steps = [each for each in timeline.so_far() if len(each.centroids) == run.k]
     # A live run is mostly caught after a move, so it shows the assignment just before.
-    moves = [each.moved for each in steps[-1 if outcome else -2 :] if each.moved is not None]
+    moves = [each.moved for each in steps[-1 if result else -2 :] if each.moved is not None]
     after = [f"{moved:,} moved" for moved in moves[-1:]]
-    after += [duration(outcome.seconds)] if outcome else []
+    after += [duration(result.seconds)] if result else []
     if step.inertia is not None:
         inertia = f"inertia {'≈' * (step.rows < len(run.features.points))}{amount(step.inertia)}"
         room = width - len(" · ".join([state, *parts, inertia, *after])) - 1
@@ -78,22 +78,22 @@ def sparkline(steps: list[Step], width: int) -> str:
 
 def caption(run: Run) -> str:
     """What just happened; at the end, what to make of it."""
-    step, outcome = run.timeline.current, run.outcome
+    step, result = run.timeline.current, run.result
     if step is None:
         return "Trying each K in turn. + or - takes over." if run.k is None else ""
-    if not (outcome and run.timeline.at_end):
+    if not (result and run.timeline.at_end):
         return _step_caption(run, step)
-    if outcome.stopped:
+    if result.stopped:
         return "Every row is assigned to the centroids that the run had reached."
     if not step.converged:
         return "Rows were still changing cluster. --max-iter raises the limit."
     best = run.best_inertia or 0
-    if run.is_textbook and outcome.inertia > best * (1 + NOTABLY_WORSE):
-        by = f"{outcome.inertia / best - 1:.1%}" if best else "far"
+    if run.is_textbook and result.inertia > best * (1 + NOTABLY_WORSE):
+        by = f"{result.inertia / best - 1:.1%}" if best else "far"
         return f"Stuck in a local optimum: inertia is {by} above another run's {amount(best)}."
-    if outcome.sweep:
-        sampled = outcome.sweep.sampled
-        return outcome.sweep.reason() + (f" Sample of {sampled:,}." if sampled else "")
+    if result.sweep:
+        sampled = result.sweep.sampled
+        return result.sweep.reason() + (f" Sample of {sampled:,}." if sampled else "")
     return "No row changes cluster any more." + (
         " Press [ to step back." if run.is_textbook else " Press d to describe the clusters."
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wine_tui.arrays import Array
-from wine_tui.data.features import Features
-from wine_tui.data.options import Progress
-from wine_tui.engine.rows import Rows
-from wine_tui.engine.workers import Workers
-from wine_tui.outcome import Outcome
+from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.workers import Workers
+from wine_tui.features.features import Features
+from wine_tui.files.source import Progress
+from wine_tui.model.result import Result
 
 INDEX, CLUSTER, DISTANCE = range(3)
 OWN_COLUMNS = 3
@@ -37,18 +37,18 @@ def listed_columns(features: Features) -> list[int]:
 
 
 def ordered_rows(
-    outcome: Outcome, sort: Sort | None, cluster: int | None, progress: Progress
+    result: Result, sort: Sort | None, cluster: int | None, progress: Progress
 ) -> Array:
-    count = len(outcome.labels)
+    count = len(result.labels)
     rows = (
         None
         if cluster is None
-        else np.flatnonzero(outcome.labels == outcome.labels.dtype.type(cluster))
+        else np.flatnonzero(result.labels == result.labels.dtype.type(cluster))
     )
     if sort is None or sort.column == INDEX:
         order = np.arange(count, dtype=np.min_scalar_type(-count)) if rows is None else rows
         return order[::-1] if sort and sort.descending else order
-    keys = _keys(outcome, sort.column)
+    keys = _keys(result, sort.column)
     keys = keys if rows is None else keys[rows]
     progress("Sorting")
     if sort.descending:  # negated, so that missing values still come last
@@ -57,13 +57,13 @@ def ordered_rows(
     return (order if rows is None else rows[order]).astype(np.min_scalar_type(-count))
 
 
-def _keys(outcome: Outcome, column: int) -> Array:
-    features = outcome.features
+def _keys(result: Result, column: int) -> Array:
+    features = result.features
     if column == CLUSTER:
-        return outcome.labels
+        return result.labels
     if column == DISTANCE:
-        with Workers(outcome.settings.threads) as workers:
-            return Rows(features.points, workers).distances(outcome.step.centroids, outcome.labels)
+        with Workers(result.settings.threads) as workers:
+            return Rows(features.points, workers).distances(result.step.centroids, result.labels)
     place = listed_columns(features)[column - OWN_COLUMNS]
     if features.table.columns[place].kind != "number" and features.table.has_text(place):
         codes = features.categories(place)[0]

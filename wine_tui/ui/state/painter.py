@@ -6,7 +6,7 @@ from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture, paint
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.state.explorer import Explorer
-from wine_tui.ui.state.jobs import Host, Job, Lane
+from wine_tui.ui.state.jobs import Host, Job, JobQueue
 from wine_tui.ui.state.run import Run
 
 
@@ -14,7 +14,7 @@ class Painter:
     def __init__(self, host: Host, show: Callable[[Picture], None]) -> None:
         self.picture: Picture | None = None
         self._host, self._show = host, show
-        self._lane = Lane()
+        self._queue = JobQueue()
         self._wanted: Scene | None = None
         self._busy = False
 
@@ -60,4 +60,4 @@ class Painter:
         self._busy = False
 
     def _start(self, scene: Scene) -> Job[Picture]:
-        return self._lane.start(lambda _: paint(scene))
+        return self._queue.start(lambda _: paint(scene))

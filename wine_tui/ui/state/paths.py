@@ -4,11 +4,11 @@ import os
 import shlex
 from pathlib import Path
 
-from wine_tui import arguments
-from wine_tui.data.options import Source
 from wine_tui.errors import UsageError
-from wine_tui.saving import Kind
-from wine_tui.settings import Settings, default_k
+from wine_tui.files.source import Source
+from wine_tui.model import options as arguments
+from wine_tui.model.settings import Settings, default_k
+from wine_tui.report.targets import Kind
 
 ENDINGS = {
     Kind.ROWS: "-clusters.csv",

@@ -24,7 +24,7 @@ class Player:
 
     def resume(self, run: Run) -> None:
         """Unless paused: follow a run that is still going, or play a finished one to its end."""
-        if not self.paused and run.outcome is None:
+        if not self.paused and run.result is None:
             run.timeline.follow()
         self._host.spawn("play", lambda: self._play(run))
         self._host.changed()
@@ -47,7 +47,7 @@ class Player:
         self.resume(run)
 
     async def _play(self, run: Run) -> None:
-        if self.paused or run.outcome is None:
+        if self.paused or run.result is None:
             return
         for seconds, position in _schedule(run):
             await asyncio.sleep(seconds * self._pace)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sweep import Sweep
 from wine_tui.arrays import Array
-from wine_tui.data.features import Features
-from wine_tui.engine.nearest import assign
-from wine_tui.engine.run import TEXTBOOK_STARTS
+from wine_tui.engine.exact.nearest import assign
+from wine_tui.engine.fitting import TEXTBOOK_STARTS
+from wine_tui.engine.kernels.workers import Workers
 from wine_tui.engine.steps import Step
-from wine_tui.engine.workers import Workers
-from wine_tui.outcome import Outcome
-from wine_tui.settings import Settings
+from wine_tui.features.features import Features
+from wine_tui.model.result import Result
+from wine_tui.model.settings import Settings
 from wine_tui.ui.state.timeline import Timeline, assigned_to
 
 
@@ -25,7 +25,7 @@ class Run:
     """What is plotted: once the run ends, the sample and rows of any cluster that it lacks."""
     timeline: Timeline = field(default_factory=Timeline)
     sweep: Sweep | None = None
-    outcome: Outcome | None = None
+    result: Result | None = None
     enough: bool = False
     """Set to end the run with what it has."""
     best_inertia: float | None = None

@@ -7,20 +7,20 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from wine_tui import pipeline
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sweep import Sweep
-from wine_tui.data.features import prepare
-from wine_tui.data.load import load
-from wine_tui.data.options import Source
-from wine_tui.data.table import Table
 from wine_tui.engine.api import kmeans
+from wine_tui.engine.kernels.workers import Stopped
 from wine_tui.engine.steps import Step
-from wine_tui.engine.workers import Stopped
 from wine_tui.errors import DataError, explain
-from wine_tui.outcome import Outcome
-from wine_tui.settings import Settings
-from wine_tui.ui.state.jobs import TICK, Host, Job, Lane
+from wine_tui.features.features import prepare
+from wine_tui.files.load import load
+from wine_tui.files.source import Source
+from wine_tui.model import pipeline
+from wine_tui.model.result import Result
+from wine_tui.model.settings import Settings
+from wine_tui.table.table import Table
+from wine_tui.ui.state.jobs import TICK, Host, Job, JobQueue
 from wine_tui.ui.state.player import Player
 from wine_tui.ui.state.run import Run
 
@@ -59,7 +59,7 @@ class Runner:
         self._request: _Request | None = _Request(settings, time.monotonic())
         self._loading: tuple[Source, Job[Table]] | None = None
         self._computing: Run | None = None
-        self._preparer, self._engine = Lane(), Lane()
+        self._preparer, self._engine = JobQueue(), JobQueue()
         self._best: dict[int, float] = {}
 
     @property
@@ -150,19 +150,19 @@ class Runner:
             gc.collect()
         job = self._engine.start(lambda job: _compute(run, job.cancelled, inbox.append))
         try:
-            outcome, run.cloud, rival = await job.result(tick)
+            result, run.cloud, rival = await job.result(tick)
         except (DataError, MemoryError) as error:
             self._computing = None
             self._fail(request, error)
             return
         self._show(request, run, inbox)
-        run.outcome, run.settings, self._computing = outcome, outcome.settings, None
-        self.last_command = outcome.settings.command()
-        best = min(outcome.inertia, rival, self._best.get(outcome.k, rival))
-        run.best_inertia = self._best[outcome.k] = best
+        run.result, run.settings, self._computing = result, result.settings, None
+        self.last_command = result.settings.command()
+        best = min(result.inertia, rival, self._best.get(result.k, rival))
+        run.best_inertia = self._best[result.k] = best
         self._shown(run)
         waited = time.monotonic() - request.made > PATIENCE
-        if outcome.stopped or (waited and not run.is_textbook and not self._player.paused):
+        if result.stopped or (waited and not run.is_textbook and not self._player.paused):
             self._player.skip(run)
         else:
             self._player.resume(run)
@@ -193,13 +193,13 @@ def _prepared(table: Table, settings: Settings, latest: Run | None, job: Job[Run
 
 def _compute(
     run: Run, cancelled: Callable[[], bool], report: Callable[[Sweep | Step], None]
-) -> tuple[Outcome, Cloud, float]:
+) -> tuple[Result, Cloud, float]:
     """On the engine's thread. Also gives the rows to plot, and an inertia to compare with."""
     points = run.features.points
     for event in pipeline.cluster(run.features, run.settings, cancelled, lambda: run.enough):
-        if not isinstance(event, Outcome):
+        if not isinstance(event, Result):
             report(event)
-    assert isinstance(event, Outcome)
+    assert isinstance(event, Result)
     _ = event.centroids  # which can read all rows, and the tables need them
     rival = event.inertia
     if run.is_textbook and points.size * event.k <= QUIET_RIVAL_WORK:

@@ -1,10 +1,10 @@
 """Saving in a worker, with progress and a way to cancel."""
 
-from wine_tui.engine.workers import Stopped
+from wine_tui.engine.kernels.workers import Stopped
 from wine_tui.errors import explain
-from wine_tui.outcome import Outcome
-from wine_tui.saving import Target
-from wine_tui.ui.state.jobs import Host, Job, Lane
+from wine_tui.model.result import Result
+from wine_tui.report.targets import Target
+from wine_tui.ui.state.jobs import Host, Job, JobQueue
 
 
 class Saver:
@@ -16,8 +16,8 @@ class Saver:
     def waiting(self) -> str:
         return (self._job.note or "Saving") if self._job else ""
 
-    def save(self, outcome: Outcome, target: Target) -> None:
-        job = self._job = Lane().start(lambda job: target.write(outcome, job.progress))
+    def save(self, result: Result, target: Target) -> None:
+        job = self._job = JobQueue().start(lambda job: target.write(result, job.progress))
 
         async def work() -> None:
             try:

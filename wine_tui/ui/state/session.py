@@ -1,6 +1,6 @@
 """All of the app's state."""
 
-from wine_tui.settings import Settings
+from wine_tui.model.settings import Settings
 from wine_tui.ui.state.explorer import Explorer
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.player import Player

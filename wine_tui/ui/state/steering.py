@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.data.options import Selection
-from wine_tui.engine.run import STARTS
+from wine_tui.engine.fitting import STARTS
+from wine_tui.files.source import Selection
 from wine_tui.limits import MOST_CLUSTERS
-from wine_tui.settings import Settings
+from wine_tui.model.settings import Settings
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runner import Runner
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from wine_tui import summary
 from wine_tui.analysis.sweep import Sweep, sweep
-from wine_tui.engine.workers import Workers
+from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import DataError
-from wine_tui.ui.state.jobs import Job, Lane
+from wine_tui.report import summary
+from wine_tui.ui.state.jobs import Job, JobQueue
 from wine_tui.ui.state.run import Run
 
 
@@ -15,7 +15,7 @@ class Sweeper:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._newest = run.outcome.sweep if run.outcome else None
+        self._newest = run.result.sweep if run.result else None
         self._picked: int | None = None
         self.sweep: Sweep | None = None
         self.verdict = "Choosing K…"
@@ -42,7 +42,7 @@ class Sweeper:
 
         try:
             if self._newest is None:
-                await Lane().start(self._work).result(tick)
+                await JobQueue().start(self._work).result(tick)
             tick()
         except DataError as error:
             self.verdict = str(error)

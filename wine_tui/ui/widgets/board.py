@@ -10,12 +10,12 @@ from textual.widget import Widget
 from wine_tui.ui import commands
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture
-from wine_tui.ui.sheets.run import Assignments, Centroids
 from wine_tui.ui.state import narration
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.painter import Painter
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.session import Session
+from wine_tui.ui.tables.clusters import Assignments, Centroids
 from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.picture import Projection
@@ -85,13 +85,13 @@ class Board(Container):
 
     def _show_tables(self, run: Run) -> None:
         explorer, look = self._session.explorer, self._look()
-        arrangement, sheet = explorer.arrangement, self._assignments.window.sheet
-        basis = (run, run.timeline.current, run.outcome, arrangement, explorer.centroid_sort, look)
+        arrangement, data = explorer.arrangement, self._assignments.window.data
+        basis = (run, run.timeline.current, run.result, arrangement, explorer.centroid_sort, look)
         if basis != self._listed_for:
             self._listed_for, self._listed = basis, Centroids(run, explorer.centroid_sort, look)
-            self._centroids.show(self._listed.sheet())
-            sheet = Assignments(run, arrangement, look).sheet()
-        self._assignments.show(sheet, explorer.position)
+            self._centroids.show(self._listed.data())
+            data = Assignments(run, arrangement, look).data()
+        self._assignments.show(data, explorer.position)
         focus = "" if arrangement.cluster is None else f" · cluster {arrangement.cluster + 1}"
         set_titles(self._assignments, f"Assignments{focus}")
 

@@ -10,8 +10,8 @@ from textual.coordinate import Coordinate
 from textual.message import Message
 from textual.widgets import DataTable
 
-from wine_tui.ui.sheets.fields import EMPTY, Sheet
-from wine_tui.ui.sheets.window import PADDING, Window
+from wine_tui.ui.tables.fields import EMPTY, TableData
+from wine_tui.ui.tables.window import PADDING, Window
 
 WHEEL_ROWS = 3
 
@@ -54,8 +54,8 @@ class Grid(DataTable[Text], inherit_bindings=False):
         self._headings: list[Text] = []
         self._columns: list[list[Text]] = []
 
-    def show(self, sheet: Sheet, row: int | None = None) -> None:
-        self.window.show(sheet, self.window.row if row is None else row)
+    def show(self, data: TableData, row: int | None = None) -> None:
+        self.window.show(data, self.window.row if row is None else row)
         self._fill()
 
     def on_resize(self) -> None:
@@ -70,7 +70,7 @@ class Grid(DataTable[Text], inherit_bindings=False):
         self._moved()
 
     def action_jump(self, row: int) -> None:
-        self.action_move((self.window.sheet.rows if row else 0) - self.window.row, 0)
+        self.action_move((self.window.data.rows if row else 0) - self.window.row, 0)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self.window.scroll(WHEEL_ROWS)

@@ -1,0 +1,1 @@
+"""The `wine-tui` command, and a run without the app."""

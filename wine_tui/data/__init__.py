@@ -1,1 +1,0 @@
-"""File → table → features, and saving. Only this package imports polars, and only when needed."""

@@ -1,0 +1,81 @@
+"""Lloyd's algorithm on all rows: assign, move, and stop when no row changes cluster."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.engine.exact.bounds import HamerlyBounds
+from wine_tui.engine.exact.sums import ClusterSums
+from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.steps import Phase, Stage, Step
+
+
+def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool]:
+    """The textbook loop, from rows that are assigned already. Returns whether it converged."""
+    while clustering.iteration < max_iter:
+        yield clustering.step()
+        yield clustering.move(clustering.means())
+        clustering.assign()
+        if clustering.moved == 0 and clustering.sums.sizes.all():
+            return True
+    return False
+
+
+class Clustering:
+    """Centroids, with every row assigned to one."""
+
+    def __init__(self, rows: Rows, centroids: Array) -> None:
+        self.rows = rows
+        self.centroids = centroids
+        self.ids = np.arange(len(centroids))
+        self.iteration = 0
+        self.moved: int | None = None
+        self._bounds = HamerlyBounds(rows, centroids)
+        self.labels = self._bounds.labels
+        self.sums = ClusterSums(rows, self.labels, len(centroids))
+
+    def assign(self, caution: float = 1.0) -> None:
+        """Give each row to its nearest centroid."""
+        moves = self._bounds.update(self.centroids, caution)
+        self.sums.follow(moves)
+        self.moved = len(moves.rows)
+
+    def means(self) -> Array:
+        """The mean of each cluster's rows; an emptied cluster restarts at the farthest row."""
+        means, sizes = self.sums.means(), self.sums.sizes
+        if sizes.all():
+            return means
+        means = means.copy()
+        distances = self.rows.distances(means, self.labels)
+        for empty in np.flatnonzero(sizes == 0):
+            means[empty] = self.rows.points[distances.argmax()]
+            np.minimum(distances, self.rows.distances(means[empty, None]), out=distances)
+        return means
+
+    def move(self, centroids: Array, stage: Stage = Stage.ALL_ROWS) -> Step:
+        moved_from, self.centroids = self.centroids, centroids
+        self.iteration += 1
+        self.moved = None
+        return self.step(stage, moved_from)
+
+    def renumber(self, order: Array) -> None:
+        """Cluster `order[0]` becomes the first. Ties go to the first centroid, so rows may move."""
+        self.centroids, self.ids = self.centroids[order], self.ids[order]
+        self._bounds.renumber(order)
+        self.sums.renumber(order)
+        self.assign()
+
+    def step(self, stage: Stage = Stage.ALL_ROWS, moved_from: Array | None = None) -> Step:
+        return Step(
+            stage=stage,
+            phase=Phase.ASSIGN if moved_from is None else Phase.MOVE,
+            centroids=self.centroids,
+            ids=self.ids,
+            rows=self.rows.count,
+            iteration=self.iteration,
+            sizes=self.sums.sizes,
+            inertia=self.sums.inertia(self.centroids),
+            moved=self.moved,
+            moved_from=moved_from,
+        )

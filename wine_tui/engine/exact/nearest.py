@@ -1,0 +1,141 @@
+"""The nearest centroid: found in float32, proved by an error bound, else settled in float64."""
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.engine.kernels.blocks import (
+    BLOCK_VALUES,
+    chunks,
+    distance_weights,
+    label_type,
+    product,
+    row_of_least,
+)
+from wine_tui.engine.kernels.rows import FARTHEST, Rows
+from wine_tui.engine.kernels.workers import SHARED_WORK, Workers
+
+ROUNDING = 2.0**-24
+UNDERFLOW = 1e-32
+CHUNK_ROWS = 1 << 16
+FEW_DISTANCES = 100_000
+"""Below this, finding labels afresh is quicker than checking them and then finding a few."""
+DISTANCES_AT_ONCE = 8 * BLOCK_VALUES
+"""More than a core's cache holds, because fewer calls let the threads overlap better."""
+
+
+class Nearest:
+    """Finds the nearest of one set of centroids, for any of the rows."""
+
+    def __init__(self, rows: Rows, centroids: Array) -> None:
+        self._rows = rows
+        self._centroids = centroids
+        self._block = DISTANCES_AT_ONCE // len(centroids)
+        shifted = rows.shifted(centroids)
+        distant = None
+        if np.abs(shifted).max() > FARTHEST:
+            # Drawn in until float32 can square it, a centroid still gives lower bounds.
+            reach = np.abs(shifted).max(axis=1)
+            distant = reach > 2 * FARTHEST
+            shifted[distant] *= 2 * FARTHEST / reach[distant, None]
+        lengths = np.vecdot(shifted, shifted)
+        # Rounding changes |c|² - 2x·c by under rate × (|c|² + 2|x||c|), and for any ratio r,
+        # 2|x||c| ≤ r|x|² + |c|²/r. With that taken off the weights, each product is a floor.
+        rate = (rows.columns + 8) * ROUNDING
+        typical = float(lengths.sum()) / len(lengths) / (rows.typical_length or 1)
+        ratio = min(max(typical**0.5, 1 / 16), 1)
+        centroid_error = lengths * (rate * (1 + 1 / ratio) + 8 * ROUNDING) + UNDERFLOW
+        row_error = rate * ratio + 8 * ROUNDING
+        self._weights = distance_weights(shifted, np.float32)
+        self._weights[:, -2] = lengths - centroid_error
+        self._weights[:, -1] = -row_error
+        self._centroid_doubt = (2 * centroid_error).astype(np.float32)
+        self._row_doubt = np.float32(2 * row_error)
+        self._length_ceiling = np.float32(1 + rate)
+        if distant is not None:
+            self._centroid_doubt[distant] = np.inf
+
+    def chunks(self, count: int) -> list[slice]:
+        """How to share `count` rows among the threads."""
+        k, columns = self._centroids.shape
+        most = min(CHUNK_ROWS, 8 * self._rows.block, 4 * self._block)
+        if count * (5 + k * (0.1 + 0.01 * columns)) > SHARED_WORK:
+            most = min(most, -(-count // 2))
+        return chunks(count, most)
+
+    def find(self, which: Array | slice) -> tuple[Array, Array]:
+        """Each row's label, and a lower bound on how much farther its second centroid is."""
+        padded = self._rows.padded(which)
+        labels, ceilings, margins = self._rank(padded, None)
+        unsure = _unproved(margins)
+        for part in chunks(len(unsure), self._block // 8):
+            places = unsure[part]
+            possible = ceilings[places, None] >= padded[:, places].T @ self._weights.T
+            labels[places] = self._settle(_numbers(which, places), possible)
+            margins[places] = 0
+        return labels, margins
+
+    def check(self, which: Array | slice, labels: Array) -> tuple[Array, Array, Array]:
+        """The rows whose `labels` are wrong, their right labels, and every row's margin."""
+        if len(labels) * len(self._centroids) < FEW_DISTANCES:
+            right, margins = self.find(which)
+            wrong = (right != labels).nonzero()[0]
+            return _numbers(which, wrong), right[wrong], margins
+        _, _, margins = self._rank(self._rows.padded(which), labels)
+        unsure = _unproved(margins)
+        if not len(unsure):
+            return unsure, unsure, margins
+        numbers = _numbers(which, unsure)
+        right, margins[unsure] = self.find(numbers)
+        wrong = right != labels[unsure]
+        return numbers[wrong], right[wrong], margins
+
+    def _rank(self, padded: Array, guess: Array | None) -> tuple[Array, Array, Array]:
+        """Labels, ceilings on their products, and margins. A guess saves finding the labels."""
+        count = padded.shape[1]
+        labels = np.empty(count, np.intp) if guess is None else guess.astype(np.intp)
+        own, other = both = np.empty((2, count), np.float32)
+        for part in chunks(count, self._block):
+            floors = product(self._weights, padded[:, part])
+            size = part.stop - part.start
+            if guess is None:
+                labels[part] = row_of_least(floors)[:size]
+            places = labels[part] * floors.shape[1]
+            places += np.arange(size)
+            own[part] = floors.take(places)
+            floors.reshape(-1)[places] = np.inf
+            np.minimum.reduce(floors[:, :size], axis=0, out=other[part])
+        own += padded[-1] * self._row_doubt
+        own += self._centroid_doubt.take(labels)
+        with np.errstate(invalid="ignore"):
+            near, far = np.sqrt(both + padded[-1] * self._length_ceiling)
+            return labels, own, np.subtract(far, near, out=other)
+
+    def _settle(self, numbers: Array, possible: Array) -> Array:
+        """Float64 differences to each centroid that could be nearest; a tie goes to the first."""
+        row, centroid = np.nonzero(possible)
+        distances = np.full(possible.shape, np.inf)
+        for pairs in chunks(len(row), self._rows.block):
+            self._rows.workers.check()
+            gaps = self._rows.exact(numbers[row[pairs]]) - self._centroids[centroid[pairs]]
+            distances[row[pairs], centroid[pairs]] = np.square(gaps, out=gaps).sum(axis=1)
+        return np.asarray(distances.argmin(axis=1))
+
+
+def _unproved(margins: Array) -> Array:
+    return (~(margins > 0)).nonzero()[0]  # NaN proves nothing either
+
+
+def _numbers(which: Array | slice, places: Array) -> Array:
+    return np.asarray(places + which.start if isinstance(which, slice) else which[places])
+
+
+def assign(points: Array, centroids: Array, workers: Workers) -> Array:
+    """The exact nearest centroid of every point."""
+    nearest = Nearest(Rows(points, workers), centroids)
+    labels = np.empty(len(points), label_type(len(centroids)))
+
+    def label(part: slice) -> None:
+        labels[part] = nearest.find(part)[0]
+
+    workers.map(label, nearest.chunks(len(points)))
+    return labels

@@ -1,0 +1,146 @@
+"""Float64 sizes, means and inertia of the clusters, updated from the rows that move."""
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.engine.exact.bounds import Moves
+from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, squared_lengths
+from wine_tui.engine.kernels.rows import Rows
+
+CANCELLATION = 1e5
+"""Rows are counted afresh once the sums have been this many times what they now measure."""
+FEW_CLUSTERS = 32
+LANES = 16
+LANE_VALUES = 1 << 19
+SORTED_ROWS = 1 << 17
+
+
+class ClusterSums:
+    """For each cluster: the sum of its rows, their number, and the sum of their squared lengths.
+
+    Where clusters are small beside their distance from the origin, those sums would cancel, and
+    rows are measured from an anchor in their own cluster instead.
+    """
+
+    def __init__(self, rows: Rows, labels: Array, k: int) -> None:
+        self._rows = rows
+        self._labels = labels
+        self._shape = (k, rows.columns + 2)
+        self._anchors: Array | None = None
+        self._totals: Array
+        self._peaks: Array
+        self._offsets: Array
+        self._recount()
+        self._keep_precise()
+
+    @property
+    def sizes(self) -> Array:
+        return self._totals[:, -2].astype(np.int64)
+
+    def means(self) -> Array:
+        """An empty cluster's is meaningless."""
+        return self._offsets if self._anchors is None else self._anchors + self._offsets
+
+    def inertia(self, centroids: Array) -> float:
+        """The rows' summed squared distances to the centroids of their labels."""
+        gaps = (centroids if self._anchors is None else centroids - self._anchors) - self._offsets
+        return max(self._scatter, 0) + float(np.vdot(gaps, gaps * self._totals[:, -2:-1]))
+
+    def scatters(self) -> Array:
+        """Each cluster's inertia about its mean; only as precise as their sum needs."""
+        return np.asarray(self._totals[:, -1] - np.vecdot(self._totals[:, :-2], self._offsets))
+
+    def renumber(self, order: Array) -> None:
+        self._totals, self._peaks = self._totals[order], self._peaks[order]
+        self._offsets = self._offsets[order]
+        self._anchors = None if self._anchors is None else self._anchors[order]
+
+    def follow(self, moves: Moves) -> None:
+        """Take in moves that the labels already show."""
+        if len(moves.rows) > self._rows.count // 3:
+            self._recount()
+        elif len(moves.rows):
+            self._totals += self._sum(moves.rows, self._labels[moves.rows], moves.old_labels)
+            squares = self._totals[:, -1]
+            np.maximum(self._peaks, squares, out=self._peaks)
+            if (self._peaks > CANCELLATION * squares).any():
+                self._recount()
+            else:
+                self._derive()
+        self._keep_precise()
+
+    def _recount(self) -> None:
+        self._totals = self._sum(None, self._labels, None)
+        self._peaks = self._totals[:, -1].copy()
+        self._derive()
+
+    def _derive(self) -> None:
+        sums = self._totals[:, :-2]
+        self._offsets = sums / np.maximum(self._totals[:, -2:-1], 1)
+        self._scatter = float(self._totals[:, -1].sum() - np.vdot(sums, self._offsets))
+
+    def _keep_precise(self) -> None:
+        # A second round is for means that were themselves summed far from the origin.
+        for _ in range(2):
+            if self._peaks.sum() <= CANCELLATION * self._scatter:
+                return
+            self._anchors = self.means()
+            self._recount()
+
+    def _sum(self, numbers: Array | None, joined: Array, left: Array | None) -> Array:
+        """What the numbered rows (or all) add to the clusters they joined and take from others."""
+        if self._shape[0] <= FEW_CLUSTERS and self._anchors is None:
+            add = self._add_by_product
+            most = min(self._rows.block, 2 * BLOCK_VALUES // self._shape[0])
+        else:
+            add, most = self._add_by_sorting, SORTED_ROWS
+
+        def sum_lane(lane: slice) -> Array:
+            totals = np.zeros(self._shape)
+            for piece in chunks(lane.stop - lane.start, most):
+                self._rows.workers.check()
+                part = slice(lane.start + piece.start, lane.start + piece.stop)
+                which = part if numbers is None else numbers[part]
+                add(totals, which, joined[part], None if left is None else left[part])
+            return totals
+
+        # Lanes are cut by the data and added up in order, so threads change no bits.
+        lanes = min(LANES, max(LANE_VALUES // (self._shape[0] * self._shape[1]), 1))
+        parts = chunks(len(joined), max(-(-len(joined) // lanes), min(most, self._rows.block)))
+        return sum(self._rows.workers.map(sum_lane, parts), np.zeros(1))
+
+    def _add_by_product(
+        self, totals: Array, which: Array | slice, joined: Array, left: Array | None
+    ) -> None:
+        values = self._rows.exact(which)
+        clusters = np.arange(len(totals), dtype=joined.dtype)[:, None]
+        signs = (joined == clusters).view(np.int8)
+        if left is not None:
+            signs -= (left == clusters).view(np.int8)
+        members = signs.astype(np.float64)
+        # `dot` lets other threads run; `matmul` does not when its result is small.
+        totals[:, :-2] += np.dot(members, values)
+        totals[:, -2] += np.dot(members, np.ones(len(values)))
+        totals[:, -1] += np.dot(members, squared_lengths(values))
+
+    def _add_by_sorting(
+        self, totals: Array, which: Array | slice, joined: Array, left: Array | None
+    ) -> None:
+        for sign, labels in ((1, joined), (-1, left)):
+            if labels is None:
+                continue
+            order = labels.argsort(kind="stable")
+            for run in chunks(len(order), self._rows.block):
+                self._rows.workers.check()
+                own = labels[order[run]]
+                numbers = (
+                    order[run] + which.start if isinstance(which, slice) else which[order[run]]
+                )
+                values = self._rows.exact(numbers)
+                if self._anchors is not None:
+                    values -= self._anchors.take(own, axis=0)
+                edges = np.concatenate([[0], (own[1:] != own[:-1]).nonzero()[0] + 1, [len(own)]])
+                starts, present = edges[:-1], own[edges[:-1]]
+                totals[present, :-2] += sign * np.add.reduceat(values, starts)
+                totals[present, -2] += sign * (edges[1:] - starts)
+                totals[present, -1] += sign * np.add.reduceat(squared_lengths(values), starts)

@@ -1,0 +1,1 @@
+"""Array operations, threads and checks that the rest of the engine shares."""

@@ -1,0 +1,99 @@
+"""Array operations on cache-sized blocks, in the forms that NumPy and its BLAS do fastest."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from wine_tui.arrays import Array
+
+BLOCK_VALUES = 1 << 17
+"""Numbers in a block of work: few enough to stay in a core's own cache."""
+NARROW = 20
+"""Up to this many columns, rows are too short to loop along, and are laid out by column."""
+# OpenBLAS multiplies without first copying its inputs, up to four times as fast, below these.
+SMALL_PRODUCT = 1_000_000
+SMALL_RESULT = 1200
+
+
+def chunks(count: int, most: int) -> list[slice]:
+    """Equal slices of `range(count)`, none longer than `most`."""
+    if count <= most:
+        return [slice(0, count)] if count else []
+    pieces = -(-count // max(most, 1))
+    pieces += pieces % 2  # an odd piece would leave a core idle
+    edges = [count * piece // pieces for piece in range(pieces + 1)]
+    return [slice(low, high) for low, high in pairwise(edges) if high > low]
+
+
+def take_rows(points: Array, which: Array | slice, dtype: type | None = np.float64) -> Array:
+    """`take` is the faster way, but would first copy all of a strided array."""
+    if isinstance(which, slice) or not (points.flags.c_contiguous and points.flags.aligned):
+        return np.asarray(points[which], dtype)
+    return np.asarray(points.take(which, axis=0), dtype)
+
+
+def squared_lengths(vectors: Array) -> Array:
+    if vectors.shape[1] > NARROW:
+        return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray(np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype)))
+
+
+def tile_width(k: int, depth: int, by_column: bool) -> int:
+    """The most rows that keep a product with K centroids small; 0 if too few to be worth it."""
+    width = SMALL_PRODUCT // (k * depth)
+    if not by_column:
+        width = min(width, SMALL_RESULT // k)
+    return width // 16 * 16 if width >= 32 else 0
+
+
+def product(weights: Array, padded: Array) -> Array:
+    """`weights @ padded`, tile by tile in one call. Columns past `padded`'s are spare."""
+    (k, depth), count = weights.shape, padded.shape[1]
+    tile = tile_width(k, depth, padded.strides[1] == padded.itemsize)
+    if not tile or count <= tile:
+        return np.asarray(weights @ padded)
+    # Whole cache lines a row, and an odd number of them so that rows do not evict each other.
+    width = (-(-count // 16) | 1) * 16
+    space = np.empty(k * width + 16, weights.dtype)
+    start = -space.__array_interface__["data"][0] % 64 // space.itemsize
+    result = space[start : start + k * width].reshape(k, width)
+    whole = count // tile * tile
+    tiles = padded[:, :whole].reshape(depth, -1, tile).transpose(1, 0, 2)
+    np.matmul(weights, tiles, out=result[:, :whole].reshape(k, -1, tile).transpose(1, 0, 2))
+    np.matmul(weights, padded[:, whole:], out=result[:, whole:count])
+    result[:, count:] = 0
+    return result
+
+
+def label_type(k: int) -> np.dtype[np.unsignedinteger]:
+    return np.min_scalar_type(k - 1)
+
+
+def row_of_least(block: Array) -> Array:
+    """`argmin` down the columns, several times faster; a tie goes to the last row."""
+    numbers = np.arange(len(block), dtype=label_type(len(block)))[:, None]
+    return np.asarray(((block == block.min(axis=0)).view(np.uint8) * numbers).max(axis=0))
+
+
+def distance_weights(centroids: Array, dtype: type[np.floating]) -> Array:
+    """[-2c, |c|², 1] for each centroid: its product with [x, 1, |x|²] is the squared distance."""
+    weights = np.empty((len(centroids), centroids.shape[1] + 2), dtype)
+    np.multiply(centroids, -2, out=weights[:, :-2])
+    weights[:, -2] = np.vecdot(centroids, centroids)
+    weights[:, -1] = 1
+    return weights
+
+
+def squared_distances(these: Array, those: Array | None = None) -> Array:
+    """Between each pair of vectors. Within one set, a vector is infinitely far from itself."""
+    centre = these.mean(axis=0)
+    left = these - centre
+    right = left if those is None else those - centre
+    gaps: Array = left @ right.T
+    gaps *= -2
+    gaps += np.vecdot(left, left)[:, None]
+    gaps += np.vecdot(right, right)
+    np.maximum(gaps, 0, out=gaps)
+    if those is None:
+        np.fill_diagonal(gaps, np.inf)
+    return gaps

@@ -1,0 +1,1 @@
+"""Where a run starts. Nothing here has to be exact."""

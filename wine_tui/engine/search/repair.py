@@ -1,0 +1,49 @@
+"""Finding, from all rows, a small far group that the samples missed."""
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.engine.exact.lloyd import Clustering
+from wine_tui.engine.kernels.blocks import squared_distances
+from wine_tui.engine.search.seeding import draw
+
+TRUST = 0.9
+DRAWS = 512
+CANDIDATES = 32
+
+
+def repaired(
+    clustering: Clustering, estimate: float | None, rng: np.random.Generator
+) -> Array | None:
+    """Centroids with two merged and one put on a far row, if that surely lowers the inertia.
+
+    `estimate` is the inertia that the sample foretold.
+    """
+    rows, sizes = clustering.rows, clustering.sums.sizes
+    if len(sizes) == 1 or not sizes.all():
+        return None
+    means = clustering.means().copy()
+    merge_costs = squared_distances(means) * (sizes[:, None] * (sizes / (sizes[:, None] + sizes)))
+    kept, freed = np.unravel_index(merge_costs.argmin(), merge_costs.shape)
+    cost = merge_costs[kept, freed]
+    scatters = clustering.sums.scatters()
+    # A group gains no more than its cluster's scatter, nor than the sample failed to foretell.
+    if min(scatters.max(), scatters.sum() - TRUST * (estimate or 0)) <= cost:
+        return None
+
+    # Drawn by squared distance, each row stands for an equal share of the inertia.
+    distances = rows.distances(means, clustering.labels)
+    drawn = draw(distances, min(DRAWS, 8 * rows.block), rng)
+    drawn = drawn[np.argsort(-distances[drawn], kind="stable")]
+    far = rows.exact(drawn)
+    saved = 1 - squared_distances(far[:CANDIDATES], far) / np.maximum(distances[drawn], 1e-300)
+    gains = np.maximum(saved, 0).mean(axis=1) * distances.sum()
+    if gains.max() < cost:
+        return None
+    newcomer = far[gains.argmax()]
+    distances -= rows.distances(newcomer[None])
+    if np.maximum(distances, 0, out=distances).sum() <= cost:
+        return None
+    means[kept] = np.average(means[[kept, freed]], axis=0, weights=sizes[[kept, freed]])
+    means[freed] = newcomer
+    return means

@@ -1,0 +1,115 @@
+"""Weighted samples that stand in for all rows while `auto` searches."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wine_tui.arrays import Array
+from wine_tui.engine.kernels.blocks import chunks, squared_lengths
+from wine_tui.engine.kernels.rows import Rows
+
+GROUP = 8
+"""Rows whose lengths are summed together, so that a draw reads only the groups that it hits."""
+SAMPLE_VALUES = 6_000_000
+"""The most numbers in a sample: 24 MB."""
+
+
+class Sample:
+    """Padded rows (as columns), each with the number of rows that it stands for."""
+
+    def __init__(self, rows: Rows, padded: Array, weights: Array, axes: Array | None) -> None:
+        self.rows = rows
+        self.padded = padded
+        self.weights = weights.astype(padded.dtype)
+        self.axes = axes
+        self.count = len(weights)
+        self.columns = len(padded) - 2
+
+    def widened(self, centroids: Array) -> Array:
+        """From this sample's axes to the space of the padded rows."""
+        return centroids if self.axes is None else centroids @ self.axes.T
+
+    def narrowed(self, centroids: Array) -> Array:
+        return centroids if self.axes is None else centroids @ self.axes
+
+
+class Sampler:
+    def __init__(self, rows: Rows, rng: np.random.Generator) -> None:
+        self._rows = rows
+        self._rng = rng
+        self.precise = False
+        """Whether samples are float64, for clusters too tight for float32 to tell apart."""
+
+    def most(self, columns: int) -> int:
+        return SAMPLE_VALUES // (columns + 2) // (2 if self.precise else 1)
+
+    def even(self, size: int) -> Sample:
+        """One row from each of `size` equal stretches; this needs no pass over the rows."""
+        count = self._rows.count
+        size = min(size, count)
+        edges = np.arange(size + 1) * count // size
+        numbers = edges[:-1] + (self._rng.random(size) * np.diff(edges)).astype(np.intp)
+        return self._sample(numbers, np.full(size, count / size), None)
+
+    def by_length(self, size: int, axes: Array | None = None) -> Sample:
+        """Half of a row's chance is even, and half grows with its squared length.
+
+        That is the lightweight coreset of Bachem, Lucic and Krause: long tails and far groups
+        get into the sample.
+        """
+        rows = self._rows
+        if size >= rows.count:
+            return self._sample(np.arange(rows.count), np.ones(rows.count), axes)
+        unit = self._group_lengths.sum() / rows.count or 1.0
+        lengths = rows.padded(slice(None))[-1]
+        group = GROUP if size * GROUP <= rows.count else 1
+        masses = (self._group_lengths if group > 1 else lengths) / unit + group
+        masses[-1] -= -rows.count % group
+        running = np.cumsum(masses)
+        stretch = running[-1] / size
+        marks = (np.arange(size) + self._rng.random(size)) * stretch
+        groups = running[:-1].searchsorted(marks)
+        numbers = groups * group
+        left = marks - running[groups] + masses[groups]
+        for _ in range(group - 1):
+            left -= lengths[numbers] / unit + 1
+            numbers += (left > 0) & (numbers < rows.count - 1)
+        return self._sample(numbers, stretch / (lengths[numbers] / unit + 1), axes)
+
+    def principal_axes(self, sample: Sample, count: int) -> Array:
+        """Roughly the `count` directions of most spread, as columns, by subspace iteration."""
+        vectors = sample.padded[:-2]
+        axes = self._rng.standard_normal((len(vectors), count)).astype(vectors.dtype)
+        for _ in range(2):
+            axes = np.linalg.qr(vectors @ (vectors.T @ axes))[0]
+        return axes
+
+    @cached_property
+    def _group_lengths(self) -> Array:
+        self._rows.keep_copy()
+        lengths = self._rows.padded(slice(None))[-1]
+        step = GROUP << 14
+        parts = [lengths[start : start + step] for start in range(0, len(lengths), step)]
+
+        def sum_groups(part: Array) -> Array:
+            return np.add.reduceat(part.astype(np.float64), np.arange(0, len(part), GROUP))
+
+        return np.concatenate(self._rows.workers.map(sum_groups, parts))
+
+    def _sample(self, numbers: Array, weights: Array, axes: Array | None) -> Sample:
+        rows = self._rows
+        columns = rows.columns if axes is None else axes.shape[1]
+        dtype = np.float64 if self.precise else np.float32
+        padded = np.ones((columns + 2, len(numbers)), dtype, "C" if columns < 64 else "F")
+
+        def fill(part: slice) -> None:
+            vectors = rows.padded(numbers[part])[:-2]  # which also refuses NaN
+            if self.precise:
+                vectors = rows.shifted(rows.exact(numbers[part])).T
+            if axes is not None:
+                vectors = axes.T @ vectors
+            padded[:-2, part] = vectors
+            padded[-1, part] = squared_lengths(vectors.T)
+
+        rows.workers.map(fill, chunks(len(numbers), 2 * rows.block))
+        return Sample(rows, padded, weights, axes)

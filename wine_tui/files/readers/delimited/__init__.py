@@ -1,0 +1,1 @@
+"""Delimited and aligned text. All guessing about a file's layout is here."""

@@ -1,0 +1,1 @@
+"""Writing rows and centroids, whole or not at all."""

@@ -1,0 +1,1 @@
+"""A result in words, as a page, and as files."""

@@ -1,0 +1,1 @@
+"""A table of typed columns, and the role that each plays."""
