@@ -5,8 +5,12 @@ class DataError(ValueError):
     """Bad data or a failed write. The message names the cause and the remedy, in one line."""
 
 
-class UsageError(Exception):
+class UsageError(ValueError):
     """Options that make no sense."""
+
+
+class Stopped(Exception):
+    """The work was cancelled."""
 
 
 def explain(error: BaseException) -> str:

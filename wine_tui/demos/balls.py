@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wine_tui.files.source import Progress
+from wine_tui.progress import Progress, silent
 
 CENTRES = np.array(
     [
@@ -20,9 +20,7 @@ CENTRES = np.array(
 RADII = (0.95, 0.85, 0.97, 0.94, 0.96, 0.86, 0.93, 0.92)
 
 
-def balls(
-    points_per_ball: int, seed: int, progress: Progress = lambda _: None
-) -> NDArray[np.float64]:
+def balls(points_per_ball: int, seed: int, progress: Progress = silent) -> NDArray[np.float64]:
     """Points uniform by volume and strictly inside each ball, one ball after another."""
     rng = np.random.default_rng(seed)
     points = np.empty((len(RADII), points_per_ball, 3))

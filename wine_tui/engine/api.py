@@ -1,14 +1,13 @@
 """The engine's Python face."""
 
-from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wine_tui.engine.exact.nearest import assign
-from wine_tui.engine.fitting import steps
-from wine_tui.engine.kernels.checks import as_points
+from wine_tui.engine.fitting import fit
+from wine_tui.engine.kernels.checks import as_points, whole_number
 from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import DataError
 
@@ -49,7 +48,9 @@ def kmeans(
     "random", or a K×d array. `threads` defaults to the cores that this process may use, and
     never changes the result. Bad input raises `ValueError`.
     """
-    last = deque(steps(points, k, init, seed, max_iter, threads), maxlen=1)[0]
-    assert last.labels is not None and last.inertia is not None
-    labels = last.labels.astype(np.int32)
-    return Result(last.centroids, labels, last.inertia, last.iteration, last.converged)
+    if threads is not None:
+        threads = whole_number(threads, "threads", 1)
+    with Workers(threads) as workers:
+        found = fit(points, k, workers, init=init, seed=seed, max_iter=max_iter)
+    labels = found.labels.astype(np.int32)
+    return Result(found.centroids, labels, found.inertia, found.iterations, found.converged)

@@ -1,6 +1,6 @@
-"""What a run reports as it goes."""
+"""What a run reports as it goes, and what it ends with."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
@@ -41,9 +41,22 @@ class Step:
     """Rows that changed cluster in this assignment."""
     moved_from: Array | None = None
     """In a move, the centroids that the rows are still assigned to."""
-    labels: Array | None = None
-    """Every row's centroid; on the last step only."""
-    converged: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Where a run ended. Every row is assigned to its nearest centroid."""
+
+    centroids: Array
+    ids: Array
+    """As in `Step`."""
+    labels: Array
+    sizes: Array
+    inertia: float
+    iterations: int
+    converged: bool
 
 
 Steps: TypeAlias = Iterator[Step]
+Fitting: TypeAlias = Generator[Step, None, Fit]
+"""A run: it yields its steps, and returns its result."""

@@ -7,7 +7,7 @@ import numpy as np
 from wine_tui.arrays import Array
 from wine_tui.engine.exact.nearest import Nearest
 from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, label_type
-from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.rows import PaddedRows
 
 SCAN_ROWS = 1 << 20
 FEW_ROWS = 2000
@@ -26,7 +26,7 @@ class HamerlyBounds:
     sums those, and a row is due for another look when they have used up its margin.
     """
 
-    def __init__(self, rows: Rows, centroids: Array) -> None:
+    def __init__(self, rows: PaddedRows, centroids: Array) -> None:
         self._rows = rows
         self._centroids = centroids
         self._clock = 0.0

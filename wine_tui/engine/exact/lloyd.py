@@ -7,8 +7,8 @@ import numpy as np
 from wine_tui.arrays import Array
 from wine_tui.engine.exact.bounds import HamerlyBounds
 from wine_tui.engine.exact.sums import ClusterSums
-from wine_tui.engine.kernels.rows import Rows
-from wine_tui.engine.steps import Phase, Stage, Step
+from wine_tui.engine.kernels.rows import PaddedRows
+from wine_tui.engine.steps import Fit, Phase, Stage, Step
 
 
 def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool]:
@@ -25,7 +25,7 @@ def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool
 class Clustering:
     """Centroids, with every row assigned to one."""
 
-    def __init__(self, rows: Rows, centroids: Array) -> None:
+    def __init__(self, rows: PaddedRows, centroids: Array) -> None:
         self.rows = rows
         self.centroids = centroids
         self.ids = np.arange(len(centroids))
@@ -66,6 +66,21 @@ class Clustering:
         self.sums.renumber(order)
         self.assign()
 
+    @property
+    def inertia(self) -> float:
+        return self.sums.inertia(self.centroids)
+
+    def as_fit(self, *, converged: bool) -> Fit:
+        return Fit(
+            centroids=self.centroids,
+            ids=self.ids,
+            labels=self.labels,
+            sizes=self.sums.sizes,
+            inertia=self.inertia,
+            iterations=self.iteration,
+            converged=converged,
+        )
+
     def step(self, stage: Stage = Stage.ALL_ROWS, moved_from: Array | None = None) -> Step:
         return Step(
             stage=stage,
@@ -75,7 +90,7 @@ class Clustering:
             rows=self.rows.count,
             iteration=self.iteration,
             sizes=self.sums.sizes,
-            inertia=self.sums.inertia(self.centroids),
+            inertia=self.inertia,
             moved=self.moved,
             moved_from=moved_from,
         )

@@ -11,7 +11,7 @@ from wine_tui.engine.kernels.blocks import (
     product,
     row_of_least,
 )
-from wine_tui.engine.kernels.rows import FARTHEST, Rows
+from wine_tui.engine.kernels.rows import FARTHEST, PaddedRows
 from wine_tui.engine.kernels.workers import SHARED_WORK, Workers
 
 ROUNDING = 2.0**-24
@@ -26,7 +26,7 @@ DISTANCES_AT_ONCE = 8 * BLOCK_VALUES
 class Nearest:
     """Finds the nearest of one set of centroids, for any of the rows."""
 
-    def __init__(self, rows: Rows, centroids: Array) -> None:
+    def __init__(self, rows: PaddedRows, centroids: Array) -> None:
         self._rows = rows
         self._centroids = centroids
         self._block = DISTANCES_AT_ONCE // len(centroids)
@@ -131,7 +131,7 @@ def _numbers(which: Array | slice, places: Array) -> Array:
 
 def assign(points: Array, centroids: Array, workers: Workers) -> Array:
     """The exact nearest centroid of every point."""
-    nearest = Nearest(Rows(points, workers), centroids)
+    nearest = Nearest(PaddedRows(points, workers), centroids)
     labels = np.empty(len(points), label_type(len(centroids)))
 
     def label(part: slice) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from wine_tui.arrays import Array
 from wine_tui.engine.exact.bounds import Moves
 from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, squared_lengths
-from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.rows import PaddedRows
 
 CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
@@ -22,7 +22,7 @@ class ClusterSums:
     rows are measured from an anchor in their own cluster instead.
     """
 
-    def __init__(self, rows: Rows, labels: Array, k: int) -> None:
+    def __init__(self, rows: PaddedRows, labels: Array, k: int) -> None:
         self._rows = rows
         self._labels = labels
         self._shape = (k, rows.columns + 2)

@@ -25,6 +25,11 @@ def chunks(count: int, most: int) -> list[slice]:
     return [slice(low, high) for low, high in pairwise(edges) if high > low]
 
 
+def blocks_of(rows: int, columns: int) -> list[slice]:
+    """Slices of the rows, each with about as many values as a core's cache holds."""
+    return chunks(rows, max(BLOCK_VALUES // columns, 16))
+
+
 def take_rows(points: Array, which: Array | slice, dtype: type | None = np.float64) -> Array:
     """`take` is the faster way, but would first copy all of a strided array."""
     if isinstance(which, slice) or not (points.flags.c_contiguous and points.flags.aligned):

@@ -5,7 +5,14 @@ from typing import Literal
 import numpy as np
 
 from wine_tui.arrays import Array
-from wine_tui.engine.kernels.blocks import BLOCK_VALUES, NARROW, chunks, squared_lengths, take_rows
+from wine_tui.engine.kernels.blocks import (
+    BLOCK_VALUES,
+    NARROW,
+    blocks_of,
+    chunks,
+    squared_lengths,
+    take_rows,
+)
 from wine_tui.engine.kernels.checks import check_range
 from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import DataError
@@ -17,7 +24,7 @@ UNTRUSTED = 1e37
 """The squared length given to such a row. Its error bound then sends it to float64."""
 
 
-class Rows:
+class PaddedRows:
     """A padded row is [x, 1, |x|²], with x centred and scaled. Blocks hold them as columns."""
 
     def __init__(self, points: Array, workers: Workers) -> None:
@@ -70,14 +77,7 @@ class Rows:
 
     def distances(self, centroids: Array, labels: Array | None = None) -> Array:
         """Float64 squared distance from each row to its centroid (the first, without labels)."""
-        distances = np.empty(self.count)
-
-        def measure(part: slice) -> None:
-            own = centroids[0] if labels is None else centroids.take(labels[part], axis=0)
-            distances[part] = squared_lengths(self.exact(part) - own)
-
-        self.workers.map(measure, chunks(self.count, self.block))
-        return distances
+        return squared_distances_to_own(self.points, centroids, labels, self.workers)
 
     def _empty(self, count: int) -> Array:
         return np.empty((self.columns + 2, count), np.float32, self._order)
@@ -113,3 +113,17 @@ class Rows:
             return float(np.abs(values - self.centre).max())
 
         return max(self.workers.map(reach, chunks(self.count, self.block)))
+
+
+def squared_distances_to_own(
+    points: Array, centroids: Array, labels: Array | None, workers: Workers
+) -> Array:
+    """Float64 squared distance from each row to its centroid (the first, without labels)."""
+    distances = np.empty(len(points))
+
+    def measure(part: slice) -> None:
+        own = centroids[0] if labels is None else centroids.take(labels[part], axis=0)
+        distances[part] = squared_lengths(take_rows(points, part) - own)
+
+    workers.map(measure, blocks_of(*points.shape))
+    return distances

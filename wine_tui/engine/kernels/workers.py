@@ -9,15 +9,13 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from wine_tui.errors import Stopped
+
 Chunk = TypeVar("Chunk")
 Done = TypeVar("Done")
 
 SHARED_WORK = 3e5
 """Roughly the nanoseconds of work that make it worth waking another thread."""
-
-
-class Stopped(Exception):
-    """`should_stop` returned true."""
 
 
 def usable_cores() -> int:
@@ -57,7 +55,10 @@ _SINGLE_THREADED_BLAS = _SingleThreadedBlas()
 
 
 class Workers:
-    """Callers cut chunks by the data alone, so no result depends on the number of threads."""
+    """Callers cut chunks by the data alone, so no result depends on the number of threads.
+
+    Work ends with `Stopped` within one chunk of `should_stop()` returning true.
+    """
 
     def __init__(
         self, threads: int | None = None, should_stop: Callable[[], bool] = lambda: False

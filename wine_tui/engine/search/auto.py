@@ -1,22 +1,23 @@
 """The default start: search on samples, then finish on all rows."""
 
 from collections.abc import Generator
-from dataclasses import replace
 
 import numpy as np
 
 from wine_tui.arrays import Array
 from wine_tui.engine.exact.lloyd import Clustering, lloyd
-from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.repair import repaired
 from wine_tui.engine.search.sample_search import SampleSearch
-from wine_tui.engine.steps import Stage, Step, Steps
+from wine_tui.engine.steps import Fitting, Stage, Step, Steps
 
 MOMENTUM = 0.8
 CAUTION = 1.5
 
 
-def auto(rows: Rows, k: int, rng: np.random.Generator, max_iter: int, quick: bool = False) -> Steps:
+def auto(
+    rows: PaddedRows, k: int, rng: np.random.Generator, *, max_iter: int, quick: bool = False
+) -> Fitting:
     """`quick` settles for a first look, as a sweep over many K must."""
     search = SampleSearch(rows, k, rng)
     yield from search.steps(quick)
@@ -36,7 +37,8 @@ def auto(rows: Rows, k: int, rng: np.random.Generator, max_iter: int, quick: boo
     if not clear_cut:
         yield from _hurry(clustering, max_iter - 1)
     converged = yield from _finish(clustering, max_iter)
-    yield replace(clustering.step(), labels=clustering.labels, converged=converged)
+    yield clustering.step()
+    return clustering.as_fit(converged=converged)
 
 
 def _hurry(clustering: Clustering, max_iter: int) -> Steps:
@@ -45,15 +47,13 @@ def _hurry(clustering: Clustering, max_iter: int) -> Steps:
     caution = min(1.0, CAUTION / clustering.rows.columns**0.5)
     previous, inertia = clustering.centroids, -np.inf
     while clustering.iteration < max_iter and clustering.moved != 0:
-        step = clustering.step()
-        yield step
-        means = clustering.means()
-        assert step.inertia is not None
-        if step.inertia >= inertia:  # the first step, or the last one overshot
+        yield clustering.step()
+        means, reached = clustering.means(), clustering.inertia
+        if reached >= inertia:  # the first step, or the last one overshot
             previous = means
         yield clustering.move(means + MOMENTUM * (means - previous))
         clustering.assign(caution)
-        previous, inertia = means, step.inertia
+        previous, inertia = means, reached
 
 
 def _finish(clustering: Clustering, max_iter: int) -> Generator[Step, None, bool]:

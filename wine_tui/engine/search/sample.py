@@ -6,7 +6,7 @@ import numpy as np
 
 from wine_tui.arrays import Array
 from wine_tui.engine.kernels.blocks import chunks, squared_lengths
-from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.rows import PaddedRows
 
 GROUP = 8
 """Rows whose lengths are summed together, so that a draw reads only the groups that it hits."""
@@ -17,7 +17,7 @@ SAMPLE_VALUES = 6_000_000
 class Sample:
     """Padded rows (as columns), each with the number of rows that it stands for."""
 
-    def __init__(self, rows: Rows, padded: Array, weights: Array, axes: Array | None) -> None:
+    def __init__(self, rows: PaddedRows, padded: Array, weights: Array, axes: Array | None) -> None:
         self.rows = rows
         self.padded = padded
         self.weights = weights.astype(padded.dtype)
@@ -34,7 +34,7 @@ class Sample:
 
 
 class Sampler:
-    def __init__(self, rows: Rows, rng: np.random.Generator) -> None:
+    def __init__(self, rows: PaddedRows, rng: np.random.Generator) -> None:
         self._rows = rows
         self._rng = rng
         self.precise = False

@@ -6,7 +6,7 @@ import numpy as np
 
 from wine_tui.arrays import Array
 from wine_tui.engine.kernels.blocks import squared_distances
-from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.sample import Sample, Sampler
 from wine_tui.engine.search.sample_kmeans import Guess, SampleKMeans, row_work, step_work
 from wine_tui.engine.steps import Phase, Stage, Step, Steps
@@ -28,7 +28,7 @@ FLOAT32_DETAIL = 1e-4
 class SampleSearch:
     """Of the steps yielded, the last with K centroids is always the best so far."""
 
-    def __init__(self, rows: Rows, k: int, rng: np.random.Generator) -> None:
+    def __init__(self, rows: PaddedRows, k: int, rng: np.random.Generator) -> None:
         self._rows = rows
         self._k = k
         self._rng = rng

@@ -6,10 +6,10 @@ import numpy as np
 
 from wine_tui.arrays import Array
 from wine_tui.engine.kernels.distinct import first_distinct
-from wine_tui.engine.kernels.rows import Rows
+from wine_tui.engine.kernels.rows import PaddedRows
 
 
-def distinct_rows(rows: Rows, k: int, rng: np.random.Generator) -> Iterator[Array]:
+def distinct_rows(rows: PaddedRows, k: int, rng: np.random.Generator) -> Iterator[Array]:
     """K distinct rows, each as likely as any other."""
     sizes = (min(2 * k, rows.count), rows.count)
     draws = (rng.choice(rows.count, size, replace=False) for size in sizes)
@@ -18,7 +18,7 @@ def distinct_rows(rows: Rows, k: int, rng: np.random.Generator) -> Iterator[Arra
         yield picked[:count]
 
 
-def kmeans_plus_plus(rows: Rows, k: int, rng: np.random.Generator) -> Iterator[Array]:
+def kmeans_plus_plus(rows: PaddedRows, k: int, rng: np.random.Generator) -> Iterator[Array]:
     """A random row, then each next with a chance proportional to its squared distance."""
     picked = np.empty((k, rows.columns))
     picked[0] = rows.points[rng.integers(rows.count)]

@@ -13,9 +13,19 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from wine_tui import kmeans
 from wine_tui.demos.balls import CENTRES, RADII, balls
-from wine_tui.engine.fitting import STARTS, cut_short, steps
-from wine_tui.engine.kernels.workers import Stopped, Workers, usable_cores
+from wine_tui.engine import Start, cut_short, fit
+from wine_tui.engine.kernels.workers import Workers, usable_cores
 from wine_tui.engine.steps import Phase, Stage
+from wine_tui.errors import Stopped
+
+STARTS = [start.value for start in Start]
+
+
+def steps(points, k, init="auto", seed=0):
+    seen = []
+    with Workers() as workers:
+        fit(points, k, workers, init=init, seed=seed, report=seen.append)
+    return seen
 
 
 def column(*values):
@@ -302,10 +312,11 @@ def test_predict_checks_its_columns():
 def test_a_run_stops_wherever_it_is_and_can_be_cut_short(init):
     points = blobs(np.random.default_rng(0), 30_000, 3, apart=1)
     for allowed in (0, 3, 10, 30):
-        calls, latest = iter(range(10**6)), None
-        with pytest.raises(Stopped):
-            for step in steps(points, 9, init, should_stop=lambda: next(calls) >= allowed):  # noqa: B023
-                latest = step if len(step.centroids) <= 9 else latest
+        calls, seen = iter(range(10**6)), []
+        stopping = Workers(should_stop=lambda: next(calls) >= allowed)  # noqa: B023
+        with pytest.raises(Stopped), stopping:
+            fit(points, 9, stopping, init=init, report=seen.append)
+        latest = next((step for step in reversed(seen) if len(step.centroids) <= 9), None)
         with Workers() as workers:
             last = cut_short(points, 9, latest, workers)
         assert len(last.centroids) == 9 and not last.converged
@@ -315,9 +326,8 @@ def test_a_run_stops_wherever_it_is_and_can_be_cut_short(init):
 def test_overlapping_runs_leave_the_blas_threads_as_they_were():
     with threadpool_limits(2):
         before = threadpool_info()
-        first, second = steps(balls(50, 0), 8), steps(balls(50, 1), 8)
-        next(first), next(second)
-        list(first), list(second)
+        first, second = Workers().__enter__(), Workers().__enter__()
+        first.__exit__(), second.__exit__()
         assert threadpool_info() == before
 
 
