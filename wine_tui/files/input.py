@@ -1,86 +1,201 @@
-"""The bytes of a file, a pipe or standard input, unzipped."""
+"""The bytes of files, folders, pipes and standard input, unzipped."""
 
+import codecs
 import gzip
 import io
 import os
-import select
+import queue
 import stat
 import sys
+import threading
 import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from wine_tui.errors import DataError
 from wine_tui.files import memory
-from wine_tui.files.source import Progress
+from wine_tui.progress import Progress, silent
 
-PIECE = 1 << 24
-EXPANSION = 1.5
-"""Reading a table takes at least this many times its bytes."""
-
-# A pipe gives its bytes only once, so they outlast a cancelled read or a change of options.
-_piped: dict[str, tuple[int, io.BytesIO]] = {}
+HEAD_BYTES = 1 << 12
+GZIP = b"\x1f\x8b"
+TABLE_ENDINGS = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".xlsx", ".npy")
+OTHER_ENDINGS = (".json", ".txt", ".data")
+"""In a folder these are often notes, so they count only where it holds nothing else."""
 
 
 class Input:
-    def __init__(self, path: str) -> None:
+    """One file or pipe. It can be read many times, and refuses if it has changed meanwhile."""
+
+    def __init__(self, path: str, name: str = "") -> None:
         self.path = path
-        self.name = "standard input" if path == "-" else Path(path).name or path
-        self._version = None if path == "-" or path in _piped else self._current_version()
+        self.name = name or ("standard input" if path == "-" else Path(path).name or path)
+        self._version = None if path == "-" or path in _pipes else self._current_version()
+
+    def wait(self, progress: Progress) -> None:
+        """Until a pipe has given all its bytes."""
+        if self._version is None:
+            if self.path not in _pipes:
+                _pipes[self.path] = _Pipe(self.path)
+            _pipes[self.path].wait(
+                lambda size: progress(f"Reading {self.name} · {size / 1e6:,.0f} MB")
+            )
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(HEAD_BYTES)
 
     @property
-    def is_file(self) -> bool:
-        return self._version is not None
+    def local_path(self) -> str | None:
+        """For libraries that read best from a file; None for a pipe or a zipped file."""
+        with self._raw() as stream:
+            plain = self._version is not None and stream.read(2) != GZIP
+        return os.path.abspath(self.path) if plain else None
 
-    def head(self) -> bytes:
-        """The first bytes of a regular file."""
-        with open(self.path, "rb") as file:
-            return file.read(8)
-
-    def read(self, progress: Progress) -> bytes:
-        progress(f"Reading {self.name}")
-        if self._version is None:
-            data = self._read_pipe(progress)
-        elif self._current_version() != self._version:
-            raise DataError(f"{self.name} has changed since it was read; open it again")
-        else:
-            memory.require(self._version[0] * EXPANSION)
-            data = Path(self.path).read_bytes()
-        return self._unzipped(data, progress) if data.startswith(b"\x1f\x8b") else data
-
-    def _current_version(self) -> tuple[int, int] | None:
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
         try:
-            status = os.stat(self.path)
-        except OSError as error:
-            raise DataError(f"cannot read {self.path}: {error.strerror}; check the name") from error
-        if stat.S_ISDIR(status.st_mode):
-            raise DataError(f"{self.path} is a folder; name a file in it")
-        return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
-
-    def _read_pipe(self, progress: Progress) -> bytes:
-        if self.path not in _piped:
-            flags = os.O_RDONLY | os.O_NONBLOCK  # a named pipe may have no writer yet
-            opened = sys.stdin.fileno() if self.path == "-" else os.open(self.path, flags)
-            _piped[self.path] = opened, io.BytesIO()
-        descriptor, buffer = _piped[self.path]
-        room = memory.available() / (1 + EXPANSION)
-        while descriptor >= 0:
-            progress(f"Reading {self.name} · {buffer.tell() / 1e6:,.0f} MB")
-            if buffer.tell() > room:
-                memory.require(buffer.tell() * EXPANSION)
-            ready = select.select([descriptor], [], [], 0.1)[0]
-            if ready and not buffer.write(os.read(descriptor, 1 << 20)):
-                descriptor, _ = _piped[self.path] = -1, buffer
-        return buffer.getvalue()
-
-    def _unzipped(self, data: bytes, progress: Progress) -> bytes:
-        buffer = io.BytesIO()
-        try:
-            with gzip.open(io.BytesIO(data)) as file:
-                while buffer.write(file.read(PIECE)):
-                    progress(f"Unzipping {self.name} · {buffer.tell() / 1e6:,.0f} MB")
-                    memory.require(buffer.tell() * EXPANSION)
-        except (OSError, EOFError, zlib.error) as error:
+            with self._raw() as stream:
+                zipped = stream.read(2) == GZIP
+                stream.seek(0)
+                yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if zipped else stream
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise DataError(
                 f"{self.name} is a damaged gzip file ({error}); copy it again"
             ) from error
-        return buffer.getvalue()
+        except OSError as error:
+            raise DataError(f"cannot read {self.path}: {error.strerror or error}") from error
+        self.check_unchanged()
+
+    def read(self, expansion: float) -> bytes:
+        """All of it, unless `expansion` times its size would not fit in memory."""
+        pieces, size = [], 0
+        with self.open() as stream:
+            while piece := stream.read(1 << 26):
+                pieces.append(piece)
+                size += len(piece)
+                memory.require(size * expansion)
+        return b"".join(pieces)
+
+    def text_pieces(self, size: int, encoding: str | None) -> Iterator[bytes]:
+        """As UTF-8 without a byte-order mark, cut after about `size` bytes at the end of a line."""
+        decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
+        rest, lines, started = b"", 0, False
+        with self.open() as stream:
+            while True:
+                data = stream.read(size)
+                last = len(data) < size
+                try:
+                    if encoding:
+                        data = decoder.decode(data, last).encode()
+                    elif not data.isascii() or decoder.getstate()[0]:
+                        decoder.decode(data, last)
+                except UnicodeError as error:
+                    line = lines + (rest + data[: getattr(error, "start", 0)]).count(b"\n") + 1
+                    raise DataError(
+                        f"{self.name} is not {encoding or 'UTF-8'} text (line {line:,}); "
+                        "name its encoding with --encoding, such as cp1252 or utf-16"
+                    ) from error
+                data = rest + data if started else data.removeprefix(codecs.BOM_UTF8)
+                started = True
+                if last:
+                    yield data
+                    return
+                end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+                rest = data[end:]
+                memory.require(10 * len(rest))  # a line without an end
+                if end:
+                    lines += data.count(b"\n")
+                    yield data[:end]
+
+    def check_unchanged(self) -> None:
+        if self._version is not None and self._current_version() != self._version:
+            raise DataError(f"{self.name} has changed since it was read; open it again")
+
+    def _raw(self) -> BinaryIO:
+        if self._version is None:
+            self.wait(silent)
+            return io.BytesIO(_pipes[self.path].data)
+        self.check_unchanged()
+        return open(self.path, "rb")
+
+    def _current_version(self) -> tuple[int, ...] | None:
+        try:
+            status = os.stat(self.path)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise DataError(f"cannot read {self.path}: {cause}; check the name") from error
+        is_file = stat.S_ISREG(status.st_mode) and not self.path.startswith("/proc/")
+        return (status.st_size, status.st_mtime_ns, status.st_ino) if is_file else None
+
+
+class _Pipe:
+    """A pipe gives its bytes only once, so they outlast a cancelled read or a change of options."""
+
+    def __init__(self, path: str) -> None:
+        self.data = b""
+        self._buffer = io.BytesIO()
+        self._ended: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+        threading.Thread(target=self._read, args=(path,), daemon=True).start()
+
+    def wait(self, report: Callable[[int], None]) -> None:
+        while True:
+            with suppress(queue.Empty):
+                self._ended.put(error := self._ended.get(timeout=0.05))
+                if error:
+                    raise error
+                return
+            report(self._buffer.tell())
+
+    def _read(self, path: str) -> None:
+        try:
+            room = memory.available() / 3
+            descriptor = sys.stdin.fileno() if path == "-" else os.open(path, os.O_RDONLY)
+            while self._buffer.write(os.read(descriptor, 1 << 20)):
+                if self._buffer.tell() > room:
+                    raise DataError(
+                        f"more than {room / 1e9:,.1f} GB came through the pipe, which has to fit "
+                        "in memory; save it as a file, which can be of any size"
+                    )
+            self.data = self._buffer.getvalue()
+            self._ended.put(None)
+        except OSError as error:
+            self._ended.put(DataError(f"cannot read {path}: {error.strerror}"))
+        except (DataError, MemoryError) as error:
+            self._buffer = io.BytesIO()
+            self._ended.put(error)
+
+
+_pipes: dict[str, _Pipe] = {}
+
+
+def find_inputs(paths: Sequence[str]) -> list[Input]:
+    """A folder stands for the tables in it and below it, in the order of their names."""
+    found: list[Input] = []
+    for path in paths:
+        if os.path.isdir(path):
+            for file in _tables_in(Path(path)):
+                name = file if len(paths) > 1 else file.relative_to(path)
+                found.append(Input(str(file), name.as_posix()))
+        else:
+            found.append(Input(path, path if len(paths) > 1 and path != "-" else ""))
+    return found
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    """Names that start with . or _ are the markers and checksums of the program that wrote it."""
+    files = sorted(
+        path
+        for path in folder.rglob("*")
+        if not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )
+    for endings in (TABLE_ENDINGS, OTHER_ENDINGS, ("",)):
+        if found := [
+            each for each in files if each.name.lower().removesuffix(".gz").endswith(endings)
+        ]:
+            return found
+    raise DataError(f"{folder} is a folder without any file; name a table, or a folder of tables")

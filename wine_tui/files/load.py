@@ -1,92 +1,157 @@
-"""From a source to a table. A file's first bytes choose its reader, not its name."""
+"""From a source to a table: whole, as a sample, or a batch at a time."""
 
-import io
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from wine_tui.arrays import Array
-from wine_tui.demos import balls as demo
-from wine_tui.errors import DataError
 from wine_tui.files import memory
-from wine_tui.files.input import Input
-from wine_tui.files.source import Progress, Source
-from wine_tui.table.table import MOSTLY_EMPTY, Column, Table, check_width, extents
+from wine_tui.files.input import Input, find_inputs
+from wine_tui.files.readers import reader_for
+from wine_tui.files.readers.base import Batch, NoRows
+from wine_tui.files.source import Source
+from wine_tui.progress import Progress, silent
+from wine_tui.table.table import Table
 
-NPY = b"\x93NUMPY"
-UNREAD = {
-    b"BZh91": "compressed with bzip2; unpack it, or pipe it in",
-    b"\xfd7zXZ": "compressed with xz; unpack it, or pipe it in",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd; unpack it, or pipe it in",
-    b"ARROW1": "an Arrow file; save it as Parquet or CSV",
-    b'{"': "JSON; save it as CSV or Parquet",
-    b"[{": "JSON; save it as CSV or Parquet",
-}
+if TYPE_CHECKING:
+    from wine_tui.files.cells.cells import Cells
 
-
-def load(source: Source, progress: Progress = lambda _: None) -> Table:
-    if source.path is None:
-        memory.require_table(source.points * len(demo.RADII), 3, bytes_per_number=12)
-        points = demo.balls(source.points, source.data_seed, progress)
-        table = _array_table("demo", points, list("XYZ"))
-        return replace(table, rows_per_ball=source.points)
-    file = Input(source.path)
-    try:
-        if file.is_file and file.head().startswith(NPY):
-            return _npy(file.path, file.name, source)
-        return _table(file, source, progress)
-    except OSError as error:
-        raise DataError(f"cannot read {file.path}: {error.strerror or error}") from error
+BATCH_BYTES = 1 << 25
+EXPANSION = 3.5
+"""Columns, points and the engine's copy take about this many times the cells that were read."""
+PREVIEW_BYTES = 1 << 24
+MOST_SAMPLED = 1_000_000
+"""Rows that are taken when a table does not fit. More would hardly move a centroid."""
 
 
-def _table(file: Input, source: Source, progress: Progress) -> Table:
-    from wine_tui.files.cells import convert as cells
-    from wine_tui.files.readers import binary
-    from wine_tui.files.readers.delimited import reader as delimited
-
-    data = file.read(progress)
-    progress(f"Parsing {file.name}")
-    for start, what in UNREAD.items():
-        if data.startswith(start):
-            raise DataError(f"{file.name} is {what}")
-    if data.startswith(NPY):
-        return _npy(io.BytesIO(data), file.name, source)
-    if data.startswith(b"PAR1"):
-        found = binary.read_parquet(data, file.name)
-    elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        found = binary.read_workbook(data, file.name, source)
-    else:
-        found = delimited.read(data, file, source)
-    del data  # the table is built in the room that this frees
-    return cells.to_table(found, file.name, source, progress)
+def whole(source: Source, progress: Progress) -> Table:
+    reading = _Reading(source, progress)
+    if source.sample is not None:
+        return reading.sample(lambda _: source.sample or 0)
+    room = memory.available()
+    if len(reading.files) == 1:
+        file = reading.files[0]
+        if table := reader_for(file).table(file, source, room):
+            return table
+    if table := reading.whole(room / EXPANSION):
+        return table
+    return reading.sample(
+        lambda row_bytes: _round(min(room / EXPANSION / 4 / row_bytes, MOST_SAMPLED))
+    )
 
 
-def _npy(file: str | io.BytesIO, name: str, source: Source) -> Table:
-    try:
-        array = np.load(file, mmap_mode="r" if isinstance(file, str) else None, allow_pickle=False)
-    except (ValueError, EOFError) as error:
-        raise DataError(f"{name} is damaged or is not an array of numbers ({error})") from error
-    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or not array.size:
-        raise DataError(
-            f"{name} holds {array.dtype} in the shape {array.shape}; save rows × columns of numbers"
-        )
-    numbers = np.asarray(array).reshape(len(array), -1)
-    check_width(numbers.shape[1])
-    memory.require_table(*numbers.shape, bytes_per_number=4)
-    if source.na:
-        from wine_tui.files.cells.spelling import missing_numbers
-
-        numbers = np.where(np.isin(numbers, missing_numbers(source.na)), np.nan, numbers)
-    return _array_table(name, numbers, [f"c{place + 1}" for place in range(numbers.shape[1])])
+def preview(source: Source, progress: Progress) -> Table:
+    reading = _Reading(source, progress)
+    return reading.whole(BATCH_BYTES) or reading.sample(
+        lambda row_bytes: _round(PREVIEW_BYTES / row_bytes)
+    )
 
 
-def _array_table(name: str, numbers: Array, names: list[str]) -> Table:
-    """An array has no identifiers or codes: every column with enough values is a measurement."""
-    columns = [
-        Column(column, "number", int(missing), float(low), float(high))
-        for column, low, high, missing in zip(names, *extents(numbers), strict=True)
-    ]
-    for place, column in enumerate(columns):
-        if 3 * column.missing > len(numbers):
-            columns[place] = replace(column, reason=MOSTLY_EMPTY)
-    return Table(name, tuple(columns), numbers, default_scale="none")
+def in_batches(source: Source) -> Iterator[Table]:
+    from wine_tui.files.cells.convert import to_table
+
+    reading, first = _Reading(source, silent), True
+    for batch in reading.batches(BATCH_BYTES):
+        if (cells := batch.for_reading()).rows:
+            table = to_table(
+                cells, reading.name, source, silent, for_saving=_saved(batch), whole=first
+            )
+            source = replace(source, earlier_decimal=table.style.decimal or source.earlier_decimal)
+            first = False
+            yield table
+    if first:
+        raise NoRows(f"{reading.name} has no rows of data")
+
+
+def _saved(batch: Batch) -> "Callable[[Progress], Cells]":
+    return lambda _: batch.for_saving()
+
+
+def _round(rows: float) -> int:
+    """Down to one digit, for a command that people will read."""
+    digits = str(max(int(rows), 10))
+    return int(digits[0].ljust(len(digits), "0"))
+
+
+class _Reading:
+    def __init__(self, source: Source, progress: Progress) -> None:
+        self._source, self._progress = source, progress
+        self.files = find_inputs(source.paths)
+        for file in self.files:
+            progress(f"Reading {file.name}")
+            file.wait(progress)
+        self.name = _name(source, self.files)
+
+    def batches(self, size: float) -> Iterator[Batch]:
+        """Of all the files, each batch with the first file's columns in their order."""
+        from wine_tui.files.readers.frames import frame_batch
+        from wine_tui.files.several import Matcher
+
+        if not self.files:
+            yield frame_batch(self._source.frame)
+            return
+        matcher = Matcher() if len(self.files) > 1 else None
+        for file in self.files:
+            try:
+                for batch in reader_for(file).batches(file, self._source, int(min(size, 1e12))):
+                    yield matcher.matched(batch, file.name) if matcher else batch
+            except NoRows:
+                if not matcher:
+                    raise
+
+    def whole(self, room: float) -> Table | None:
+        """None as soon as the cells turn out to take more than `room` bytes."""
+        parts, size, rows = [], 0, 0
+        for batch in self.batches(max(room, BATCH_BYTES)):
+            if size > room:
+                return None
+            parts.append(batch.for_reading())
+            size, rows = size + parts[-1].size, rows + parts[-1].rows
+            self._progress(f"Reading {self.name} · {rows:,} rows")
+        return self._table(parts)
+
+    def sample(self, rows_for: Callable[[float], int]) -> Table:
+        """`rows_for` says how many rows to take, given the bytes of one."""
+        from wine_tui.files.sampling import Sampler
+
+        sampler = None
+        for batch in self.batches(BATCH_BYTES):
+            cells = batch.for_reading()
+            if cells.rows:
+                sampler = sampler or Sampler(
+                    rows_for(max(cells.size / cells.rows, 8 * len(cells.columns)))
+                )
+                sampler.offer(cells)
+                self._progress(f"Sampling {self.name} · {sampler.seen:,} rows")
+        if sampler is None:
+            return self._table([])
+        cells, sampled = sampler.taken()
+        return replace(self._table([cells]), sampled=sampled)
+
+    def _table(self, parts: "list[Cells]") -> Table:
+        from wine_tui.files.cells.cells import joined
+        from wine_tui.files.cells.convert import to_table
+
+        if not parts:
+            raise NoRows(f"{self.name} has no rows of data")
+        cells = joined(parts)
+        parts.clear()
+        return to_table(cells, self.name, self._source, self._progress, for_saving=self._again)
+
+    def _again(self, progress: Progress) -> "Cells":
+        """The files are read again for saving, rather than held twice."""
+        from wine_tui.files.cells.cells import joined
+
+        parts = []
+        for batch in self.batches(float("inf")):
+            progress("Saving")
+            parts.append(batch.for_saving())
+        return joined(parts)
+
+
+def _name(source: Source, files: list[Input]) -> str:
+    if len(files) == 1:
+        return files[0].name
+    if len(source.paths) == 1:
+        return f"{Path(source.paths[0]).resolve().name}/"
+    return f"{len(files):,} files" if files else "the data frame"

@@ -1,77 +1,123 @@
-"""Which columns of numbers are measurements, and why the others are not."""
+"""What a column is for: something to cluster on, or something that only tells rows apart.
+
+Values outweigh names. A column with fractions or a unit is a measurement, whatever it is called.
+Whole numbers are one too, unless they are written as codes are (007, A-17), count the rows, or
+stand under a name whose last word says that they identify something.
+"""
 
 import re
+from enum import StrEnum
 
 import numpy as np
 
-from wine_tui.arrays import Array
-from wine_tui.table.table import MOSTLY_EMPTY, Column
+from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, spread_rows
+from wine_tui.table.dates import is_year_month_day
 
-IDENTIFIERS = {"id", "ids", "uid", "uuid", "guid", "pk", "sku", "ean", "upc", "isbn", "ssn"}
-CODES = {"zip", "zipcode", "zip5", "postcode", "postalcode", "postal", "plz", "fips", "pincode"}
-CODES |= {"phone", "telephone", "tel", "mobile", "fax", "code"}
-SERIALS = {"no", "nr", "num", "number", "key", "serial", "index", "idx", "row", "rowid", "rownames"}
-"""Words that make an identifier only of a column whose values all differ."""
-TIMES = {"date", "time", "timestamp", "datetime", "epoch", "ts", "at"}
-DAYS = {"date", "day", "dob", "opened", "closed", "created", "updated", "joined", "due"}
-_JOINED_ID = re.compile(
-    "(user|customer|client|order|product|item|store|account|patient|session|record|member"
-    "|employee|student|transaction|invoice|device|sample|subject|person|object)id"
-)
 ENOUGH_ROWS = 20
 """To trust a pattern in the values without help from the name."""
 
-
-def reason_to_leave_out(
-    column: Column, values: Array, rows: int, is_index: bool, codes: bool
-) -> str:
-    """Empty for a measurement.
-
-    `is_index` says that it stands where a data frame's index is saved; `codes` that cells
-    have leading zeros or a dialling code.
-    """
-    if 3 * column.missing > rows:
-        return MOSTLY_EMPTY
-    if column.low == column.high:
-        return "constant"
-    if column.low < 0 or not (column.low.is_integer() and column.high.is_integer()):
-        return ""
-    values = values[np.isfinite(values)]
-    if (values != np.floor(values)).any():
-        return ""
-    words = _words(column.name)
-    first, last = (words[0], words[-1]) if words else ("", "")
-    subject = words[-2] if last in SERIALS and len(words) > 1 else last
-    if _is_date(column, values, words):
-        return "date"
-    if _counts_rows(column, values, is_index or last in SERIALS | IDENTIFIERS):
-        return "row counter"
-    if is_index or {first, subject} & IDENTIFIERS or _JOINED_ID.fullmatch(last):
-        return "identifier"
-    if codes or (subject in CODES and not {"of", "per"} & set(words)):
-        return "code"
-    long_and_even = len(str(int(column.low))) == len(str(int(column.high))) >= 9
-    serial = last in SERIALS and (last != "index" or len(words) == 1)
-    every_number = column.high - column.low + 1 == len(values) and column.low <= 1
-    suspect = serial or (len(values) >= ENOUGH_ROWS and (long_and_even or every_number))
-    return "identifier" if suspect and len(np.unique(values)) == len(values) else ""
+_THINGS = (
+    "user|customer|client|order|product|item|store|account|patient|session|record|member|ticket"
+    "|employee|student|transaction|invoice|device|sample|subject|person|object|movie|passenger"
+    "|serial|part|phone|case|row|card|policy|reference|ref|kunden"
+)
+_IDENTIFIER = re.compile(
+    rf"(?:^| )(?:(?:p|pp|u|uu|g|gu|t)?id\d?(?: hash| number)?|sku|ean|upc|isbn|ssn|rownames)$"
+    rf"|^id |(?:{_THINGS}) ?(?:id|no|nr|num|number|nummer|key|#)$|编号$|^unnamed 0|^index level"
+)
+_CODE = re.compile(
+    r"(?:^| )(?:zip\d?|zipcode|post(?:al)? ?code|plz|fips|pincode)$|^(?:tele)?phone$"
+)
+_SERIAL = re.compile(rf"^(?:no|nr|#|n|key|pk|index|idx|row|{_THINGS})$|(?:^| )(?:code|no|nr)$")
+_TIME = re.compile(r"(?:^| )(?:date|timestamp|datetime|epoch|ts|created|updated|at|time)$")
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*", name)]
+class Role(StrEnum):
+    """The value is the reason that users are given when the column is left out."""
+
+    FEATURE = "measurement"
+    LABEL = "label"
+    TEXT = "text"
+    DATE = "date"
+    CONSTANT = "constant"
+    EMPTY = "empty"
+    ROW_COUNTER = "row counter"
+    IDENTIFIER = "identifier"
+    CODE = "code"
+    SOURCE = "source file"
 
 
-def _counts_rows(column: Column, values: Array, named_so: bool) -> bool:
-    if column.high - column.low + 1 != len(values) or (np.diff(values) != 1).any():
+def role_of(column: Column, rows: int) -> Role:
+    if column.missing == rows:
+        return Role.EMPTY
+    name = _spaced(column.name)
+    if isinstance(column, NumberColumn):
+        return _role_of_numbers(column, name)
+    if column.kind is Kind.DATE:
+        return Role.DATE
+    if isinstance(column, CategoryColumn) and len(column.names) == 1:
+        return Role.CONSTANT
+    if column.kind is not Kind.VECTOR and _IDENTIFIER.search(name):
+        return Role.IDENTIFIER
+    return Role.TEXT if column.kind is Kind.TEXT else Role.FEATURE
+
+
+def _role_of_numbers(column: NumberColumn, name: str) -> Role:
+    low, high = column.extent
+    if low == high:
+        return Role.CONSTANT
+    if column.unit or not len(column.sample):
+        return Role.FEATURE
+    if _is_date(column, name):
+        return Role.DATE
+    if not column.is_whole or low < -1:  # -1 stands for "none" among identifiers
+        return Role.FEATURE
+    count = len(column.values) - column.missing
+    distinct = len(np.unique(column.sample)) / len(column.sample)
+    named = bool(_IDENTIFIER.search(name))
+    if high - low + 1 == count and (np.diff(column.values[column.present()]) == 1).all():
+        if count >= ENOUGH_ROWS or named or _SERIAL.search(name):
+            return Role.ROW_COUNTER
+    if named and not _is_percentage(column, name):
+        return Role.IDENTIFIER
+    if _CODE.search(name) or _is_written_as_codes(column):
+        return Role.CODE
+    same_length = len(f"{low:.0f}") == len(f"{high:.0f}") >= 4
+    if _SERIAL.search(name) and same_length and (distinct == 1 or high < 2 * low):
+        return Role.IDENTIFIER
+    every_number = distinct == 1 and high - low + 1 == count and low <= 1
+    return Role.IDENTIFIER if every_number and count >= ENOUGH_ROWS else Role.FEATURE
+
+
+def _spaced(name: str) -> str:
+    """`customerID` and `Customer_Id` are both "customer id"."""
+    words = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+|#", name)
+    return " ".join(words).lower()
+
+
+def _is_percentage(column: NumberColumn, name: str) -> bool:
+    """Such as vmstat's idle time. Identifiers that small would not repeat."""
+    repeats = len(np.unique(column.sample)) < len(column.sample)
+    return name.split()[0] == "id" and column.extent[1] <= 100 and repeats
+
+
+def _is_written_as_codes(column: NumberColumn) -> bool:
+    """Padded with zeros to three digits or more, with a dialling code, or with letters."""
+    if column.typed is None:
         return False
-    return named_so or len(values) >= (ENOUGH_ROWS if column.low > 1 else 5)
+    cells = column.typed.cast(str).str.strip_chars()
+    if cells.str.contains(r"^(?:0\d{2,}|\+\d{8,})$").any():
+        return True
+    few = cells.gather(spread_rows(len(cells))).drop_nulls()
+    lettered = few.filter(few.str.contains(r"^[A-Za-z].*\d$"))
+    return lettered.n_unique() >= max(3, len(few) / 200)
 
 
-def _is_date(column: Column, values: Array, words: list[str]) -> bool:
+def _is_date(column: NumberColumn, name: str) -> bool:
     """20240131; or, under a name that says so, a Unix time or a spreadsheet's day number."""
-    if column.low >= 19000101 and column.high <= 21001231:
-        months, days = values // 100 % 100, values % 100
-        if ((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all():
-            return len(values) >= 5 or bool(TIMES & set(words))
-    day_number = bool(DAYS & set(words)) and 20_000 < column.low < column.high < 60_000
-    return day_number or (bool(TIMES & set(words)) and column.low > 6e8)
+    named = bool(_TIME.search(name))
+    if is_year_month_day(column):
+        return named or len(column.sample) >= 5
+    low, high = column.extent
+    unix = any(6e8 * ticks < low and high < 4e9 * ticks for ticks in (1, 1e3, 1e6, 1e9))
+    return (named and unix) or (name.endswith("date") and 20_000 < low < high < 60_000)

@@ -1,95 +1,141 @@
-"""A loaded table: its numbers, what each column is, and its text."""
+"""A loaded table: its typed columns, and the way back to the cells of its file."""
 
 import difflib
 import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices, Points
 from wine_tui.errors import DataError
 from wine_tui.limits import MOST_COLUMNS
-from wine_tui.wording import decimals_for
-
-MOSTLY_EMPTY = "more than a third empty"
+from wine_tui.progress import Progress
+from wine_tui.table.columns import Column, NumberColumn
+from wine_tui.table.roles import Role, role_of
+from wine_tui.table.style import Style
 
 if TYPE_CHECKING:
-    from wine_tui.files.origin import Text
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    kind: str
-    """"number", "text" or "date"."""
-    missing: int
-    low: float
-    high: float
-    reason: str = ""
-    """Why it is left out by default; empty for a measurement."""
-    doubt: str = ""
-    """Why its numbers cannot be read without an option."""
+    from wine_tui.table.records import Records
 
 
 @dataclass(frozen=True, eq=False)
+class Sampled:
+    """Where the rows of a table came from, when they are a sample of its files."""
+
+    rows: Indices
+    total: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     name: str
     columns: tuple[Column, ...]
-    numbers: Array
-    """Rows × columns, not finite where a cell is not a number."""
-    default_scale: str
-    text: "Text | None" = None
-    summary_rows: Array = field(default_factory=lambda: np.empty(0, np.intp))
+    rows: int
+    known_roles: Mapping[str, Role] = field(default_factory=dict)
+    """Roles that the format states. The others are judged from the columns."""
+    summary_rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     """Totals and notes: saved with the other rows, but never clustered."""
     notes: tuple[str, ...] = ()
     """What was skipped in reading."""
-    rows_per_ball: int = 0
-    """Set for the demo, whose label is the ball."""
+    style: Style = field(default_factory=Style)
+    array: Points | None = None
+    """For a table that is one array: the array that its first columns are views of."""
+    records: "Callable[[Progress], Records] | None" = None
+    """Gives every cell as it was typed, for saving. An array needs none."""
+    sampled: Sampled | None = None
 
-    def find(self, name: str, by_place: bool = True) -> int:
+    @classmethod
+    def of_array(
+        cls, name: str, array: Points, names: Sequence[str], label: Column | None = None
+    ) -> "Table":
+        """An array has no identifiers or codes: every column is a measurement."""
+        lows, highs, gaps = _extents(array)
+        columns: list[Column] = [
+            NumberColumn.of_known(column, array[:, at], (lows[at], highs[at]), gaps[at])
+            for at, column in enumerate(names)
+        ]
+        roles = dict.fromkeys(names, Role.FEATURE)
+        if label is not None:
+            columns.append(label)
+            roles[label.name] = Role.LABEL
+        return cls(
+            name=name, columns=tuple(columns), rows=len(array), known_roles=roles, array=array
+        )
+
+    def role(self, column: Column) -> Role:
+        if column.name not in self._roles:
+            self._roles[column.name] = role_of(column, self.rows)
+        return self._roles[column.name]
+
+    def find(self, name: str, *, by_place: bool = True) -> Column:
         """A column by its name in any letter case, or by its place, as in `c3`."""
-        for key in (name, name.strip().casefold()):
-            if key in self._places:
-                return self._places[key]
+        key = name.strip().casefold()
+        if found := self._by_name.get(name) or self._by_name.get(key):
+            return found
         if by_place and re.fullmatch(r"c[1-9]\d*", key) and int(key[1:]) <= len(self.columns):
-            return int(key[1:]) - 1
+            return self.columns[int(key[1:]) - 1]
         names = {column.name.casefold(): column.name for column in self.columns}
         nearest = difflib.get_close_matches(key, names, n=1, cutoff=0)[0]
         raise DataError(f"{self.name} has no column '{name}'; the nearest is '{names[nearest]}'")
 
-    def sample(self, column: int) -> Array:
-        """A few of its numbers, from all along it."""
-        values = self.numbers[:: len(self.numbers) // 64 or 1, column].astype(np.float64)
-        return values[np.isfinite(values)]
+    def matching(self, pattern: str) -> list[Column]:
+        """The column of that name or, if there is none, those that fit it as a pattern."""
+        key = pattern.strip().casefold()
+        if key not in self._by_name and set(key) & set("*?["):
+            found = [each for each in self.columns if fnmatchcase(each.name.casefold(), key)]
+            if not found:
+                raise DataError(f"{self.name} has no column that matches '{pattern}'")
+            return found
+        return [self.find(pattern)]
 
-    def decimals(self, column: int) -> int | None:
-        """For a mean of it: three digits of its range, or of a typical value if that is less."""
-        if self.rows_per_ball or not len(sample := self.sample(column)):
-            return 2
-        by_range = decimals_for(self.columns[column].low, self.columns[column].high)
-        by_value = decimals_for(0, 3 * float(np.median(np.abs(sample))))
-        return by_range if by_range is None else min(max(by_range, by_value or 0), by_range + 4)
+    def row_numbers(self, rows: Indices) -> Indices:
+        """As users count them: the file's data rows, from 1."""
+        return (rows if self.sampled is None else self.sampled.rows[rows]).astype(np.int64) + 1
 
-    def has_text(self, column: int) -> bool:
-        return self.text is not None and column in self.text.columns
-
-    def categories(self, column: int) -> tuple[Array, list[str]]:
-        """A column's values in order, and each row's place among them (-1 where missing)."""
-        if self.text and self.has_text(column):
-            return self.text.categories(column)
-        values = self.numbers[:, column]
-        present = np.isfinite(values)
-        distinct = np.unique(values[present])
-        codes = np.where(present, distinct.searchsorted(values), -1)
-        return codes, [f"{value:.15g}" for value in distinct.tolist()]
+    def row_numbered(self, number: int) -> int:
+        """The reverse of `row_numbers`."""
+        total = self.rows if self.sampled is None else self.sampled.total
+        if not 1 <= number <= total:
+            raise DataError(f"there is no row {number:,}; rows go from 1 to {total:,}")
+        if self.sampled is None:
+            return number - 1
+        row = int(self.sampled.rows.searchsorted(number - 1))
+        if row == self.rows or self.sampled.rows[row] != number - 1:
+            raise DataError(f"row {number:,} is not in the sample")
+        return row
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        numbered = list(enumerate(self.columns))[::-1]
-        folded = {column.name.casefold(): place for place, column in numbered}
-        return folded | {column.name: place for place, column in numbered}
+    def _roles(self) -> dict[str, Role]:
+        return dict(self.known_roles)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        # A header can be written as a comment, so a first name is also found without its sign.
+        folded = {column.name.lstrip("#%/ ").casefold(): column for column in self.columns[:1]}
+        folded |= {column.name.casefold(): column for column in reversed(self.columns)}
+        return folded | {column.name: column for column in self.columns}
+
+
+def _extents(array: Points) -> tuple[list[float], list[float], list[int]]:
+    """Each column's lowest and highest value and its gaps, in one pass. Infinity becomes a gap."""
+    rows, columns = array.shape
+    lows, highs, gaps = np.full(columns, np.nan), np.full(columns, np.nan), np.zeros(columns, int)
+    step = max((1 << 18) // columns, 16)
+    for start in range(0, rows, step):
+        block = own = array[start : start + step]
+        if columns < 32:
+            block = np.asfortranarray(block)  # NumPy is slow across short rows
+        least, most = block.min(axis=0), block.max(axis=0)
+        if not (np.isfinite(least).all() and np.isfinite(most).all()):
+            own[np.isinf(own)] = np.nan
+            gaps += np.isnan(own).sum(axis=0)
+            least, most = np.fmin.reduce(own, axis=0), np.fmax.reduce(own, axis=0)
+        lows, highs = np.fmin(lows, least), np.fmax(highs, most)
+    return lows.tolist(), highs.tolist(), gaps.tolist()
 
 
 def check_width(columns: int) -> None:
@@ -100,37 +146,17 @@ def check_width(columns: int) -> None:
         )
 
 
-def unique_names(typed: list[str]) -> list[str]:
+def unique_names(typed: Sequence[str]) -> list[str]:
     """An empty name becomes its place, `c3`; a repeated `a` becomes `a_2`."""
     names = [" ".join(name.split()) for name in typed]
     taken, seen = set(names), set()
+    copies: dict[str, int] = {}
     for place, name in enumerate(names):
         if not name or name in seen:
             base = names[place] = name or f"c{place + 1}"
-            copy = 1
             while names[place] in taken:
-                copy += 1
-                names[place] = f"{base}_{copy}"
+                copies[base] = copies.get(base, 1) + 1
+                names[place] = f"{base}_{copies[base]}"
             taken.add(names[place])
         seen.add(name)
     return names
-
-
-def extents(numbers: Array) -> tuple[Array, Array, Array]:
-    """Each column's lowest and highest finite value, and how many of its cells have none."""
-    rows, columns = numbers.shape
-    low, high = np.full(columns, np.nan), np.full(columns, np.nan)
-    missing = np.zeros(columns, np.int64)
-    step = max((1 << 18) // columns, 16)
-    for start in range(0, rows, step):
-        block = numbers[start : start + step]
-        if columns < 32 and block.strides[0] != block.itemsize:
-            block = np.asfortranarray(block)  # NumPy is slow across short rows
-        least, most = block.min(axis=0), block.max(axis=0)
-        if not (np.isfinite(least).all() and np.isfinite(most).all()):
-            finite = np.isfinite(block)
-            missing += len(block) - finite.sum(axis=0)
-            block = np.where(finite, block, np.nan)
-            least, most = np.fmin.reduce(block, axis=0), np.fmax.reduce(block, axis=0)
-        low, high = np.fmin(low, least), np.fmax(high, most)
-    return low, high, missing

@@ -1,137 +1,163 @@
-"""From the cells of any file to a table."""
+"""From the cells of any file to a table of typed columns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
 from wine_tui.files.cells import spelling
-from wine_tui.files.cells.numbers import Reading, read_columns
-from wine_tui.files.cells.summary_rows import check_for_second_table, find_summary_rows
-from wine_tui.files.origin import Style, Text
-from wine_tui.files.source import Progress, Source
-from wine_tui.table.roles import reason_to_leave_out
-from wine_tui.table.table import Column, Table, extents, unique_names
+from wine_tui.files.cells.cells import MIXED, Cells, text_of
+from wine_tui.files.cells.kinds import column_of
+from wine_tui.files.cells.numbers import Numbers, settle_marks, settle_units
+from wine_tui.files.cells.summary_rows import find_summary_rows
+from wine_tui.files.readers.npy import array_table
+from wine_tui.files.source import Source
+from wine_tui.progress import Progress
+from wine_tui.table.columns import Column, NumberColumn
+from wine_tui.table.records import Records
+from wine_tui.table.roles import Role
+from wine_tui.table.table import Table, check_width, unique_names
 
 
-@dataclass
-class Cells:
-    frame: pl.DataFrame
-    """The rows below the header. Columns are named by their place."""
-    header: list[str]
-    notes: tuple[str, ...]
-    as_typed: Callable[[Progress], pl.DataFrame]
-    style: Style
-    default_marks: str
-    """See `read_columns`."""
-    typed: bool = False
-    """From a format that stores numbers as numbers."""
-
-
-def to_table(found: Cells, name: str, source: Source, progress: Progress) -> Table:
-    """Empties `found.frame`, so that the numbers are not held twice for long."""
-    cells, found.frame = found.frame.get_columns(), pl.DataFrame()
-    reread = found.as_typed
-    filled = _filled_rows(cells)
-    if filled is not None:
-        cells = [column.filter(filled) for column in cells]
-    if not cells or not len(cells[0]):
+def to_table(
+    cells: Cells,
+    name: str,
+    source: Source,
+    progress: Progress,
+    *,
+    for_saving: Callable[[Progress], Cells],
+    whole: bool = True,
+) -> Table:
+    """`for_saving` gives the same rows again, as typed. `whole` is false for a later batch."""
+    if not cells.rows:
         raise DataError(f"{name} has no rows of data")
+    check_width(len(cells.columns))
+    names = unique_names(cells.header)
+    if cells.is_array:
+        table = _of_array(cells, names, name, source)
+    else:
+        table = _of_columns(cells, names, name, source, progress, whole=whole)
+    columns, style = table.columns, table.style
 
-    def as_typed(progress: Progress) -> pl.DataFrame:
-        return reread(progress) if filled is None else reread(progress).filter(filled)
+    def records(progress: Progress) -> Records:
+        typed = for_saving(progress)
+        read = {at: column for at, column in enumerate(columns) if not typed.has_types}
+        return Records(
+            header=[
+                each or own
+                for each, own in zip(typed.header, unique_names(typed.header), strict=True)
+            ],
+            columns=[text_of(each) if each.dtype == MIXED else each for each in typed.columns],
+            style=style,
+            numbers={
+                at: pl.Series(column.values, nan_to_null=True)
+                for at, column in read.items()
+                if isinstance(column, NumberColumn)
+                and _is_plain(column)
+                and not typed.columns[at].dtype.is_numeric()
+            },
+        )
 
-    numbers = np.empty((len(cells[0]), len(cells)), order="F")
-    strings = {place: column for place, column in enumerate(cells) if column.dtype == pl.String}
-    point_seen = found.typed or any(column.dtype.is_float() for column in cells)
-    readings, decimal = read_columns(
-        strings, numbers, source, found.default_marks, point_seen, progress
-    )
-    for place, column in enumerate(cells):
-        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
-            numbers[:, place] = (
-                column if column.dtype.is_float() else column.cast(float)
-            ).to_numpy()
-        elif place not in strings:
-            numbers[:, place] = np.nan
-    for value in spelling.missing_numbers(source.na):
-        numbers[numbers == value] = np.nan
+    return replace(table, records=records)
 
-    if filled is not None:
-        check_for_second_table(numbers, strings, found.header, filled.to_numpy(), name)
-    progress("Looking at the columns")
-    summary_rows, summary_notes = find_summary_rows(numbers, strings, readings)
-    numbers[summary_rows] = np.nan
-    names = unique_names(found.header)
-    columns = _profile(names, found.header, cells, readings, numbers, summary_rows)
-    shown = {
-        place: cells[place]
-        for place, column in enumerate(columns)
-        if column.reason and not cells[place].dtype.is_float()
-    }
-    header = [typed or name for typed, name in zip(found.header, names, strict=True)]
-    plain = frozenset(place for place, column in enumerate(cells) if column.dtype.is_numeric())
-    text = Text(shown, plain, header, as_typed, replace(found.style, decimal=decimal), source.na)
+
+def _of_array(cells: Cells, names: list[str], name: str, source: Source) -> Table:
+    numbers = [column for column in cells.columns if column.dtype.is_numeric()]
+    table = array_table(name, np.column_stack([column.to_numpy() for column in numbers]), source)
+    others = [
+        column_of(*pair, ())
+        for pair in zip(names[len(numbers) :], cells.columns[len(numbers) :], strict=True)
+    ]
+    columns = (*table.columns, *(each for each in others if isinstance(each, Column)))
+    return replace(table, columns=columns, known_roles={**table.known_roles, **cells.known_roles})
+
+
+def _of_columns(
+    cells: Cells, names: list[str], name: str, source: Source, progress: Progress, *, whole: bool
+) -> Table:
+    columns, decimal = _typed_columns(cells, names, source, progress)
+    summary_rows = np.empty(0, np.intp)
+    notes: tuple[str, ...] = ()
+    if not cells.has_types:
+        numbers = {
+            at: column.values
+            for at, column in enumerate(columns)
+            if isinstance(column, NumberColumn) and column.missing < cells.rows
+        }
+        summary_rows, notes = find_summary_rows(cells, numbers, name, whole=whole)
+    if len(summary_rows):
+        # Without their words and sums, so that those shape no column.
+        columns, decimal = _typed_columns(_blanked(cells, summary_rows), names, source, progress)
+    roles = dict(cells.known_roles)
+    if cells.header[0].strip() in ("", "#") and any(cells.header) and _can_be_an_index(columns[0]):
+        roles[names[0]] = Role.IDENTIFIER  # where a data frame's index is saved
     return Table(
-        name, columns, numbers, "standard", text, summary_rows, found.notes + summary_notes
+        name=name,
+        columns=tuple(columns),
+        rows=cells.rows,
+        known_roles=roles,
+        summary_rows=summary_rows,
+        notes=cells.notes + notes,
+        style=replace(cells.style, decimal=decimal),
     )
 
 
-def _has_numbers(cells: list[pl.Series]) -> bool:
-    return any(column.dtype.is_numeric() for column in cells)
+def _typed_columns(
+    cells: Cells, names: list[str], source: Source, progress: Progress
+) -> tuple[list[Column], str]:
+    """Also returns the file's decimal mark, if it shows one."""
+    found = []
+    for place, (name, column) in enumerate(zip(names, cells.columns, strict=True)):
+        progress(f"Looking at column {place + 1:,} of {len(names):,}")
+        found.append(column_of(name, column, source.na))
+    shown = {mark for each in found if isinstance(each, Numbers) for mark in each.marks}
+    shown |= set(cells.style.decimal)
+    columns = [
+        _settled(name, each, "".join(sorted(shown)), cells.usual_marks, source)
+        if isinstance(each, Numbers)
+        else each
+        for name, each in zip(names, found, strict=True)
+    ]
+    return columns, source.decimal or (shown.pop() if len(shown) == 1 else "")
 
 
-def _filled_rows(cells: list[pl.Series]) -> pl.Series | None:
-    """Which rows have more than spaces and separators; None if all do."""
-    if not cells or _has_numbers(cells):  # only a column without gaps is read as numbers
-        return None
-    blank = pl.Series(np.arange(len(cells[0])))
-    for column in cells:
-        if column.dtype != pl.String:
-            return None
-        blank = blank.filter(column.gather(blank).str.contains(r"^[\s,;\x1a]*$").fill_null(True))
-        if blank.is_empty():
-            return None
-    return pl.repeat(True, len(cells[0]), eager=True).scatter(blank, False)
+def _settled(name: str, numbers: Numbers, shown: str, usual: str, source: Source) -> NumberColumn:
+    """The evidence for a decimal mark, best first: the user, the column, the file, the result."""
+    marks = source.decimal or numbers.marks
+    if not marks and shown == "," and "," in usual:
+        marks = ".,"  # between commas, another column's "1,2" may as well be a list
+    if not (marks or shown) and (source.earlier_decimal != "." or "." in usual):
+        marks = source.earlier_decimal  # but semicolons hint that a later file has commas
+    settle_marks(numbers, marks or shown, usual)
+    values = numbers.values
+    values[np.isinf(values) | np.isin(values, spelling.missing_numbers(source.na))] = np.nan
+    settle_units(numbers)
+    column = NumberColumn(name, values, numbers.unit, doubt=numbers.doubt)
+    may_be_codes = column.is_whole and not numbers.unit
+    if (
+        may_be_codes
+        and numbers.text.str.contains(r"^\s*(?:0\d\d|\+\d{8}|\d{16}|[A-Za-z].*\d\s*$)").any()
+    ):
+        return replace(column, typed=numbers.text)
+    return column
 
 
-def _profile(
-    names: list[str],
-    header: list[str],
-    cells: list[pl.Series],
-    readings: dict[int, Reading],
-    numbers: Array,
-    summary_rows: Array,
-) -> tuple[Column, ...]:
-    rows = len(numbers) - len(summary_rows)
-    columns = []
-    for place, (low, high, gaps) in enumerate(zip(*extents(numbers), strict=True)):
-        reading = readings.get(place, Reading())
-        missing = int(gaps) - len(summary_rows)
-        column = Column(names[place], "number", missing, float(low), float(high), "", reading.doubt)
-        dtype = cells[place].dtype
-        if reading.words > reading.numbers or not (dtype.is_numeric() or place in readings):
-            kind = "date" if _holds_dates(cells[place]) else "text"
-            reason = "list" if dtype.is_nested() else kind
-            empty = (
-                max(missing - reading.words, 0) if place in readings else cells[place].null_count()
-            )
-            column = replace(column, kind=kind, reason=reason, missing=empty)
-        else:
-            is_index = header[place].startswith("__index_level_") or (
-                place == 0 and header[0].strip() in ("", "#", "Unnamed: 0") and any(header)
-            )
-            reason = reason_to_leave_out(column, numbers[:, place], rows, is_index, reading.codes)
-            column = replace(column, kind="date" if reason == "date" else "number", reason=reason)
-        columns.append(column)
-    return tuple(columns)
+def _blanked(cells: Cells, rows: Indices) -> Cells:
+    kept = np.ones(cells.rows, bool)
+    kept[rows] = False
+    mask = pl.Series(kept)
+    return replace(
+        cells, columns=[pl.select(pl.when(mask).then(each)).to_series() for each in cells.columns]
+    )
 
 
-def _holds_dates(cells: pl.Series) -> bool:
-    if cells.dtype != pl.String:
-        return cells.dtype.is_temporal()
-    first = cells.head(200).drop_nulls().str.strip_chars()
-    return 2 * int(first.str.contains(spelling.DATE).sum()) > len(first)
+def _can_be_an_index(column: Column) -> bool:
+    return isinstance(column, NumberColumn) and column.is_whole and column.extent[0] >= 0
+
+
+def _is_plain(column: NumberColumn) -> bool:
+    """Whether its numbers say all that its cells did."""
+    return column.typed is None and not column.doubt and not column.unit

@@ -1,139 +1,126 @@
-"""Cells of text to numbers, with each column's decimal mark taken from the evidence."""
+"""Cells of text to numbers, with each column's decimal mark and unit taken from the evidence."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.files.cells import spelling
-from wine_tui.files.origin import spells_missing
-from wine_tui.files.source import Progress, Source
+from wine_tui.table.columns import spread_rows
+from wine_tui.table.units import CURRENCY_SIGNS, UNITS, conversion
 
-BATCH_CELLS = 1 << 20
-_LOOKS_NUMERIC = f"^[^0-9]{{0,7}}[0-9]|{spelling.NO_MONEY}"
+JUDGED_CELLS = 200
 
 
-@dataclass
-class Reading:
-    """What one column's text showed."""
+def _no_rows() -> Indices:
+    return np.empty(0, np.intp)
 
-    words: int = 0
-    """Cells that are neither a number nor a spelling of missing."""
-    numbers: int = 0
-    codes: bool = False
-    """Whether any cell is like 007 or +4930123456."""
+
+@dataclass(eq=False)
+class Numbers:
+    """One column's numbers, while they are being worked out."""
+
+    text: pl.Series
+    values: Values
     marks: str = ""
-    """The decimal marks that cells prove."""
+    """The decimal marks that its cells prove."""
+    unsettled: Indices = field(default_factory=_no_rows)
+    """Rows such as 1,200, whose value for now takes their mark as the decimal one."""
+    with_units: Indices = field(default_factory=_no_rows)
+    units: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
+    """Of the rows `with_units`."""
+    unit: str = ""
     doubt: str = ""
 
-
-@dataclass(frozen=True)
-class _Parsed:
-    """Columns × rows of each."""
-
-    values: Array
-    words: Array
-    codes: Array
-    points: Array
-    commas: Array
-    ambiguous: Array
-    """Such a cell's value takes its mark as the decimal one."""
+    def quote(self, row: int) -> str:
+        return f"'{self.text[int(row)].strip()}' in row {row + 1:,}"
 
 
-def read_columns(
-    columns: dict[int, pl.Series],
-    out: Array,
-    source: Source,
-    defaults: str,
-    point_seen: bool,
-    progress: Progress,
-) -> tuple[dict[int, Reading], str]:
-    """Fills those columns of `out`; returns their readings, and any decimal mark of the file.
-
-    `defaults` has "." if, lacking evidence, `1.200` is a fraction, and "," if `1,200` is whole.
-    `point_seen` says that the other columns have shown a decimal point.
-    """
-    readings: dict[int, Reading] = {}
-    unsettled: dict[int, tuple[Array, Array]] = {}
-    places = list(columns)
-    step = max(BATCH_CELLS // len(out), 1)
-    # Many short columns go through polars as one long one.
-    for start in range(0, len(places), step):
-        progress(f"Reading numbers · column {start + 1:,} of {len(places):,}")
-        batch = places[start : start + step]
-        cells = _read(
-            pl.concat([columns[place] for place in batch], rechunk=True), len(batch), source
-        )
-        out[:, batch] = cells.values.T
-        found = np.isfinite(cells.values).sum(axis=1)
-        words, codes = cells.words.sum(axis=1), cells.codes.sum(axis=1)
-        points, commas = (
-            (seen & ~cells.ambiguous).sum(axis=1) for seen in (cells.points, cells.commas)
-        )
-        for line, place in enumerate(batch):
-            marks = "." * bool(points[line]) + "," * bool(commas[line])
-            readings[place] = Reading(int(words[line]), int(found[line]), bool(codes[line]), marks)
-        for line in np.flatnonzero(cells.ambiguous.any(axis=1)).tolist():
-            rows = np.flatnonzero(cells.ambiguous[line])
-            unsettled[batch[line]] = rows, cells.commas[line, rows]
-
-    shown = {mark for each in readings.values() if each.numbers > each.words for mark in each.marks}
-    shown |= {"."} if point_seen else set()
-    for place, (rows, has_comma) in unsettled.items():
-        reading = readings[place]
-        marks = source.decimal or reading.marks or "".join(shown) or source.earlier_decimal
-        if marks == "," and "," in defaults and not (source.decimal or reading.marks):
-            marks = ".,"  # between commas, another column's "1,2" may as well be a list
-        if len(marks) != 1:
-            unclear = has_comma & ("," not in defaults) | ~has_comma & ("." not in defaults)
-            if marks or unclear.any() or ("," not in defaults and _jumps(out[:, place], rows)):
-                row = int(rows[unclear.argmax()])
-                reading.doubt = f"'{columns[place][row].strip()}' in row {row + 1:,}"
-            marks = "."
-        thousands = rows[has_comma != (marks == ",")]
-        out[thousands, place] = np.rint(out[thousands, place] * 1000)
-    return readings, source.decimal or ("".join(shown) if len(shown) == 1 else "")
+def shared_unit(cells: list[str]) -> str | None:
+    """For a column of numbers: a word after every one of them, or else "". None for any other."""
+    units = [spelling.unit_of(cell) for cell in cells]
+    numbers = sum(unit == "" or unit in spelling.UNIT_WORDS for unit in units)
+    if 2 * numbers >= len(cells):
+        return ""
+    word = units[0]
+    is_unit = word is not None and len(set(units)) == 1 and len(word) > 1 and word != "th"
+    return word if is_unit else None
 
 
-def _jumps(values: Array, rows: Array) -> bool:
-    """Whether, as in 948, 985, 1.022, these rows fit the others only as thousands."""
-    others = np.abs(np.delete(values, rows))
-    others = others[others > 0]
-    return bool(len(others) and np.median(others) > 30 * np.median(np.abs(values[rows])))
-
-
-def _read(text: pl.Series, columns: int, source: Source) -> _Parsed:
+def read_numbers(text: pl.Series, stored: pl.Series | None, own_unit: str) -> Numbers:
     """Three tiers, each for the cells that the one before leaves: plain, comma, decorated."""
-    values = text.cast(pl.Float64, strict=False)
-    bare = text
-    if values.null_count() > text.null_count():
-        bare = text.str.replace_many(list(spelling.WIDE), list(spelling.NARROW)).str.strip_chars()
-        values = bare.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    numbers = values.to_numpy(writable=True)
-    points, commas = (_has(bare, mark, literal=True) for mark in ".,")
-    codes = np.zeros(len(text), bool) if points.all() else _has(bare, spelling.CODE)
-    marked = points.any() or commas.any()
-    ambiguous = _has(bare, spelling.AMBIGUOUS) if marked else np.zeros(len(text), bool)
-    words = np.zeros(len(text), bool)
+    written = text if stored is None else text.set(stored.is_not_null(), None)
+    few = written.gather(spread_rows(len(text), JUDGED_CELLS))
+    plain = written
+    if few.str.contains(",", literal=True).any():
+        plain = written.str.replace(",", ".", literal=True)
+    parsed = plain.cast(pl.Float64, strict=False)
+    found = Numbers(text, parsed.to_numpy(writable=True))
+    _weigh_marks(found, written, parsed.is_not_null().to_numpy(), few)
+    if parsed.null_count() > written.null_count():
+        _read_decorated(
+            found, (parsed.is_null() & written.is_not_null()).arg_true().to_numpy(), own_unit
+        )
+    if stored is not None:
+        found.values = np.where(stored.is_null().to_numpy(), found.values, stored.to_numpy())
+    return found
 
-    rest = np.flatnonzero(values.is_null().to_numpy() & text.is_not_null().to_numpy())
-    if len(rest):
-        words[rest] = ~spells_missing(bare.gather(rest), source.na).to_numpy()
-        rest = rest[words[rest] & _has(bare.gather(rest), _LOOKS_NUMERIC)]
-    if len(rest):
-        plain = undecorated(bare.gather(rest))
-        by_point, by_comma = (_value(plain, mark) for mark in ".,")
-        ambiguous[rest] = _has(plain, spelling.AMBIGUOUS)
-        by_comma_first = np.isnan(by_point) | ambiguous[rest] & commas[rest]
-        numbers[rest] = np.where(by_comma_first, by_comma, by_point)
-        points[rest] = ~by_comma_first & (by_point != by_comma)
-        commas[rest] = by_comma_first
-        codes[rest] = _has(plain, spelling.CODE)
-        words[rest] = np.isnan(numbers[rest])
-    found = np.isfinite(numbers)
-    flags = (words, codes, points & found, commas & found, ambiguous & found)
-    return _Parsed(*(each.reshape(columns, -1) for each in (numbers, *flags)))
+
+def settle_marks(column: Numbers, marks: str, usual: str) -> None:
+    """Decides cells such as 1,200. `marks` is the best evidence there is; `usual` as in `Cells`."""
+    rows = column.unsettled
+    if not len(rows):
+        return
+    has_comma = _has(column.text.gather(rows), "[,，]")
+    if len(marks) != 1:
+        unclear = np.where(has_comma, "," not in usual, "." not in usual)
+        if marks or unclear.any() or ("," not in usual and _jumps(column.values, rows)):
+            column.doubt = (
+                f"{column.quote(rows[unclear.argmax()])} could have a decimal mark or a thousands "
+                "separator; name the decimal mark: --decimal . or --decimal ,"
+            )
+        marks = "."
+    thousands = rows[has_comma != (marks == ",")]
+    column.values[thousands] = np.rint(column.values[thousands] * 1000)
+
+
+def settle_units(column: Numbers) -> None:
+    """Puts the numbers into the column's commonest unit, or doubts those that do not relate."""
+    rows, units = column.with_units, column.units
+    counts = Counter(dict(units.value_counts(name="rows").sort(units.name).iter_rows()))
+    if not counts:
+        return
+    if "m" in counts and any(unit in counts for unit in ("s", "h", "d", "ms")):
+        units, counts["min"] = units.replace("m", "min"), counts.pop("m")
+    column.unit = counts.most_common(1)[0][0]
+    factors = {unit: conversion(unit, column.unit) for unit in counts}
+    bare = np.isfinite(column.values) & (column.values != 0)
+    bare[rows] = False
+    # ls -h and du -h print bytes without a unit, up to the first kilobyte.
+    bytes_are_bare = (
+        any(unit in counts for unit in ("K", "k")) and not (column.values[bare] >= 1024).any()
+    )
+    bare_factor = conversion("B" if bytes_are_bare else "", column.unit)
+
+    odd = [
+        rows[(units == unit).to_numpy()][0] for unit, factor in factors.items() if factor is None
+    ]
+    if bare.any() and bare_factor is None:
+        odd.append(bare.argmax())
+    if "B" in counts and len(counts) > 1:  # a fraction of a byte must be billions
+        in_bytes = rows[(units == "B").to_numpy()]
+        odd += in_bytes[column.values[in_bytes] % 1 != 0][:1].tolist()
+    if odd:
+        usual = rows[(units == column.unit).to_numpy()][0]
+        column.doubt = column.doubt or (
+            f"{column.quote(odd[0])} and {column.quote(usual)} are not in the same unit; "
+            "write them alike, or leave the column out"
+        )
+        return
+    column.values[rows] *= units.replace_strict(factors, return_dtype=pl.Float64).to_numpy()
+    column.values[bare] *= bare_factor or 1
 
 
 def undecorated(cells: pl.Series) -> pl.Series:
@@ -142,12 +129,92 @@ def undecorated(cells: pl.Series) -> pl.Series:
     return plain.str.replace(spelling.PRICE, "${1}").str.replace(spelling.NEGATIVE, "-${1}${2}${3}")
 
 
-def _value(plain: pl.Series, decimal: str) -> Array:
+def _weigh_marks(found: Numbers, written: pl.Series, parsed: Mask, few: pl.Series) -> None:
+    """Among cells that are only digits and one mark."""
+    for mark in ".,":
+        marked = _has(written, mark, literal=True) & parsed
+        if not marked.any():
+            continue
+        proved = few.str.contains(rf"^-?[0-9]+[{mark}](?:[0-9]{{1,2}}|[0-9]{{4,}})$").any()
+        other = "," if mark == "." else "."
+        if proved and not written.str.contains(other, literal=True).any():
+            found.marks += mark  # and then no cell can be in doubt
+            return
+        ambiguous = marked & _has(written, spelling.AMBIGUOUS)
+        found.unsettled = np.concatenate([found.unsettled, np.flatnonzero(ambiguous)])
+        found.marks += mark if (marked & ~ambiguous).any() else ""
+
+
+def _read_decorated(found: Numbers, rows: Indices, own_unit: str) -> None:
+    """Each different spelling is read once."""
+    cells = found.text.gather(rows)
+    spellings = cells.unique()
+    places = (
+        cells.cast(pl.Enum(spellings)).to_physical().to_numpy()
+        if 2 * len(spellings) < len(cells)
+        else None
+    )
+    bare = (cells if places is None else spellings).str.strip_chars()
+    bare = bare.str.replace_many(list(spelling.WIDE), list(spelling.NARROW))
+    plain = undecorated(bare)
+    units = plain.str.extract(spelling.SUFFIX, 2).alias("unit")
+    if units.null_count() < len(units):
+        known = units.is_in([*spelling.UNIT_WORDS, own_unit]).fill_null(value=False)
+        plain, units = (
+            plain.str.replace(spelling.SUFFIX, "${1}").zip_with(known, plain),
+            units.set(~known, None),
+        )
+    by_point, by_comma = _value(plain, "."), _value(plain, ",")
+    ambiguous = _has(plain, spelling.AMBIGUOUS)
+    comma_first = np.isnan(by_point) | (ambiguous & _has(plain, ",", literal=True))
+    values = np.where(comma_first, by_comma, by_point)
+    if np.isnan(values).any():
+        seconds = _seconds(bare)
+        is_duration = np.isnan(values) & np.isfinite(seconds)
+        values[is_duration], units = seconds[is_duration], units.set(pl.Series(is_duration), "s")
+    proves = np.isfinite(values) & ~ambiguous & (np.isfinite(by_point) != np.isfinite(by_comma))
+    marks = {"," if is_comma else "." for is_comma in np.unique(comma_first[proves]).tolist()}
+    found.marks = "".join(mark for mark in ".," if mark in marks or mark in found.marks)
+    units = units.fill_null(bare.str.extract(f"([{CURRENCY_SIGNS}])")).set(
+        pl.Series(np.isnan(values)), None
+    )
+    if places is not None:
+        values, ambiguous, units = values[places], ambiguous[places], units.gather(places)
+    found.values[rows] = values
+    found.unsettled = np.concatenate([found.unsettled, rows[ambiguous]])
+    found.with_units, found.units = rows[units.is_not_null().to_numpy()], units.drop_nulls()
+
+
+def _value(plain: pl.Series, decimal: str) -> Values:
     other = "," if decimal == "." else r"\."
     digits = plain.str.replace_all(f"{other}|{spelling.GROUPING}", "").str.replace("[dD]", "e")
     values = digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
     return np.where(_has(plain, spelling.number_pattern(decimal)), values, np.nan)
 
 
-def _has(cells: pl.Series, pattern: str, literal: bool = False) -> Array:
-    return cells.str.contains(pattern, literal=literal).fill_null(False).to_numpy(writable=True)
+def _seconds(cells: pl.Series) -> Values:
+    """Of 0:30:33 and 1h30m; NaN for any other cell."""
+
+    def parts(pattern: str) -> Values:
+        groups = cells.str.extract_groups(pattern).struct.unnest()
+        return groups.cast(pl.Float64, strict=False).to_numpy(writable=True)
+
+    clock, spelled = parts(spelling.CLOCK), parts(spelling.LONG_DURATION)
+    no_hours = np.isnan(clock[:, 3])
+    clock[no_hours, 2:], clock[no_hours, 1] = clock[no_hours, 1:3], np.nan
+    either = np.where(np.isnan(clock), spelled, clock)
+    seconds = np.nan_to_num(either) @ [UNITS[unit].size for unit in ("d", "h", "min", "s")]
+    return np.where(np.isnan(either).all(axis=1), np.nan, seconds)
+
+
+def _jumps(values: Values, rows: Indices) -> bool:
+    """Whether, as in 948, 985, 1.022, these rows fit the others only as thousands."""
+    others = np.abs(np.delete(values, rows))
+    others = others[others > 0]
+    return bool(len(others) and np.median(others) > 30 * np.median(np.abs(values[rows])))
+
+
+def _has(cells: pl.Series, pattern: str, *, literal: bool = False) -> Mask:
+    return (
+        cells.str.contains(pattern, literal=literal).fill_null(value=False).to_numpy(writable=True)
+    )

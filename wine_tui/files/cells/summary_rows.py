@@ -1,11 +1,19 @@
-"""Rows that are about the data rather than of it: totals, footnotes and comments."""
+"""Rows that are about the data rather than of it. They are saved, but never clustered.
+
+A statistic is a row that is called one, such as Total or Mean, and whose numbers are that
+statistic of the rows above: a word alone is never enough. A note is a row without any number that
+has words where numbers belong, or nothing but a comment or a footnote.
+"""
+
+import re
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices, Values
 from wine_tui.errors import DataError
-from wine_tui.files.cells.numbers import Reading
+from wine_tui.files.cells.cells import Cells, text_of
 from wine_tui.files.cells.spelling import is_comment, is_missing
 from wine_tui.wording import counted, some
 
@@ -13,138 +21,200 @@ TOTAL = (
     r"(?i)\b(?:sub-?|grand )?totals?\b"
     r"|^\s*(?:suma?|summe|gesamt|insgesamt|totale|totaal|合计|合計|итого|всего)\b"
 )
-SUMMARY = r"(?i)^\s*(?:average|avg|mean|all|overall):?\s*$"
-"""Also ordinary words, so they count only in the last rows."""
-STATISTIC = (
-    r"(?i)^\s*(?:min(?:imum)?|max(?:imum)?|count|n|median|mean|average|avg|sum|total|variance"
-    r"|sd|std|st(?:andar)?d?\.? ?dev(?:iation|\.)?):?\s*$"
-)
-LAST_ROWS = 3
-MOST_SUBTOTALS = 2000
-SUMMED_COLUMNS = 50
+Statistic = Callable[[Values], float]
+STATISTICS: dict[str, tuple[Statistic, ...]] = {
+    rf"{TOTAL}|^(?:all|overall):?$": (np.sum, np.mean),  # ratios and prices do not add up
+    r"(?i)^(?:mean|average|avg):?$": (np.mean,),
+    r"(?i)^median:?$": (np.median,),
+    r"(?i)^min(?:imum)?:?$": (np.min,),
+    r"(?i)^max(?:imum)?:?$": (np.max,),
+    r"(?i)^(?:count|n):?$": (len,),
+    r"(?i)^variance:?$": (
+        np.var,
+        lambda values: np.var(values) * len(values) / max(len(values) - 1, 1),
+    ),
+    r"(?i)^(?:sd|std|st(?:andar)?d?\.? ?dev(?:iation|\.)?):?$": (
+        np.std,
+        lambda values: np.std(values) * (len(values) / max(len(values) - 1, 1)) ** 0.5,
+    ),
+}
+LAST_ROWS = 12
+SEARCHED_ROWS = 100_000
+"""A longer table is searched for subtotals only if it ends in a total."""
+CHECKED_COLUMNS = 50
 ROUNDED = 5e-3
 
 
 def find_summary_rows(
-    numbers: Array, strings: dict[int, pl.Series], readings: dict[int, Reading]
-) -> tuple[Array, tuple[str, ...]]:
-    """Those rows, and a phrase for each kind found."""
-    worded = [strings[place] for place, reading in readings.items() if reading.words][:3]
-    numeric = [
-        place
-        for place in range(numbers.shape[1])
-        if place not in readings or readings[place].numbers > readings[place].words
+    cells: Cells, numbers: dict[int, Values], name: str, *, whole: bool
+) -> tuple[Indices, tuple[str, ...]]:
+    """Those rows, and a phrase for each kind. `whole` is false for a later batch of a file."""
+    notes = _notes(cells, numbers, name)
+    data = np.delete(np.arange(cells.rows), notes) if notes else np.arange(cells.rows)
+    worded = [column for column in cells.columns if not column.dtype.is_numeric()][:3]
+    measured = [
+        values[data] if notes else values for values in list(numbers.values())[:CHECKED_COLUMNS]
     ]
-    comments = []
-    if 0 in readings and readings[0].words:
-        comments = _comments(numbers, strings, first_is_numeric=0 in numeric)
-    end = len(numbers)
-    while end - 1 in comments:
-        end -= 1
-    statistics = _statistics([cells[:end] for cells in worded])
-    end -= len(statistics)
-    columns = [numbers[:end, place] for place in numeric[:SUMMED_COLUMNS]]
-    totals = _totals(columns, [cells[:end] for cells in worded]) if columns and end else []
-    totals += statistics
-    notes = []
-    if totals:
-        notes.append(f"totals in row {some([f'{row + 1:,}' for row in totals])}")
-    if comments:
-        notes.append(f"{counted(len(comments), 'row')} of notes")
-    return np.array(sorted({*totals, *comments}), np.intp), tuple(notes)
-
-
-def check_for_second_table(
-    numbers: Array, strings: dict[int, pl.Series], header: list[str], filled: Array, name: str
-) -> None:
-    """Other names after a blank row would put other measurements into these columns."""
-    numeric = np.flatnonzero(np.isfinite(numbers[:50]).any(axis=0))[:SUMMED_COLUMNS].tolist()
-    after_blank = (np.cumsum(filled) - 1)[1:][filled[1:] & ~filled[:-1]]
-    for row in after_blank[np.isnan(numbers[after_blank]).all(axis=1)][:MOST_SUBTOTALS].tolist():
-        cells = {place: (strings[place][row] or "").strip() for place in numeric}
-        renamed = all(
-            not is_missing(cell) and cell != header[at].strip() for at, cell in cells.items()
-        )
-        if len(cells) > 1 and renamed and np.isfinite(numbers[row + 1 : row + 2]).any():
-            raise DataError(
-                f"{name} has a second table after data row {row:,} ({some(list(cells.values()))}); "
-                "put each table in a file or sheet of its own"
+    totals = []
+    if measured and len(data) > 1:
+        totals = data[
+            _statistics(
+                measured,
+                [column.gather(data) if notes else column for column in worded],
+                whole=whole,
             )
+        ].tolist()
+    leading = sum(row == place for place, row in enumerate(notes))
+    phrases = []
+    if leading:
+        phrases.append(f"{counted(leading, 'row')} of text under the header (questions or units)")
+    if totals:
+        phrases.append(f"totals in row {some([f'{row + 1:,}' for row in totals])}")
+    if len(notes) > leading:
+        phrases.append(f"{counted(len(notes) - leading, 'row')} of notes")
+    return np.array(sorted({*notes, *totals}), np.intp), tuple(phrases)
 
 
-def _comments(numbers: Array, strings: dict[int, pl.Series], first_is_numeric: bool) -> list[int]:
-    """Rows of one cell: marked as comments, or sentences below the table."""
-    if len(strings) < numbers.shape[1]:
-        return []
-    rows = np.flatnonzero(np.isnan(numbers[:, 0]) & np.isnan(numbers[:, -1]))
-    for place in range(1, numbers.shape[1]):
-        if len(rows):
-            empty = strings[place].gather(rows).fill_null("").str.strip_chars() == ""
-            rows = rows[empty.to_numpy()]
+def _notes(cells: Cells, numbers: dict[int, Values], name: str) -> list[int]:
+    rows = np.arange(cells.rows)
+    for values in numbers.values():
+        rows = (
+            rows[np.isnan(values[rows])]
+            if len(rows) < cells.rows
+            else np.flatnonzero(np.isnan(values))
+        )
+        if not len(rows):
+            return []
+    texts = pl.DataFrame(
+        {
+            str(at): text_of(column.gather(rows)).str.strip_chars().fill_null("")
+            for at, column in enumerate(cells.columns)
+        }
+    )
+    has_words = (
+        pl.sum_horizontal(pl.lit(0), *(pl.col(str(at)).str.len_bytes() > 0 for at in numbers)) > 0
+    )
+    alone = pl.all_horizontal(
+        pl.lit(value=True), *(pl.col(each) == "" for each in texts.columns[1:])
+    )
+    repeats_header = pl.col("0") == cells.header[0].strip()
+    suspects = texts.with_columns(row=pl.Series(rows)).filter(has_words | alone | repeats_header)
+    header = [each.strip() for each in cells.header]
+    notes: list[int] = []
+    for *typed, row in reversed(suspects.rows()):
+        words = [typed[at] for at in numbers if not is_missing(typed[at])]
+        is_names = len(words) == len(numbers) > 0
+        if any(typed[1:]) or len(typed) == 1:
+            is_note = (
+                typed == header
+                or is_comment(typed[0])
+                or (is_names and len(typed) > 1 and _is_leading(row, rows))
+            )
+            if (
+                is_names
+                and len(words) > 1
+                and not is_note
+                and row in cells.after_blank
+                and row + 1 not in rows
+                and row + 1 < cells.rows
+            ):
+                raise DataError(
+                    f"{name} has a second table after data row {row:,} ({some(words)}); "
+                    "put each table in a file or sheet of its own"
+                )
+        else:
+            at_end = row == cells.rows - 1 - len(notes)
+            is_sentence = ":" in typed[0] or len(typed[0].split()) > 3
+            is_note = (
+                is_comment(typed[0]) or (0 in numbers and bool(words)) or (at_end and is_sentence)
+            )
+        if is_note:
+            notes.append(row)
+    return notes[::-1]
 
-    def is_footnote(cell: str) -> bool:
-        no_name = first_is_numeric or ":" in cell or len(cell.split()) > 3
-        return no_name and numbers.shape[1] > 1 and not is_missing(cell)
 
-    below = rows == np.arange(len(numbers) - len(rows), len(numbers))
-    cells = strings[0].gather(rows).fill_null("")
-    return [
-        int(row)
-        for row, cell, last in zip(rows, cells, below, strict=True)
-        if is_comment(cell) or (last and is_footnote(cell))
-    ]
+def _is_leading(row: int, rows_without_numbers: Indices) -> bool:
+    return row < len(rows_without_numbers) and bool(rows_without_numbers[row] == row)
 
 
-def _statistics(labels: list[pl.Series]) -> list[int]:
-    """Two or more last rows called Min, Max, Count and the like, as no other row is."""
-    for cells in labels:
-        if cells.tail(2).str.contains(STATISTIC).sum() == 2:
-            rows = cells.str.contains(STATISTIC).arg_true().to_list()
-            if 0 < rows[0] == len(cells) - len(rows) and cells.tail(len(rows)).is_unique().all():
-                return rows
-    return []
-
-
-def _totals(columns: list[Array], labels: list[pl.Series]) -> list[int]:
-    """A word is never enough: the numbers have to bear it out."""
+def _statistics(columns: list[Values], labels: Sequence[pl.Series], *, whole: bool) -> list[int]:
     count = len(columns[0])
-    called = {row for cells in labels for row in cells.str.contains(TOTAL).arg_true()}
-    for cells in labels:
-        summaries = cells.str.contains(SUMMARY).arg_true().to_list()
-        if summaries and summaries[0] >= count - LAST_ROWS:
-            called.update(summaries)
-    if len(called) > min(MOST_SUBTOTALS, count / 2):
-        called = {row for row in called if row >= count - 1}
-    found = _called_totals(columns, np.array(sorted(called))) if called else []
-    if not found and count >= (4 if labels else 6) and _last_row_sums_the_rest(columns):
-        return [count - 1]
-    return found
-
-
-def _called_totals(columns: list[Array], rows: Array) -> list[int]:
-    stated, whole, mean, part = np.zeros((4, len(rows)), int)
-    for values in columns:
-        present = np.isfinite(values)
-        present[rows] = False
-        claims, running = values[rows], np.cumsum(np.where(present, values, 0))
-        says = np.isfinite(claims) & (claims != 0)
-        stated += says
-        for votes, expected in (
-            (whole, running[-1]),
-            (mean, running[-1] / max(present.sum(), 1)),
-            (part, np.diff(running[rows], prepend=0)),
+    called = {}
+    for row in range(count - 1, max(count - 1 - LAST_ROWS, 0), -1):
+        words = [(text_of(column[row : row + 1])[0] or "").strip()[:100] for column in labels]
+        kinds = [
+            each
+            for pattern, each in STATISTICS.items()
+            if any(re.search(pattern, word) for word in words)
+        ]
+        if not kinds:
+            break
+        called[row] = kinds[0]
+    subtotals = _subtotals(columns, labels) if called or count <= SEARCHED_ROWS else []
+    # People can be called Max, so the data may reach into the rows that are called something.
+    for end in sorted(called):
+        data = [
+            np.delete(values[:end], [row for row in subtotals if row < end]) for values in columns
+        ]
+        rest = [row for row in called if row >= end and row not in subtotals]
+        if all(
+            _is_statistic([values[row] for values in columns], data, called[row], whole=whole)
+            for row in rest
         ):
-            votes += says & np.isclose(claims, expected, rtol=ROUNDED, atol=0)
-    last = rows >= len(columns[0]) - LAST_ROWS
-    # Ratios and prices do not add up, so a total need not agree in every column.
-    grand = (2 * whole > stated) | last & ((whole > 0) | (2 * mean > stated))
-    subtotal = (part > 0) & (2 * part >= stated) & ~grand
-    if 2 * subtotal.sum() <= (~grand).sum():  # then "total" is a category, and these are chance
-        subtotal[:] = False
-    return [int(row) for row in rows[grand | subtotal]]
+            return sorted({*subtotals, *rest})
+    if not subtotals and count >= (4 if labels else 6) and _last_row_sums_the_rest(columns):
+        return [count - 1]
+    return subtotals
 
 
-def _last_row_sums_the_rest(columns: list[Array]) -> bool:
+def _is_statistic(
+    claims: list[float], data: list[Values], statistics: tuple[Statistic, ...], *, whole: bool
+) -> bool:
+    matches = []
+    for claim, values in zip(claims, data, strict=True):
+        values = values[np.isfinite(values)]
+        if np.isfinite(claim) and len(values):
+            if (
+                np.sum in statistics
+                and claim
+                and (_is_near(claim, values.sum()) or (not whole and claim > values.sum() > 0))
+            ):
+                return True
+            matches.append(
+                any(_is_near(claim, statistic(values), rounded=True) for statistic in statistics)
+            )
+    return 2 * sum(matches) > len(matches)
+
+
+def _is_near(claim: float, exact: float, *, rounded: bool = False) -> bool:
+    """`rounded` also allows for a claim that is given to two digits."""
+    return bool(abs(claim - exact) <= ROUNDED * abs(exact)) or (
+        rounded and claim == float(f"{exact:.2g}")
+    )
+
+
+def _subtotals(columns: list[Values], labels: Sequence[pl.Series]) -> list[int]:
+    """Rows called a total that sum the rows since the last such. If few do, it is a category."""
+    called = sorted(
+        {row for column in labels for row in text_of(column).str.contains(TOTAL).arg_true()}
+    )
+    if not called or len(called) > len(columns[0]) / 2 + 1:
+        return []
+    rows = np.array(called)
+    stated, matched = np.zeros((2, len(rows)), int)
+    for values in columns:
+        summed = np.nan_to_num(values)
+        summed[rows] = 0
+        says = np.isfinite(values[rows]) & (values[rows] != 0)
+        stated += says
+        parts = np.diff(np.cumsum(summed)[rows], prepend=0)
+        matched += says & np.isclose(values[rows], parts, rtol=ROUNDED, atol=0)
+    is_subtotal = (matched > 0) & (2 * matched >= stated)
+    inner = np.count_nonzero(is_subtotal | (rows < len(columns[0]) - 1))
+    return [int(row) for row in rows[is_subtotal]] if 2 * is_subtotal.sum() > inner else []
+
+
+def _last_row_sums_the_rest(columns: list[Values]) -> bool:
     """Without a word to say so, it takes every number of the row, and at least two."""
     stated = [values for values in columns if np.isfinite(values[-1]) and values[-1]]
     return len(stated) > 1 and all(

@@ -1,8 +1,9 @@
 """Where results are written: checked before the work, and whole or not at all."""
 
+import io
 import os
 import secrets
-import shutil
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,8 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wine_tui.errors import DataError
-
-TABLE_FORMATS = (".csv", ".tsv", ".parquet", ".npy")
+from wine_tui.files.input import find_inputs
 
 _unfinished: set[Path] = set()
 
@@ -24,14 +24,14 @@ def format_of(path: str) -> str:
     return ".csv" if path == "-" else Path(path).suffix.lower()
 
 
-def check(path: str, formats: Sequence[str], inputs: Sequence[str | None], force: bool) -> None:
+def check(path: str, formats: Sequence[str], inputs: Sequence[str], *, force: bool) -> None:
     if path == "-":
         return
     target = Path(os.path.realpath(path))
     try:
         if target.is_dir() or path.endswith(os.sep):
             raise DataError(f"{path} is a folder; name a file in it")
-        if target.exists() and any(_is_same(target, other) for other in inputs if other):
+        if target.exists() and any(_is_input(target, other) for other in inputs):
             raise DataError(f"{path} is the input, which is never replaced; choose another name")
         if format_of(path) not in formats:
             raise DataError(
@@ -51,20 +51,22 @@ def check(path: str, formats: Sequence[str], inputs: Sequence[str | None], force
 
 
 @contextmanager
-def writing(path: str, force: bool) -> Iterator[BinaryIO]:
+def writing(path: str, *, force: bool) -> Iterator[BinaryIO]:
     """A temporary file that takes the name only once it is complete."""
     if path == "-":
         sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with _standard_output() as file:
+            yield file
         return
     target = Path(os.path.realpath(path))
     temporary = _temporary_beside(target)
     _unfinished.add(temporary)
     try:
-        with open(temporary, "xb") as file:
+        # Private from the start if it replaces a file, which may itself be private.
+        mode = 0o600 if target.exists() else 0o666
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if target.exists():
-                shutil.copymode(target, temporary)
+                _take_ownership(temporary, target.stat())
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -83,6 +85,39 @@ def discard_unfinished() -> None:
     for temporary in list(_unfinished):
         with suppress(OSError):
             temporary.unlink()
+
+
+@contextmanager
+def _standard_output() -> Iterator[BinaryIO]:
+    """Under `python -u` it is unbuffered, and a write can then stop short without an error."""
+    raw = sys.stdout.buffer
+    if not isinstance(raw, io.RawIOBase):
+        yield raw
+        raw.flush()
+        return
+    with open(raw.fileno(), "wb", closefd=False) as buffered:
+        yield buffered
+
+
+def _take_ownership(path: Path, replaced: os.stat_result) -> None:
+    """Owner, group and permissions, as far as is allowed. The file never becomes more readable."""
+    mode = stat.S_IMODE(replaced.st_mode) & 0o777
+    if sys.platform != "win32":
+        for owner, group in ((-1, replaced.st_gid), (replaced.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(path, owner, group)
+        if path.stat().st_gid != replaced.st_gid:
+            # The old group's members now count as others, and the new group's did before.
+            shared = mode >> 3 & mode & 0o7
+            mode = mode & 0o700 | shared << 3 | shared
+    with suppress(PermissionError):
+        path.chmod(mode)
+
+
+def _is_input(target: Path, source: str) -> bool:
+    if os.path.isdir(source):
+        return any(_is_same(target, file.path) for file in find_inputs([source]))
+    return _is_same(target, source)
 
 
 def _temporary_beside(target: Path) -> Path:

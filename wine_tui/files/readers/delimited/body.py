@@ -1,124 +1,159 @@
-"""The rows below the header. polars parses them; `csv` first tidies what polars would misread."""
+"""The rows below the header. polars parses them, once what it would misread is tidied."""
 
 import csv
 import io
+import re
 from collections.abc import Mapping
-from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
 from wine_tui.files.cells.spelling import is_comment, is_number
-from wine_tui.files.readers.delimited import dialect
-from wine_tui.files.readers.delimited.dialect import GAPS, SPACES
-from wine_tui.files.readers.delimited.layout import Layout
+from wine_tui.files.readers.delimited.dialect import (
+    Dialect,
+    Drawn,
+    QuoteError,
+    Separated,
+    Spaced,
+    is_blank,
+)
 
 QUOTE = ord('"')
-PIECE = 1 << 20
+SCANNED_BYTES = 1 << 20
+USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "?"]
 
 
 class Body:
-    def __init__(self, name: str, separator: str, layout: Layout) -> None:
-        self._name = name
-        self._separator = separator
-        self._width = len(layout.header)
-        self._start = layout.body[0][0]
-        self._untidy = len(layout.body[0][1]) != self._width
+    """One piece of a file, which starts and ends where rows do."""
 
-    def read(self, data: bytes, numbers: Mapping[str, pl.DataType]) -> pl.DataFrame:
-        """Columns named by their place, all text but for `numbers` that turn out to be plain."""
-        self._untidy = self._untidy or not self._is_regular(data)
-        if self._untidy:
-            data = self._tidy(data)
+    def __init__(self, data: bytes, dialect: Dialect, width: int, *, name: str, line: int) -> None:
+        """`line` is the number of the file's lines above it."""
+        self._data, self._dialect, self._width = data, dialect, width
+        self._name, self._line = name, line
+        self._separator = self._regular_separator()
+        self._tidied = False
+
+    def read(self, types: Mapping[int, pl.DataType]) -> list[pl.Series]:
+        """Columns of text, but for those of `types` in which every cell is of that type."""
+        if not self._separator:
+            self._tidy()
         try:
-            frame = self._scan(data, numbers).collect()
-        except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
-            if self._untidy:
+            return self._read(types)
+        except pl.exceptions.PolarsError:
+            if self._tidied:
                 raise
             # A line has too many cells, and polars does not say which, or whether they are empty.
-            self._untidy = True
-            return self.read(data, numbers)
-        # A gap in a column read as numbers may be "NA", "$3" or "oops", so look at its text.
-        if gaps := [cells.name for cells in frame if cells.name in numbers and cells.has_nulls()]:
-            frame = frame.with_columns(self._scan(data, {}).select(gaps).collect())
-        if b'"' in data:
-            self._check_for_swallowed_rows(frame)
-        return frame
+            self._tidy()
+            return self._read(types)
 
-    def _scan(self, data: bytes, numbers: Mapping[str, pl.DataType]) -> pl.LazyFrame:
-        schema = {str(place): pl.String() for place in range(self._width)}
-        return pl.scan_csv(
-            data,
+    def _read(self, types: Mapping[int, pl.DataType]) -> list[pl.Series]:
+        numbers = [at for at, dtype in types.items() if dtype.is_numeric()]
+        try:
+            columns = self._parse(types, gaps=numbers)
+            if not _has_row_of_gaps([columns[at] for at in numbers]):  # which may be blank, or not
+                return columns
+        except pl.exceptions.ComputeError:
+            if not numbers:
+                raise
+        # A gap may now be "$3" or "oops", so those columns that have any are read as text.
+        columns = self._parse(types, lenient=True)
+        gappy = {at for at in numbers if columns[at].has_nulls()}
+        return self._parse({at: dtype for at, dtype in types.items() if at not in gappy})
+
+    def _parse(
+        self,
+        types: Mapping[int, pl.DataType],
+        *,
+        gaps: list[int] | None = None,
+        lenient: bool = False,
+    ) -> list[pl.Series]:
+        return pl.read_csv(
+            self._data,
             has_header=False,
-            separator="," if self._untidy else self._separator,
-            skip_lines=0 if self._untidy else self._start,
-            schema={**schema, **numbers},
-            ignore_errors=bool(numbers),
+            separator=self._separator,
+            schema={str(at): types.get(at, pl.String()) for at in range(self._width)},
+            null_values=USUAL_GAPS if gaps else None,
+            ignore_errors=lenient,
+            raise_if_empty=False,
+        ).get_columns()
+
+    def _regular_separator(self) -> str:
+        """The one byte that parts the cells, if polars can read the piece as it is; else empty."""
+        data, dialect = self._data, self._dialect
+        if dialect == Spaced():
+            padding = (b"\t", b"  ", b"\n ", b" \n", b" \r")
+            separator = (
+                "" if data.startswith(b" ") or any(each in data for each in padding) else " "
+            )
+        elif isinstance(dialect, Separated) and dialect.separator.isascii() and not dialect.padded:
+            separator = dialect.separator
+        else:
+            return ""
+        if not separator or (b"\r" in data and re.search(rb"\r[^\n]", data)):
+            return ""
+        first = next(
+            dialect.split(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")), (0, [])
         )
-
-    def _is_regular(self, data: bytes) -> bool:
-        """One byte parts the cells, and every quote wraps a whole cell."""
-        offset = sum(map(len, islice(io.BytesIO(data), self._start)))
-        if len(self._separator.encode()) > 1:
-            return False
-        padding = (b"\t", b"  ", b"\n ", b" \n", b" \r")
-        if self._separator == SPACES and (
-            data[offset] == ord(" ") or any(data.find(gap, offset) >= 0 for gap in padding)
+        regular = len(first[1]) == self._width and _quotes_wrap_cells(data, separator)
+        if (
+            separator == " "
+            and data.count(b" ") < (self._width - 1) * data.rstrip().count(b"\n") + self._width - 1
         ):
-            return False
-        if data.find(b'"', offset) < 0:
-            return True
-        codes = np.frombuffer(data, np.uint8, offset=offset)
-        may_adjoin = np.isin(np.arange(256), (ord(self._separator), QUOTE, ord("\n"), ord("\r")))
-        seen = 0
-        for start in range(0, len(codes), PIECE):
-            quotes = (codes[start : start + PIECE] == QUOTE).nonzero()[0] + start
-            outside = np.concatenate([quotes[seen % 2 :: 2] - 1, quotes[1 - seen % 2 :: 2] + 1])
-            if not may_adjoin[codes.take(outside, mode="clip")].all():
-                return False
-            seen += len(quotes)
-        return seen % 2 == 0
+            return ""
+        return separator if regular else ""
 
-    def _tidy(self, data: bytes) -> bytes:
+    def _tidy(self) -> None:
         out = io.TextIOWrapper(buffer := io.BytesIO(), "utf-8", newline="")
-        lines = islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="\n"), self._start, None)
+        lines = io.TextIOWrapper(io.BytesIO(self._data), "utf-8", newline="")
         try:
             csv.writer(out).writerows(
                 cells if len(cells) == self._width else self._fitted(line, cells)
-                for line, cells in dialect.split(lines, self._separator, strict=True)
+                for line, cells in self._dialect.split(lines, strict=True)
             )
-        except dialect.QuoteError as error:
-            raise self._bad_quote(error.line) from error
+        except QuoteError as error:
+            raise self._bad_line(
+                error.line,
+                "a quote does not close at the end of its cell; remove it, or wrap the cell in "
+                'quotes and write it as ""',
+            ) from error
         out.flush()
-        return buffer.getvalue()
+        self._data, self._separator, self._tidied = buffer.getvalue(), ",", True
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         """Only where cells are aligned does a short line leave in doubt which cell is missing."""
-        aligned = self._separator in (SPACES, GAPS)
-        if dialect.is_blank(cells if aligned else cells[self._width :]):
+        separated = isinstance(self._dialect, Separated | Drawn)
+        if is_blank(cells[self._width :] if separated else cells):
             return (cells + [""] * self._width)[: self._width]
         if is_comment(cells[0]) or not any(map(is_number, cells)):
-            return [self._separator.join(cells), *[""] * (self._width - 1)]
-        raise DataError(
-            f"{self._name}, line {self._start + line + 1:,}: {len(cells)} cells where the table "
-            f"has {self._width}; mend that line, or set --separator"
+            joiner = self._dialect.separator if isinstance(self._dialect, Separated) else " "
+            return [joiner.join(cells), *[""] * (self._width - 1)]
+        raise self._bad_line(
+            line,
+            f"{len(cells)} cells where the table has {self._width}; "
+            "mend that line, or set --separator",
         )
 
-    def _check_for_swallowed_rows(self, frame: pl.DataFrame) -> None:
-        """Two stray quotes make one cell of the rows between them, and break no rule of CSV."""
-        for column in frame.select(pl.col(pl.String)).iter_columns():
-            breaks = column.str.count_matches("\n", literal=True)
-            if self._width == 1 or not breaks.sum():
-                continue
-            parts = column.str.count_matches(self._separator, literal=True)
-            for row in ((breaks > 0) & (parts >= breaks * (self._width - 1))).arg_true():
-                cells = column[row].replace("\n", self._separator).split(self._separator)
-                if sum(map(is_number, cells)) >= breaks[row]:
-                    raise self._bad_quote(row + int(breaks[:row].sum()))
+    def _bad_line(self, line: int, problem: str) -> DataError:
+        return DataError(f"{self._name}, line {self._line + line + 1:,}: {problem}")
 
-    def _bad_quote(self, line: int) -> DataError:
-        return DataError(
-            f"{self._name}, line {self._start + line + 1:,}: a quote does not close at the end of "
-            'its cell; remove it, or wrap the cell in quotes and write it as ""'
-        )
+
+def _has_row_of_gaps(columns: list[pl.Series]) -> bool:
+    if not columns or not all(column.has_nulls() for column in columns):
+        return False
+    return bool(pl.DataFrame(columns).select(pl.all_horizontal(pl.all().is_null()).any()).item())
+
+
+def _quotes_wrap_cells(data: bytes, separator: str) -> bool:
+    if b'"' not in data:
+        return True
+    codes = np.frombuffer(data, np.uint8)
+    may_adjoin = np.isin(np.arange(256), (ord(separator), QUOTE, ord("\n"), ord("\r")))
+    seen = 0
+    for start in range(0, len(codes), SCANNED_BYTES):
+        quotes = (codes[start : start + SCANNED_BYTES] == QUOTE).nonzero()[0] + start
+        outside = np.concatenate([quotes[seen % 2 :: 2] - 1, quotes[1 - seen % 2 :: 2] + 1])
+        if not may_adjoin[codes.take(outside, mode="clip")].all():
+            return False
+        seen += len(quotes)
+    return seen % 2 == 0

@@ -1,43 +1,27 @@
-"""Splitting lines into cells, and choosing the separator from the first lines."""
+"""The ways of cutting lines into cells, and choosing one from a file's first lines."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
+from typing import Protocol, TypeAlias
 
 from wine_tui.files.cells.spelling import is_comment, is_number
 
-SPACES = " "
-GAPS = "  "
-"""Columns aligned two or more spaces apart, with single spaces inside cells."""
 NO_SEPARATOR = "\x1f"
-SEPARATORS = ("\t", ";", "|", ",", SPACES, GAPS)
-SAMPLE_CELLS = 3000
+JUDGED_LINES = 100
+JUDGED_CELLS = 600
+_RULE = re.compile(r"[\s|+:│┃┼├┤┬┴┌┐└┘╞╡╪╭╮╰╯]*[-=─━═]{2}[-=─━═\s|+:│┃┼├┤┬┴┌┐└┘╞╡╪╭╮╰╯]*")
+_ROW_COUNT = re.compile(r"\(\d+ rows?\)|\d+ rows? in set.*")
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|\S+')
 
-Row = tuple[int, list[str]]
+csv.field_size_limit(2**31 - 1)
+
+Row: TypeAlias = tuple[int, list[str]]
 """The line that a row starts on, counting from 0, and its cells."""
-
-
-def split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    elif separator == GAPS:
-        lines, separator = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
-    else:
-        after_quote = re.compile(
-            rf'(?<=[^"{re.escape(separator)}]") +(?={re.escape(separator)}|\r?$)'
-        )
-        lines = (after_quote.sub("", line) if '" ' in line else line for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    start = 0
-    try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num
-    except csv.Error as error:
-        raise QuoteError(start) from error
 
 
 class QuoteError(Exception):
@@ -45,54 +29,197 @@ class QuoteError(Exception):
         self.line = line
 
 
+class Dialect(Protocol):
+    def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        """`strict` raises `QuoteError` where a quote does not close."""
+
+
+@dataclass(frozen=True)
+class Separated:
+    """CSV, with any separator."""
+
+    separator: str
+    padded: bool = False
+    """Whether spaces stand between separators and quotes, as in `"a" , "b"`."""
+
+    def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        if self.padded:
+            mark = re.escape(self.separator)
+            after_quote = re.compile(rf'(?<=[^"{mark}]") +(?={mark}|\r?$)')
+            lines = (after_quote.sub("", line) for line in lines)
+        reader = csv.reader(
+            lines, delimiter=self.separator, skipinitialspace=self.padded, strict=strict
+        )
+        start = 0
+        try:
+            for cells in reader:
+                yield start, cells
+                start = reader.line_num
+        except csv.Error as error:
+            raise QuoteError(start) from error
+
+
+@dataclass(frozen=True)
+class Spaced:
+    """Any run of spaces parts cells."""
+
+    width: int | None = None
+    """If set, the last of that many columns takes the rest of the line, as in the output of ps."""
+
+    def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        for number, line in enumerate(lines):
+            line = line.strip()
+            if '"' not in line and line.isascii():
+                yield number, line.split(None, self.width - 1 if self.width else -1)
+                continue
+            words = list(_WORD.finditer(line.replace("\xa0", "_").replace("\u202f", "_")))
+            cells = [
+                line[w.start() : w.end()]
+                if w[1] is None
+                else line[w.start() + 1 : w.end() - 1].replace('""', '"')
+                for w in words
+            ]
+            if self.width and len(cells) > self.width:
+                cells[self.width - 1 :] = [line[words[self.width - 1].start() :]]
+            yield number, cells
+
+
+class Aligned:
+    """Columns are two or more spaces apart, and single spaces stand inside cells."""
+
+    def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        return enumerate(re.split(r"\s{2,}|\t", line.strip()) for line in lines)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A table with rules, as Markdown, psql, mysql and sqlite3 draw it."""
+
+    starts: tuple[int, ...] = ()
+    """Where each column starts, if no bars part them."""
+    framed: bool = False
+
+    def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        for number, line in enumerate(lines):
+            bare = line.strip()
+            if not bare or _is_rule(bare) or _ROW_COUNT.fullmatch(bare):
+                continue
+            if self.starts:
+                cells = [
+                    line[a:b] for a, b in zip(self.starts, (*self.starts[1:], None), strict=True)
+                ]
+            else:
+                cells = re.split(r"(?<!\\)[|│┃]", bare)
+                if self.framed and len(cells) > 2:
+                    cells = cells[1:] if cells[-1] else cells[1:-1]
+            yield number, [cell.strip().replace("\\|", "|") for cell in cells]
+
+
 def is_blank(cells: Iterable[str]) -> bool:
     return not any(cell.strip(" \t\r\n,;\xa0\x1a") for cell in cells)
 
 
-def first_rows(lines: list[str], separator: str, most: int) -> list[Row]:
+def first_rows(lines: list[str], dialect: Dialect, most: int) -> list[Row]:
     """Rows that are not blank. A bad quote ends them; reading the whole file reports it."""
     rows: list[Row] = []
     with suppress(QuoteError):
-        rows.extend(islice((row for row in split(lines, separator) if not is_blank(row[1])), most))
+        rows.extend(islice((row for row in dialect.split(lines) if not is_blank(row[1])), most))
     return rows
 
 
-def choose_separator(lines: list[str], decimal: str | None) -> str:
+def choose_dialect(lines: list[str], separator: str | None, decimal: str | None) -> Dialect:
     """The one that cuts the most lines into equally many cells, and the most cells into numbers."""
+    if separator is not None:
+        return _spaced(lines) if separator == " " else _separated(lines, separator)
+    if drawn := _drawn(lines):
+        return drawn
     lines = [line for line in lines if line.strip() and not is_comment(line)] or lines
     if _is_one_column(lines, decimal):
-        return NO_SEPARATOR
-    scores = {separator: _score(lines, separator) for separator in SEPARATORS}
+        return Separated(NO_SEPARATOR)
+    marks = [mark for mark in "\t;|," if any(mark in line for line in lines)]
+    scores: dict[Dialect, tuple[float, float]] = {
+        dialect: _score(lines, dialect) for dialect in (_separated(lines, mark) for mark in marks)
+    }
+    # Spaces also stand inside cells, so they are tried only if no separator plainly fits.
+    if not any(evenness >= 1 and numbers > 0.5 for numbers, evenness in scores.values()):
+        scores |= {dialect: _score(lines, dialect) for dialect in (_spaced(lines), Aligned())}
     best = max(scores, key=scores.__getitem__)
-    if best == "\t" and _has_doubled_tabs(lines):
-        return SPACES
-    return best if scores[best][1] else NO_SEPARATOR
+    if best == Separated("\t") and _has_doubled_tabs(lines):
+        return Spaced()
+    return best if scores[best][1] else Separated(NO_SEPARATOR)
 
 
-def _score(lines: list[str], separator: str) -> tuple[float, float]:
-    if separator not in (SPACES, GAPS) and not any(separator in line for line in lines):
-        return 0, 0
-    rows = [cells for _, cells in first_rows(lines, separator, 200)]
+def _is_rule(line: str) -> bool:
+    return bool(_RULE.fullmatch(line[:2000]))
+
+
+def _drawn(lines: list[str]) -> Drawn | None:
+    """A rule among the first lines shows it."""
+    top = [line.rstrip() for line in lines if line.strip()][:12]
+    for place, rule in enumerate(top[:-1]):
+        if not _is_rule(rule):
+            continue
+        below = top[place + 1]
+        if re.search("[|+│┼┬]", rule) and re.search("[|│┃]", below):
+            return Drawn(framed=not re.match(r"\s*[-=─:]", rule))
+        if place == 1 and re.fullmatch(r"-+(?: +-+)+", rule):
+            return Drawn(starts=tuple(dashes.start() for dashes in re.finditer("-+", rule)))
+    return None
+
+
+def _separated(lines: list[str], separator: str) -> Separated:
+    """Valid CSV is read as it stands: a quote after a space is padding only where it is not."""
+    if any(' "' in line or '" ' in line for line in lines):
+        try:
+            rows = list(islice(Separated(separator).split(lines, strict=True), JUDGED_LINES // 2))
+        except QuoteError:
+            mark = re.escape(separator)
+            return Separated(
+                separator, padded=any(re.search(rf'" +(?:{mark}|\r?$)', line) for line in lines)
+            )
+        return Separated(
+            separator, padded=any(re.match(' +"', cell) for _, cells in rows for cell in cells)
+        )
+    return Separated(separator)
+
+
+def _spaced(lines: list[str]) -> Spaced:
+    """If lines differ only in the words at their ends, those are all one last column."""
+    rows = [cells for _, cells in first_rows(lines, Spaced(), JUDGED_LINES)]
+    body = [cells for cells in rows[1:] if any(map(is_number, cells[:50]))]
+    if not body:
+        return Spaced()
+    width = min(map(len, body))
+    if not any(map(is_number, rows[0][:50])) and 2 * len(rows[0]) > width:
+        width = min(width, len(rows[0])) if len(set(map(len, body))) > 1 else width
+    ends_in_words = 2 * sum(is_number(cells[width - 1]) for cells in body) < len(body)
+    keeps_numbers = any(
+        all(is_number(cells[at]) for cells in body) for at in range(min(width - 1, 50))
+    )
+    return Spaced(width) if ends_in_words and keeps_numbers else Spaced()
+
+
+def _score(lines: list[str], dialect: Dialect) -> tuple[float, float]:
+    rows = [cells for _, cells in first_rows(lines, dialect, JUDGED_LINES)]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
         return 0, 0
     width, count = max(reversed(widths.items()), key=lambda item: item[1])
     even = [cells for cells in reversed(rows) if len(cells) == width]
-    cells = list(islice((cell for cells in even for cell in cells if cell.strip()), SAMPLE_CELLS))
-    share = count / len(rows)
+    cells = list(islice((cell for cells in even for cell in cells if cell.strip()), JUDGED_CELLS))
     # Cut at commas, `1,5 200,5` would have the number `5 200` in its middle.
+    by_commas = dialect == Separated(",")
     numbers = sum(
-        is_number(cell) and not (separator == "," and re.search(r"\d \d", cell)) for cell in cells
-    ) / len(cells)
-    # Spaces also stand inside cells, so any other separator that fits is the likelier.
-    weight = {SPACES: 0.7, GAPS: 0.69}.get(separator, 1)
-    if separator in (SPACES, GAPS) and sum(
-        cell[-1] in ",;" or cell == "|" for cell in cells
-    ) * 4 > len(cells):
-        weight /= 10
+        is_number(cell) and not (by_commas and re.search(r"\d \d", cell)) for cell in cells
+    )
+    weight = count / len(rows)
+    if not isinstance(dialect, Separated):
+        weight *= 0.7 if isinstance(dialect, Spaced) else 0.69
+        if 4 * sum(cell[-1] in ",;" or cell == "|" for cell in cells) > len(cells):
+            weight /= 10
     if len(even) > 1 and not any(map(is_number, even[-1][:100])):  # a header that fits
         weight *= 1.3
-    return numbers * share * weight, share * weight
+    return numbers / len(cells) * weight, weight
 
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:
@@ -101,7 +228,7 @@ def _is_one_column(lines: list[str], decimal: str | None) -> bool:
     numbers = [cell for cell in cells if is_number(cell)]
     if len(numbers) * 2 < len(cells) - 1 or not numbers:
         return False
-    if decimal == "," or not any(re.search("[, ]", cell) for cell in numbers):
+    if decimal == "," or not any(re.search(r"[,\s]", cell) for cell in numbers):
         return sum(bool(re.search("[;\t|]", cell)) for cell in cells) * 2 < len(cells)
     first = cells.index(numbers[0])
     return first > 0 and not re.search(

@@ -1,24 +1,35 @@
-"""Delimited text: decode it, find its table, and read that."""
+"""Delimited and aligned text: find its table in the first lines, and read that in pieces."""
 
 import codecs
 import io
 import re
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.files import memory
-from wine_tui.files.cells.convert import Cells
-from wine_tui.files.cells.spelling import AMBIGUOUS
+from wine_tui.files.cells.cells import Cells, without_blank_rows
+from wine_tui.files.cells.spelling import AMBIGUOUS, unit_of
 from wine_tui.files.input import Input
-from wine_tui.files.origin import Style
-from wine_tui.files.readers.delimited import dialect
-from wine_tui.files.readers.delimited.body import Body
+from wine_tui.files.readers.base import Batch, Reader
+from wine_tui.files.readers.delimited.body import USUAL_GAPS, Body
+from wine_tui.files.readers.delimited.dialect import (
+    Aligned,
+    Dialect,
+    Separated,
+    Spaced,
+    choose_dialect,
+    first_rows,
+)
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, Layout, find_layout
-from wine_tui.files.source import Progress, Source
+from wine_tui.files.source import Source
+from wine_tui.table.style import Style
 
+PIECE_BYTES = 1 << 24
 SAMPLE_BYTES = 1 << 17
 _WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
 _PLAIN = re.compile(r"-?(?:[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)")
@@ -26,86 +37,138 @@ _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
 """Says nothing of the decimal mark."""
 
 
-def read(data: bytes, file: Input, source: Source) -> Cells:
-    marked = data.startswith(codecs.BOM_UTF8) and not data[3:].isascii()
-    data = _as_utf8(data, file.name, source.encoding)
-    lines = _first_lines(data, source.skip or 0)
-    separator = source.separator
-    if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0] if lines else ""):
-        separator, lines[0] = separator or hint[1], "\n"
-    separator = separator or dialect.choose_separator(lines, source.decimal)
-    layout = find_layout(dialect.first_rows(lines, separator, SAMPLE_ROWS), file.name, source)
-    line_length = max(sum(map(len, lines)) / len(lines), len(layout.header))
-    memory.require_table(int(len(data) / line_length), len(layout.header), bytes_per_number=12)
-    body = Body(file.name, separator, layout)
+class DelimitedReader(Reader):
+    def recognises(self, head: bytes) -> bool:
+        return True
 
-    def as_typed(progress: Progress) -> pl.DataFrame:
-        return body.read(_as_utf8(file.read(progress), file.name, source.encoding), {})
-
-    header = layout.header
-    if separator != ",":  # trailing commas are left by a re-save with the wrong separator
-        header = [name.rstrip(",") for name in header]
-    keeps = separator in ",;|" or (separator == "\t" and ".csv" in file.name.lower())
-    style = Style(separator if keeps else ",", byte_order_mark=marked)
-    frame = body.read(data, _plain_numbers(layout, data, separator))
-    return Cells(frame, header, layout.notes, as_typed, style, _default_marks(separator))
-
-
-def _default_marks(separator: str) -> str:
-    """The marks whose meaning in `1,200` and `1.200` goes without saying beside this separator."""
-    return {",": ".,", ";": ""}.get(separator, ".")
-
-
-def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
-    """UTF-8 with no byte-order mark, no lone CR as a line end, and no blank lines at the end."""
-    if encoding or not data.isascii():
-        try:
-            data = data.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
-        except UnicodeError as error:
-            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
+        if b"\0" in file.head and not source.encoding:
             raise DataError(
-                f"{name} is not {encoding or 'UTF-8'} text (line {line:,}); "
-                "name its encoding with --encoding, such as cp1252 or utf-16"
-            ) from error
-    if b"\0" in data[:SAMPLE_BYTES]:
-        raise DataError(
-            f"{name} is not a table in UTF-8 text; if it is text, try --encoding utf-16"
+                f"{file.name} holds NUL bytes, so it is no table in UTF-8 text; "
+                "if it is text, remove them or try --encoding utf-16"
+            )
+        pieces = _whole_rows(file.text_pieces(min(size, PIECE_BYTES), source.encoding))
+        first = next(pieces, b"")
+        lines = _first_lines(first, source.skip or 0)
+        dialect, layout = _dialect_and_layout(lines, file.name, source)
+        types = _likely_types(layout)
+        separator = dialect.separator if isinstance(dialect, Separated) else " "
+        template = Cells(
+            header=_header(layout, dialect),
+            columns=[],
+            notes=layout.notes,
+            style=Style(
+                separator
+                if separator in ",;|" or (separator == "\t" and ".csv" in file.name.lower())
+                else ",",
+                byte_order_mark=file.head.startswith(codecs.BOM_UTF8) and not first.isascii(),
+            ),
+            usual_marks={",": ".,", ";": ""}.get(separator, "."),
         )
-    if b"\r" in data and re.search(rb"\r[^\n]", data):
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data.rstrip(b"\r\n") if data.endswith((b"\n\n", b"\n\r\n")) else data
+
+        def read(data: bytes, line: int, *, as_typed: bool) -> Cells:
+            body = Body(data, dialect, len(template.header), name=file.name, line=line)
+            columns = body.read({} if as_typed else _safe_types(types, data, separator))
+            has_points = any(column.dtype.is_float() for column in columns)
+            style = replace(template.style, decimal="." if has_points else "")
+            return without_blank_rows(replace(template, columns=columns, style=style))
+
+        line = layout.first_line
+        above = sum(len(each.encode()) for each in islice(_lines(first), line))
+        for piece in chain([first[above:]], pieces):
+            if piece.endswith((b"\n\n", b"\n\r\n")):
+                piece = piece.rstrip(b"\r\n")
+            if piece:
+                yield Batch(
+                    partial(read, piece, line, as_typed=False),
+                    partial(read, piece, line, as_typed=True),
+                )
+                line += piece.count(b"\n")
+
+
+def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """A piece that ends inside quotes is joined with the next."""
+    held = b""
+    for piece in pieces:
+        piece = held + piece
+        held = piece if _ends_inside_quotes(piece) and len(piece) < 8 * PIECE_BYTES else b""
+        if not held:
+            yield piece
+    if held:
+        yield held
+
+
+def _ends_inside_quotes(data: bytes) -> bool:
+    return b'"' in data and data.count(b'"') % 2 == 1
+
+
+def _lines(data: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
 
 def _first_lines(data: bytes, skip: int) -> list[str]:
     """Lines to be skipped are blanked, so that the rest keep their numbers."""
-    stream = io.BytesIO(data)
+    stream = _lines(data)
     lines = ["\n" for _ in islice(stream, skip)]
-    taken = stream.readlines(SAMPLE_BYTES)
-    taken += islice(stream, max(12 - len(taken), 0))
-    return lines + [line.decode() for line in taken[: 4 * SAMPLE_ROWS]]
+    size = 0
+    for count, line in enumerate(islice(stream, 4 * SAMPLE_ROWS)):
+        if count >= 12 and size > SAMPLE_BYTES:
+            break
+        lines.append(line)
+        size += len(line)
+    return lines
 
 
-def _plain_numbers(layout: Layout, data: bytes, separator: str) -> dict[str, pl.DataType]:
-    """Columns that polars can read straight as numbers: no sign yet of any other spelling."""
-    rows = [cells for _, cells in layout.body[: max(min(50, 20_000 // len(layout.header)), 3)]]
-    found: dict[str, pl.DataType] = {}
-    for place, cells in enumerate(zip(*rows, strict=False)):
-        if all(map(_WHOLE.fullmatch, cells)):
-            found[str(place)] = pl.Int64()
+def _dialect_and_layout(lines: list[str], name: str, source: Source) -> tuple[Dialect, Layout]:
+    separator = source.separator
+    if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0] if lines else ""):
+        separator, lines = separator or hint[1], ["\n", *lines[1:]]
+    dialect = choose_dialect(lines, separator, source.decimal)
+    return dialect, find_layout(first_rows(lines, dialect, SAMPLE_ROWS), name, source)
+
+
+def _header(layout: Layout, dialect: Dialect) -> list[str]:
+    header, width = layout.header, len(layout.body[-1][1])
+    if isinstance(dialect, Spaced | Aligned) and len(header) > width == len(layout.body[0][1]):
+        return [*header[: width - 1], " ".join(header[width - 1 :])]  # such as "Mounted on"
+    if dialect != Separated(","):  # trailing commas are left by a re-save with the wrong separator
+        return [name.rstrip(",") for name in header]
+    return header
+
+
+def _likely_types(layout: Layout) -> dict[int, pl.DataType]:
+    """What polars can read straight as numbers or categories, going by the first rows."""
+    rows = [cells for _, cells in layout.body[: max(min(100, 20_000 // len(layout.header)), 3)]]
+    types: dict[int, pl.DataType] = {}
+    for place, column in enumerate(zip(*rows, strict=False)):
+        cells = [cell for cell in column if cell not in USUAL_GAPS]
+        if cells and all(map(_WHOLE.fullmatch, cells)):
+            types[place] = pl.Int64()
         elif all(map(_PLAIN.fullmatch, cells)) and not all(map(_UNTELLING.fullmatch, cells)):
-            found[str(place)] = pl.Float64()
-    if pl.Int64() in found.values() and _may_hold_codes(data, separator):
-        return {place: dtype for place, dtype in found.items() if dtype.is_float()}
-    return found
+            types[place] = pl.Float64()
+        elif 2 * len(set(cells)) < len(cells) and all(unit_of(cell) is None for cell in set(cells)):
+            types[place] = pl.Categorical()
+    return types
+
+
+def _safe_types(
+    types: dict[int, pl.DataType], data: bytes, separator: str
+) -> dict[int, pl.DataType]:
+    if pl.Int64() in types.values() and _may_hold_codes(data, separator):
+        return {place: dtype for place, dtype in types.items() if dtype != pl.Int64}
+    return types
 
 
 def _may_hold_codes(data: bytes, separator: str) -> bool:
     """Whether any cell starts like 007 or +49, which reading it as a number would hide."""
+    if re.match(rb"[0+][0-9]{2}", data):
+        return True
     codes = np.frombuffer(data, np.uint8)
     for start in range(0, len(codes), 1 << 18):
-        piece = codes[start : start + (1 << 18) + 2]
-        before, first, second = piece[:-2], piece[1:-1], piece[2:]
+        piece = codes[start : start + (1 << 18) + 3]
+        before, first = piece[:-3], piece[1:-2]
         starts = (before == separator.encode()[-1]) | (before <= ord('"'))
-        if (starts & ((first == ord("0")) | (first == ord("+"))) & (second - ord("0") < 10)).any():
+        starts &= (first == ord("0")) | (first == ord("+"))
+        if (starts & (piece[2:-1] - ord("0") < 10) & (piece[3:] - ord("0") < 10)).any():
             return True
     return False

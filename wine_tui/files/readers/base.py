@@ -1,0 +1,40 @@
+"""What every reader does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from wine_tui.errors import DataError
+from wine_tui.files.input import Input
+from wine_tui.files.source import Source
+from wine_tui.table.table import Table
+
+if TYPE_CHECKING:
+    from wine_tui.files.cells.cells import Cells
+
+
+class NoRows(DataError):
+    """Among several files, such a one is passed over."""
+
+
+class Batch(NamedTuple):
+    """Some rows of a file, not yet parsed. Both functions give the same rows."""
+
+    for_reading: "Callable[[], Cells]"
+    """In whatever types are quickest to make columns of."""
+    for_saving: "Callable[[], Cells]"
+    """Every cell as it was typed or stored."""
+
+
+class Reader(ABC):
+    @abstractmethod
+    def recognises(self, head: bytes) -> bool:
+        """Whether a file that starts with these bytes is of this format."""
+
+    @abstractmethod
+    def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
+        """The file's rows in order. Where the format allows, a batch takes at most `size` bytes."""
+
+    def table(self, file: Input, source: Source, room: float) -> Table | None:
+        """A quicker way to the whole table than its batches, if there is one and it fits."""
+        return None

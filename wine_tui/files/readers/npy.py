@@ -1,0 +1,87 @@
+"""NumPy's .npy files."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wine_tui.arrays import Points
+from wine_tui.errors import DataError
+from wine_tui.files.cells.spelling import missing_numbers
+from wine_tui.files.input import Input
+from wine_tui.files.readers.base import Batch, Reader
+from wine_tui.files.source import Source
+from wine_tui.table.table import Table, check_width
+
+if TYPE_CHECKING:
+    from wine_tui.files.cells.cells import Cells
+
+
+class NpyReader(Reader):
+    """Rows are copied out of the file, so that rewriting it later cannot change them."""
+
+    def recognises(self, head: bytes) -> bool:
+        return head.startswith(b"\x93NUMPY")
+
+    def table(self, file: Input, source: Source, room: float) -> Table | None:
+        mapped = _mapped(file)
+        if mapped.nbytes + 4 * mapped.size + 40 * len(mapped) > room:
+            return None
+        path = file.local_path
+        array = np.load(path).reshape(mapped.shape) if path else mapped.copy()
+        file.check_unchanged()
+        return array_table(file.name, array, source)
+
+    def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
+        whole = _mapped(file)
+        step, in_memory = max(size // whole[0].nbytes, 1), file.local_path is None
+        for start in range(0, len(whole), step):
+            # Mapped afresh, so that the rows that are done leave this process's memory.
+            cells = partial(_cells, (whole if in_memory else _mapped(file))[start : start + step])
+            yield Batch(cells, cells)
+
+
+def array_table(name: str, array: Points, source: Source) -> Table:
+    """May change the array."""
+    array = array.astype(array.dtype.newbyteorder("="), copy=False)
+    if array.dtype.kind == "b" or array.dtype == np.float16:
+        array = array.astype(np.uint8 if array.dtype.kind == "b" else np.float32)
+    if codes := missing_numbers(source.na):
+        array = array if array.dtype.kind == "f" else array.astype(np.float64)
+        with np.errstate(over="ignore"):
+            array[np.isin(array, np.array(codes, array.dtype))] = np.nan
+    return Table.of_array(name, array, [f"c{place + 1}" for place in range(array.shape[1])])
+
+
+def _mapped(file: Input) -> Points:
+    path = file.local_path
+    try:
+        if path:
+            array = np.load(path, mmap_mode="r", allow_pickle=False)
+        else:
+            array = np.load(io.BytesIO(file.read(expansion=3)), allow_pickle=False)
+    except (ValueError, EOFError) as error:
+        raise DataError(
+            f"{file.name} is damaged or is not an array of numbers ({error})"
+        ) from error
+    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or not array.size:
+        raise DataError(
+            f"{file.name} holds {array.dtype} in the shape {array.shape}; "
+            "save rows × columns of numbers"
+        )
+    rows: Points = np.asarray(array).reshape(len(array), -1)
+    check_width(rows.shape[1])
+    return rows
+
+
+def _cells(rows: Points) -> "Cells":
+    import polars as pl
+
+    from wine_tui.files.cells.cells import Cells
+
+    rows = np.array(rows, np.promote_types(rows.dtype, np.uint8).newbyteorder("="), order="F")
+    rows = rows.astype(np.float32) if rows.dtype == np.float16 else rows
+    names = [f"c{place + 1}" for place in range(rows.shape[1])]
+    return Cells(header=names, columns=[pl.Series(values) for values in rows.T], is_array=True)
