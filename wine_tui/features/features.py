@@ -1,215 +1,210 @@
-"""From a table to the points that are clustered: chosen columns, whole rows, scaled."""
+"""A table ready to be clustered: its points, and the rows and columns that they stand for."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices, Points, Values
+from wine_tui.engine import Workers
 from wine_tui.errors import DataError
-from wine_tui.features import numbers as scaling
-from wine_tui.features.numbers import Scaling
-from wine_tui.files import memory
-from wine_tui.files.source import Progress, Selection
-from wine_tui.limits import LARGEST
+from wine_tui.features.planning import NOT_CHOSEN, Plan, find_label, make_plan
+from wine_tui.features.selection import Input, Missing, Scale, Selection, Treatment
+from wine_tui.features.space import FeatureSpace, read_inputs, usable_rows
+from wine_tui.table.columns import CategoryColumn, Column
+from wine_tui.table.conditions import rows_where
+from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
-from wine_tui.wording import counted, some
-
-SCALED_AT_ONCE = 1 << 16
+from wine_tui.wording import amount, counted, some
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Features:
     table: Table
-    columns: list[int]
-    """The places in the table of the columns used."""
-    label: int | None
-    rows: Array | None
+    space: FeatureSpace
+    columns: dict[str, Column]
+    """The clustered columns as their treatments read them: -200 is a gap here, not in `table`."""
+    left_out: dict[str, str]
+    """Every other column's name, with the reason."""
+    label: Column | None
+    rows: Indices | None
     """The table's row for each point; None if every row is one."""
-    points: Array
-    scaling: Scaling
-    fill: Array | None
-    """What stands in for a missing value, if anything does."""
-    skewed: list[str]
-    """Columns that `log` would change, when it is not in use."""
-
-    @cached_property
-    def names(self) -> list[str]:
-        return [self.table.columns[place].name for place in self.columns]
+    points: Points
+    set_aside: int = 0
+    """Rows that `--where` did not choose."""
 
     @property
     def rows_skipped(self) -> int:
-        return len(self.table.numbers) - len(self.points)
+        return self.table.rows - len(self.points)
 
-    @cached_property
-    def columns_skipped(self) -> dict[str, str]:
-        used = set(self.columns)
-        return {
-            column.name: "label" if place == self.label else column.reason or "not chosen"
-            for place, column in enumerate(self.table.columns)
-            if place not in used
-        }
+    @property
+    def rows_with_gaps(self) -> int:
+        """Rows that were left out for lack of values."""
+        return self.rows_skipped - self.set_aside - len(self.table.summary_rows)
 
-    def table_rows(self, points: Array) -> Array:
+    def table_rows(self, points: Indices) -> Indices:
         return points if self.rows is None else self.rows[points]
 
-    def first_gaps(self, most: int) -> list[int]:
-        """The first rows that were left out for a missing value."""
+    def of_points(self, values: Values) -> Values:
+        """From one entry for each row of the table to one for each point."""
+        return values if self.rows is None else values[self.rows]
+
+    def of_rows(self, values: Values, blank: float) -> Values:
+        """From one entry for each point to one for each row of the table."""
         if self.rows is None:
-            return []
-        rows, summary_rows = self.rows, set(self.table.summary_rows.tolist())
-        # The nth row left out comes right after the points with at most n left out before them.
-        counts = range(min(self.rows_skipped, most + len(summary_rows)))
-        gaps = (n + bisect_right(range(len(rows)), n, key=lambda at: rows[at] - at) for n in counts)
-        return [row for row in gaps if row not in summary_rows][:most]
+            return values
+        spread = np.full(self.table.rows, blank, values.dtype)
+        spread[self.rows] = values
+        return spread
 
-    def unscaled(self, points: Array) -> Array:
-        """Those points in the file's units."""
-        return _gather(self.table.numbers, self.table_rows(points), self.columns, self.fill)
+    def point_numbered(self, number: int) -> int:
+        """The point of a row, as users count them."""
+        row = self.table.row_numbered(number)
+        if self.rows is None:
+            return row
+        point = int(self.rows.searchsorted(row))
+        if point == len(self.rows) or self.rows[point] != row:
+            raise DataError(f"row {number:,} is not among the rows that are clustered")
+        return point
 
-    def categories(self, column: int) -> tuple[Array, list[str]]:
-        codes, names = self.table.categories(column)
-        return (codes if self.rows is None else codes[self.rows]), names
+    def blurred(self, points: Indices, rng: np.random.Generator) -> Points:
+        return self.space.blurred(self.columns, self.table_rows(points), rng)
 
-    def known_groups(self) -> tuple[Array, list[str]] | None:
-        """Each point's place among the label's values, and those values."""
-        if self.label is not None:
-            return self.categories(self.label)
-        if size := self.table.rows_per_ball:
-            balls = np.arange(len(self.points) // size, dtype=np.int8)
-            return np.repeat(balls, size), [f"ball {ball + 1}" for ball in balls]
-        return None
+    @cached_property
+    def known_groups(self) -> CategoryColumn | None:
+        """The label's value for each point."""
+        if self.label is None:
+            return None
+        groups = self.label.as_categories()
+        return CategoryColumn(groups.name, self.of_points(groups.codes), groups.names)
 
     @cached_property
     def notes(self) -> list[str]:
-        """Whatever was skipped or filled, as phrases."""
-        skipped = []
-        if gaps := self.rows_skipped - len(self.table.summary_rows):
-            skipped.append(f"{counted(gaps, 'row')} with missing values")
+        """Whatever was left out, filled or changed, as sentences without their full stops."""
+        skipped = [f"{counted(self.set_aside, 'row')} by --where"] if self.set_aside else []
+        if self.rows_with_gaps:
+            skipped.append(f"{counted(self.rows_with_gaps, 'row')} with missing values")
         skipped += self.table.notes
         by_reason = defaultdict(list)
-        for name, reason in self.columns_skipped.items():
-            if reason not in ("label", "not chosen"):
+        for name, reason in self.left_out.items():
+            if reason not in (Role.LABEL, NOT_CHOSEN):
                 by_reason[reason].append(name)
         skipped += [f"{some(names)} ({reason})" for reason, names in by_reason.items()]
         notes = [f"Left out {'; '.join(skipped)}"] if skipped else []
-        filled = sum(self.table.columns[place].missing for place in self.columns)
-        if filled and self.fill is not None:
-            notes.append(f"Filled {counted(filled, 'missing value')} with the mean")
-        return notes
+        return notes + _treatment_notes(self.space.inputs) + self._fill_notes()
+
+    def _fill_notes(self) -> list[str]:
+        gappy = [column for column in self.columns.values() if column.missing]
+        filled = sum(np.count_nonzero(~self.of_points(column.present())) for column in gappy)
+        how = "" if self.space.scale is Scale.AUTO else " with the mean"
+        return [f"Filled {counted(int(filled), 'missing value')}{how}"] if filled else []
 
 
-def chosen_columns(table: Table, selection: Selection) -> list[int]:
-    places = [table.find(name) for name in selection.columns]
-    places = places or [place for place, column in enumerate(table.columns) if not column.reason]
-    unwanted = {table.find(name) for name in selection.exclude}
-    unwanted |= set() if selection.label is None else {table.find(selection.label)}
-    chosen = [place for place in dict.fromkeys(places) if place not in unwanted]
-    if not chosen and places:
-        raise DataError("no column is left to cluster; exclude fewer, or name some with --columns")
-    if not chosen and len(table.numbers) == 1 and np.isfinite(table.numbers).any():
-        raise DataError(f"{table.name} has only one row of data; clustering takes two or more")
-    if not chosen:
-        found = some([f"{column.name} ({column.reason})" for column in table.columns])
-        raise DataError(
-            f"{table.name} has no numeric column to cluster, only {found}; "
-            "name one with --columns, or check --separator and --decimal"
-        )
-    return chosen
-
-
-def prepare(table: Table, selection: Selection, progress: Progress = lambda _: None) -> Features:
-    columns = chosen_columns(table, selection)
-    _check_usable(table, columns)
-    fill = None
-    if selection.missing == "mean":
-        values = (table.numbers[:, place] for place in columns)
-        fill = np.array([np.mean(each, where=np.isfinite(each), dtype=float) for each in values])
-    label = None if selection.label is None else table.find(selection.label)
-    method = selection.scale or table.default_scale
-    rows, points = _points(table, columns, fill, method == "none", progress)
-    low = np.array([table.columns[place].low for place in columns])
-    fitted = scaling.fit(method, points, low, lambda: _blocks(points, progress))
-    suggested = method == "standard" and scaling.log_shifts(points, low)
-    skewed = [table.columns[columns[place]].name for place in np.flatnonzero(suggested)]
-    _scale(points, fitted, progress)
-    return Features(table, columns, label, rows, points, fitted, fill, skewed)
-
-
-def prepare_as_before(
-    table: Table, columns: list[int], fitted: Scaling, fill: Array | None, progress: Progress
+def fit_features(
+    table: Table, selection: Selection, workers: Workers, *, like: FeatureSpace | None = None
 ) -> Features:
-    """With the scaling and fill values of an earlier result."""
-    _check_usable(table, columns, may_be_empty=True)
-    rows, points = _points(table, columns, fill, fitted.method == "none", progress)
-    _scale(points, fitted, progress)
-    return Features(table, columns, None, rows, points, fitted, fill, [])
+    """Fits a feature space to the table; with the columns and treatments of `like`, if given."""
+    chosen = _chosen_rows(table, selection)
+    if like is None:
+        plan = make_plan(table, selection, chosen)
+        least_present = len(plan.inputs) if selection.missing is Missing.DROP else 1
+    else:
+        plan, least_present = _plan_of(like, table, selection), like.least_present
+    columns = read_inputs(table, plan.inputs)
+    rows, set_aside = _rows_to_cluster(table, columns, least_present, chosen)
+    if rows is not None and not len(rows):
+        advice = "use fewer columns, or --missing mean" if least_present > 1 else "check the file"
+        raise DataError(f"every row has a missing value; {advice}")
+    space = FeatureSpace.fit(
+        plan.inputs, columns, rows, scale=plan.scale, least_present=least_present
+    )
+    return _encoded(table, space, plan, columns, (rows, set_aside), workers=workers)
 
 
-def _check_usable(table: Table, columns: list[int], may_be_empty: bool = False) -> None:
-    for column in (table.columns[place] for place in columns):
-        if column.doubt:
-            raise DataError(
-                f"in column {column.name}, {column.doubt} could have a decimal mark or a thousands "
-                "separator; name the decimal mark: --decimal . or --decimal ,"
-            )
-        if np.isnan(column.low) and not (may_be_empty and column.kind == "number"):
-            raise DataError(f"column {column.name} holds no numbers; leave it out")
-        if max(-column.low, column.high) > LARGEST:
-            raise DataError(
-                f"column {column.name} has values beyond {LARGEST:g}; "
-                "leave it out, or name the value with --na"
-            )
+def place_in(space: FeatureSpace, table: Table, selection: Selection, workers: Workers) -> Features:
+    """The table's rows in a space that is fitted already. There may be no points at all."""
+    plan = _plan_of(space, table, selection)
+    columns = read_inputs(table, space.inputs)
+    chosen = _chosen_rows(table, selection, may_be_none=True)
+    rows = _rows_to_cluster(table, columns, space.least_present, chosen)
+    return _encoded(table, space, plan, columns, rows, workers=workers)
 
 
-def _points(
-    table: Table, columns: list[int], fill: Array | None, unscaled: bool, progress: Progress
-) -> tuple[Array | None, Array]:
-    """The rows to cluster and their values: the table's own array, where that will do."""
-    numbers = table.numbers
-    gappy = [p for p in columns if table.columns[p].missing or table.columns[p].kind == "text"]
-    whole = not gappy and not len(table.summary_rows)
-    if whole and unscaled and table.text is None and columns == list(range(numbers.shape[1])):
-        return None, numbers
-    rows = None
-    if not whole:
-        kept = np.ones(len(numbers), bool)
-        kept[table.summary_rows] = False
-        for place in gappy if fill is None else ():
-            kept &= np.isfinite(numbers[:, place])
-        rows = None if kept.all() else np.flatnonzero(kept)
-        if not kept.any():
-            raise DataError("every row has a missing value; use fewer columns, or --missing mean")
-    count = len(numbers) if rows is None else len(rows)
-    if count * len(columns) > 1e6:
-        memory.require_table(count, len(columns), bytes_per_number=12)
-    points = np.empty((count, len(columns)))
-    start = 0
-    for block in _blocks(points, progress):
-        part = slice(start, start := start + len(block))
-        block[:] = _gather(numbers, part if rows is None else rows[part], columns, fill)
-    return rows, points
+def _encoded(
+    table: Table,
+    space: FeatureSpace,
+    plan: Plan,
+    columns: dict[str, Column],
+    rows: tuple[Indices | None, int],
+    *,
+    workers: Workers,
+) -> Features:
+    clustered, set_aside = rows
+    return Features(
+        table=table,
+        space=space,
+        columns=columns,
+        left_out=plan.left_out,
+        label=plan.label,
+        rows=clustered,
+        points=space.encode(table, columns, clustered, workers),
+        set_aside=set_aside,
+    )
 
 
-def _gather(numbers: Array, rows: Array | slice, columns: list[int], fill: Array | None) -> Array:
-    values = numbers[rows]
-    if columns != list(range(numbers.shape[1])):
-        values = values[:, columns]
-    values = np.asarray(values, np.float64)
-    return values if fill is None else np.where(np.isfinite(values), values, fill)
+def _plan_of(space: FeatureSpace, table: Table, selection: Selection) -> Plan:
+    used = {table.find(name, by_place=False).name for name in space.names}
+    label = find_label(table, selection, space.scale, used)
+    left_out = {
+        column.name: Role.LABEL if column is label else NOT_CHOSEN
+        for column in table.columns
+        if column.name not in used
+    }
+    return Plan(space.scale, space.inputs, left_out, label)
 
 
-def _blocks(points: Array, progress: Progress) -> Iterator[Array]:
-    step = max(SCALED_AT_ONCE // points.shape[1], 64)
-    for start in range(0, len(points), step):
-        progress("Scaling the columns")
-        yield points[start : start + step]
+def _chosen_rows(
+    table: Table, selection: Selection, *, may_be_none: bool = False
+) -> Indices | None:
+    if not selection.where:
+        return None
+    chosen = rows_where(table, selection.where).copy()
+    chosen[table.summary_rows] = False
+    if not chosen.any() and not may_be_none:
+        raise DataError(f"no row meets the condition {selection.where}")
+    return np.flatnonzero(chosen)
 
 
-def _scale(points: Array, fitted: Scaling, progress: Progress) -> None:
-    if fitted.method != "none":
-        for block in _blocks(points, progress):
-            fitted.apply(block)
+def _rows_to_cluster(
+    table: Table, columns: dict[str, Column], least_present: int, chosen: Indices | None
+) -> tuple[Indices | None, int]:
+    """Those rows (None for all), and how many others the condition set aside."""
+    usable = usable_rows(table, columns, least_present)
+    if chosen is None:
+        return (None if usable.all() else np.flatnonzero(usable)), 0
+    return chosen[usable[chosen]], table.rows - len(table.summary_rows) - len(chosen)
+
+
+def _treatment_notes(inputs: list[Input]) -> list[str]:
+    notes = []
+    by_code = defaultdict(list)
+    for each in inputs:
+        for code in each.gap_codes:
+            by_code[code].append(each.name)
+    for code, names in by_code.items():
+        notes.append(f"Took {amount(code, 7)} as missing in {some(names)}")
+    sentences = {
+        Treatment.LOG: "Used the logarithm of {}",
+        Treatment.CATEGORY: "Used {} as categories",
+        Treatment.PLACE: "Used {} as a place on the globe",
+        Treatment.DATE: "Used {} as dates",
+    }
+    for treatment, sentence in sentences.items():
+        if names := [each.name for each in inputs if each.treatment is treatment]:
+            notes.append(sentence.format(some(names)))
+    if names := [each.name for each in inputs if each.copies > 1]:
+        notes.append(f"Counted repeating columns once: {some(names, 4)}")
+    if names := [f"{each.name} × {each.weight:g}" for each in inputs if each.weight != 1]:
+        notes.append(f"Weighted {some(names)}")
+    return notes

@@ -1,0 +1,105 @@
+"""What every encoder does: turn some columns into coordinates, and explain those."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from wine_tui.arrays import Indices, Matrix, Points, Values
+from wine_tui.features.selection import Input, Scale
+from wine_tui.table.columns import Column
+
+Rows: TypeAlias = Indices | slice
+Columns: TypeAlias = Mapping[str, Column]
+"""A table's clustered columns by name, each already in the form that its treatment needs."""
+Cell: TypeAlias = float | str | Values | None
+"""One value in the file's terms: a number, a category's name, a vector, or nothing."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Training:
+    """What an encoder is fitted on."""
+
+    columns: Columns
+    rows: Indices | None
+    """The rows that are clustered; None for all."""
+    count: int
+    sample: Indices
+    """A few thousand of them."""
+    scale: Scale
+    others: Points
+    """The sample's coordinates from the encoders that are fitted already."""
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """One column as a direction among the coordinates, for plotting it."""
+
+    name: str
+    direction: Values | int
+    """A point's product with this is its position along the axis; or one coordinate's place."""
+    value_at: Callable[[Values], Values]
+    """From positions to the file's units."""
+    true_to_scale: bool = False
+
+    def positions(self, coordinates: Points) -> Values:
+        if isinstance(self.direction, int):
+            return coordinates[:, self.direction]
+        return np.asarray(coordinates @ self.direction)
+
+
+class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
+    """Its fields are what is stored in a result. Subclasses fill in the methods that raise."""
+
+    columns: list[str]
+
+    @classmethod
+    def fit(cls, inputs: Sequence[Input], training: Training) -> Sequence[Self]:
+        """Encoders that cover these columns between them."""
+        raise NotImplementedError
+
+    @property
+    def coordinate_names(self) -> list[str]:
+        raise NotImplementedError
+
+    @property
+    def width(self) -> int:
+        return len(self.coordinate_names)
+
+    def measure(self, columns: Columns, rows: Rows) -> Points:
+        """Rows × width, with NaN for gaps, and each coordinate from one column alone."""
+        raise NotImplementedError
+
+    def finish(self, measured: Points) -> Points:
+        """The coordinates that are clustered: gaps filled, and weighted. May reuse `measured`."""
+        raise NotImplementedError
+
+    def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        """For each column, the values that these points stand for."""
+        raise NotImplementedError
+
+    def axes(self) -> list[Axis]:
+        return []
+
+    def overshoot(self, columns: Columns, rows: Rows) -> Values | float:
+        """The squared distance that `finish` takes off each row by drawing far values in."""
+        return 0.0
+
+
+def numbers_of(columns: Columns, names: Sequence[str], rows: Rows) -> Matrix:
+    """Those columns side by side in a new float64 array, each contiguous."""
+    chosen = [columns[name].as_numbers() for name in names]
+    first = chosen[0].values[rows]
+    block = np.empty((len(chosen), len(first)))
+    for place, column in enumerate(chosen):
+        block[place] = column.values[rows] if place else first
+    return block.T
+
+
+def check_lengths(count: int, **fields: Sequence[object]) -> None:
+    """For stored encoders. msgspec reports the error, and where in the file it is."""
+    for name, values in fields.items():
+        if len(values) != count:
+            raise ValueError(f"{name} must have {count} entries")

@@ -1,0 +1,91 @@
+"""Latitude and longitude: one place on the globe."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from wine_tui.arrays import Points, Values
+from wine_tui.features.encoders.base import (
+    Cell,
+    Columns,
+    Encoder,
+    Rows,
+    Training,
+    check_lengths,
+    numbers_of,
+)
+from wine_tui.features.selection import Input
+
+
+class Globe(Encoder, kw_only=True, tag="place"):
+    """A place is its point on a sphere, so distances hold across the date line and the poles."""
+
+    centre: list[float]
+    """The mean of the fitted places, inside the sphere of radius 1."""
+    radius: float
+    middle_longitude: float
+    """Opposite the widest stretch without a place. A map is centred on it."""
+
+    def __post_init__(self) -> None:
+        check_lengths(2, columns=self.columns)
+        check_lengths(3, centre=self.centre)
+        if self.radius <= 0:
+            raise ValueError("radius must be positive")
+
+    @classmethod
+    def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
+        """`inputs` are a latitude and then a longitude."""
+        names = [each.name for each in inputs]
+        degrees = numbers_of(training.columns, names, training.sample)
+        degrees = degrees[np.isfinite(degrees).all(axis=1)]
+        degrees = degrees if len(degrees) else np.zeros((1, 2))
+        points = on_sphere(degrees)
+        spread = float(np.sqrt(points.var(axis=0).sum())) or 1.0
+        weight = float(np.hypot(inputs[0].stretch, inputs[1].stretch))
+        longitudes = np.sort(degrees[:, 1] % 360)
+        empty = np.diff(longitudes, append=longitudes[0] + 360)
+        middle = longitudes[empty.argmax()] + empty.max() / 2 + 180
+        encoder = cls(
+            columns=names,
+            centre=points.mean(axis=0).tolist(),
+            radius=weight / spread,
+            middle_longitude=float(wrapped(middle)),
+        )
+        return [encoder]
+
+    @property
+    def coordinate_names(self) -> list[str]:
+        return ["place"] * 3
+
+    def measure(self, columns: Columns, rows: Rows) -> Points:
+        return self.points_at(numbers_of(columns, self.columns, rows))
+
+    def finish(self, measured: Points) -> Points:
+        measured[np.isnan(measured).any(axis=1)] = 0
+        return measured
+
+    def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        return list(self.degrees_at(coordinates).T.tolist())
+
+    def points_at(self, degrees: Points) -> Points:
+        """From rows of latitude and longitude."""
+        return np.asarray((on_sphere(degrees) - self.centre) * self.radius)
+
+    def degrees_at(self, coordinates: Points) -> Points:
+        x, y, z = (coordinates / self.radius + self.centre).T
+        angles = np.column_stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)])
+        return np.asarray(np.degrees(angles))
+
+
+def on_sphere(degrees: Points) -> Points:
+    latitudes, longitudes = np.radians(degrees).T
+    across = np.cos(latitudes)
+    return np.column_stack(
+        [across * np.cos(longitudes), across * np.sin(longitudes), np.sin(latitudes)]
+    )
+
+
+def wrapped(longitudes: Values) -> Values:
+    """Between -180 and 180."""
+    return np.asarray((longitudes + 180) % 360 - 180)

@@ -1,0 +1,86 @@
+"""A column of vectors, such as embeddings."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from wine_tui.arrays import Points
+from wine_tui.engine import squared_lengths
+from wine_tui.errors import DataError
+from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
+from wine_tui.features.selection import Input, Scale
+from wine_tui.table.columns import VectorColumn
+
+ROUNDING = 1e-4
+"""Vectors whose squared length is this near 1 are left as they are, which saves a copy."""
+
+
+class Vector(Encoder, kw_only=True, tag="vector"):
+    dimensions: int
+    by_direction: bool
+    """Whether each vector is scaled to length 1."""
+    stretch: float
+
+    def __post_init__(self) -> None:
+        check_lengths(1, columns=self.columns)
+        if self.dimensions < 1 or self.stretch <= 0:
+            raise ValueError("dimensions and stretch must be positive")
+
+    @classmethod
+    def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
+        return [
+            cls(
+                columns=[each.name],
+                dimensions=_vectors(training.columns, each.name).shape[1],
+                by_direction=training.scale is not Scale.NONE,
+                stretch=each.stretch,
+            )
+            for each in inputs
+        ]
+
+    @property
+    def coordinate_names(self) -> list[str]:
+        return self.columns * self.dimensions
+
+    def as_they_are(self, columns: Columns) -> Points | None:
+        """The column's own array, if encoding would not change it."""
+        vectors = self._checked(columns)
+        if self.stretch != 1:
+            return None
+        if self.by_direction and not (np.abs(squared_lengths(vectors) - 1) <= ROUNDING).all():
+            return None
+        return vectors
+
+    def measure(self, columns: Columns, rows: Rows) -> Points:
+        vectors = self._checked(columns)[rows]
+        if not self.by_direction:
+            return vectors.copy()
+        squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
+        squares[(squares == 0) | (np.abs(squares - 1) <= ROUNDING)] = 1
+        return np.asarray(vectors / np.sqrt(squares).astype(np.float32)[:, None])
+
+    def finish(self, measured: Points) -> Points:
+        measured[np.isnan(measured[:, 0])] = 0
+        return measured if self.stretch == 1 else measured * self.stretch
+
+    def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        return [list(coordinates / self.stretch)]
+
+    def _checked(self, columns: Columns) -> Points:
+        vectors = _vectors(columns, self.columns[0])
+        if vectors.shape[1] != self.dimensions:
+            raise DataError(
+                f"the vectors in column {self.columns[0]} have {vectors.shape[1]:,} numbers, and "
+                f"the result was fitted on {self.dimensions:,}; use the same embedding model"
+            )
+        return vectors
+
+
+def _vectors(columns: Columns, name: str) -> Points:
+    column = columns[name]
+    if not isinstance(column, VectorColumn):
+        raise DataError(f"column {name} holds no vectors")
+    if column.doubt:
+        raise DataError(f"in column {name}, {column.doubt}")
+    return column.vectors

@@ -1,0 +1,173 @@
+"""Flat views of a feature space, which a plot can draw without knowing its coordinates."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from wine_tui.arrays import Matrix, Points, Values
+from wine_tui.features.encoders.base import Axis
+from wine_tui.features.encoders.place import Globe, wrapped
+from wine_tui.features.space import FeatureSpace
+
+NAMED_SHARE = 0.4
+"""A column is named on an axis if it weighs this much beside the heaviest."""
+
+
+class Plane(Protocol):
+    """Positions are rows of (across, up)."""
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """What each axis shows, in words. The second is empty if there is only one."""
+
+    @property
+    def true_to_scale(self) -> bool:
+        """Whether a step across and a step up are equally far."""
+
+    @property
+    def is_whole_space(self) -> bool:
+        """Whether the plane leaves nothing out, so that borders drawn in it are exact."""
+
+    def positions(self, points: Points) -> Matrix: ...
+
+    def points_at(self, positions: Matrix) -> Points:
+        """The points of the space that lie in the plane at these positions."""
+
+    def values_at(self, axis: int, positions: Values) -> Values | None:
+        """Positions along axis 0 or 1 in the file's units; None if the axis has no units."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FlatPlane:
+    directions: Matrix
+    """Coordinates × 2."""
+    origin: Values
+    """A point that the plane passes through."""
+    names: tuple[str, str]
+    true_to_scale: bool
+    axes: tuple[Axis, ...] = ()
+    """The columns that the directions are, if they are columns."""
+
+    @property
+    def is_whole_space(self) -> bool:
+        return len(self.directions) <= 2
+
+    def positions(self, points: Points) -> Matrix:
+        return np.asarray(points @ self.directions)
+
+    def points_at(self, positions: Matrix) -> Points:
+        return np.asarray(self.origin + (positions - self.origin @ self.directions) @ self._inverse)
+
+    def values_at(self, axis: int, positions: Values) -> Values | None:
+        return self.axes[axis].value_at(positions) if axis < len(self.axes) else None
+
+    @cached_property
+    def _inverse(self) -> Matrix:
+        return np.linalg.pinv(self.directions)
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """North is up, and degrees of longitude are shortened as they are at the middle latitude."""
+
+    globe: Globe
+    span: slice
+    origin: Values
+    true_to_scale: bool = True
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.globe.columns[1], self.globe.columns[0]
+
+    @property
+    def is_whole_space(self) -> bool:
+        return len(self.origin) == self.globe.width
+
+    def positions(self, points: Points) -> Matrix:
+        latitudes, longitudes = self.globe.degrees_at(points[:, self.span]).T
+        east = wrapped(longitudes - self.globe.middle_longitude)
+        return np.column_stack([east * self._shortening, latitudes])
+
+    def points_at(self, positions: Matrix) -> Points:
+        degrees = np.column_stack([positions[:, 1], self.values_at(0, positions[:, 0])])
+        points = np.tile(self.origin, (len(positions), 1))
+        points[:, self.span] = self.globe.points_at(degrees)
+        return points
+
+    def values_at(self, axis: int, positions: Values) -> Values:
+        if axis:
+            return positions
+        return wrapped(positions / self._shortening + self.globe.middle_longitude)
+
+    @cached_property
+    def _shortening(self) -> float:
+        latitude = self.globe.degrees_at(np.zeros((1, 3)))[0, 0]
+        return max(float(np.cos(np.radians(latitude))), 0.5)
+
+
+class Views:
+    """The planes that one feature space offers. `origin` is the middle of its points."""
+
+    def __init__(self, space: FeatureSpace, origin: Values) -> None:
+        self._space, self._origin = space, origin
+        self._axes = [(axis, span) for encoder, span in space.spans() for axis in encoder.axes()]
+        self.map = next(
+            (Map(each, span, origin) for each, span in space.spans() if isinstance(each, Globe)),
+            None,
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that can be an axis: numbers and dates, but no category or vector."""
+        return [axis.name for axis, _ in self._axes]
+
+    def column_direction(self, column: int) -> Values:
+        """Of the column at that place in `columns`."""
+        axis, span = self._axes[column]
+        direction = np.zeros(self._space.width)
+        if isinstance(axis.direction, int):
+            direction[span.start + axis.direction] = 1
+        else:
+            direction[span] = axis.direction
+        return direction
+
+    def of_columns(self, across: int, up: int | None) -> FlatPlane:
+        chosen = [across] if up is None else [across, up]
+        axes = tuple(self._axes[column][0] for column in chosen)
+        directions = np.zeros((self._space.width, 2))
+        for place, column in enumerate(chosen):
+            directions[:, place] = self.column_direction(column)
+        return FlatPlane(
+            directions=directions,
+            origin=self._origin,
+            names=(axes[0].name, "" if up is None else axes[1].name),
+            true_to_scale=up is not None and all(axis.true_to_scale for axis in axes),
+            axes=axes,
+        )
+
+    def along(self, directions: Matrix) -> FlatPlane:
+        """Any two directions at right angles, as the columns of `directions`."""
+        names = self._in_words(directions[:, 0]), self._in_words(directions[:, 1])
+        plane = FlatPlane(
+            directions=directions, origin=self._origin, names=names, true_to_scale=True
+        )
+        return plane if names[1] else replace(plane, true_to_scale=False)
+
+    def _in_words(self, direction: Values) -> str:
+        """Such as "more alcohol, less hue"."""
+        weights = np.abs(direction).round(6)
+        names = self._space.coordinate_names
+        words: list[str] = []
+        for coordinate in np.argsort(-weights, kind="stable")[:3].tolist():
+            name, rises = names[coordinate], direction[coordinate] > 0
+            if not weights[coordinate] or weights[coordinate] < NAMED_SHARE * weights.max():
+                break
+            if names.count(name) > 1:
+                words.append(f"a direction in {name}")
+            elif name in self._space.names:
+                words.append(f"{'more' if rises else 'less'} {name}")
+            else:
+                words.append(name if rises else name.replace(" = ", " ≠ ", 1))
+        return ", ".join(dict.fromkeys(words))

@@ -1,0 +1,122 @@
+"""Keeping skew, outliers and missing-value codes in one column from deciding the clusters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wine_tui.arrays import Values
+from wine_tui.table.columns import MOST_CODES, NumberColumn
+
+SKEWED = 1.0
+FAR = 3.0
+"""Deviations beyond which a value is drawn in."""
+GROUP_SHARE = 0.01
+"""More rows than this share, however far out, are a group and no outliers."""
+LOG_SCALES = (1, 0.3, 0.1, 0.03)
+"""Shares of a typical value, below which the logarithm turns into a straight line."""
+UNBOUNDED = 1e30
+
+
+class Taming(NamedTuple):
+    log_scale: float
+    centre: float
+    deviation: float
+    low: float
+    high: float
+    smooth: bool
+    """Whether the values vary by degrees, rather than sit on a few steps."""
+
+
+def fit(values: Values, *, logged: bool, drawn_in: bool) -> Taming:
+    """`values` has no gaps."""
+    values = np.sort(values)
+    if not len(values) or values[0] == values[-1]:
+        return Taming(0, float(values[0]) if len(values) else 0, 1, -FAR, FAR, smooth=False)
+    log_scale = _log_scale(values) if logged else 0
+    if log_scale:
+        values = np.arcsinh(values / log_scale)
+    low, high = _bounds(values) if drawn_in else (-np.inf, np.inf)
+    kept = np.clip(values, low, high)
+    centre, deviation = float(kept.mean()), float(kept.std()) or 1.0
+    bounds = np.clip((np.array([low, high]) - centre) / deviation, -UNBOUNDED, UNBOUNDED)
+    steps = np.flatnonzero(np.diff(values, prepend=-np.inf, append=np.inf))
+    smooth = len(steps) - 1 > MOST_CODES and 2 * np.diff(steps).max() <= len(values)
+    return Taming(log_scale, centre, deviation, float(bounds[0]), float(bounds[1]), bool(smooth))
+
+
+def is_skewed(values: Values) -> bool:
+    """Whether sorted values have a long tail, which is more than an outlier or two."""
+    if len(values) < 10 or np.count_nonzero(np.diff(values)) < 2:
+        return False
+    skew = _skewness(_without_extremes(values))
+    return skew > SKEWED or (skew < -SKEWED and values[len(values) // 10] < 0)
+
+
+def gap_codes(column: NumberColumn) -> tuple[float, ...]:
+    """Values such as -200 or 9999: repeated, at one end, and far from all the others."""
+    found = []
+    for code in dict.fromkeys(column.extent):
+        rest = column.sample[column.sample != code]
+        if code == 0 or len(rest) < 5 or np.count_nonzero(np.diff(rest)) < 2:
+            continue
+        gap = rest[0] - code if code < rest[0] else code - rest[-1]
+        reach = rest[-1] - rest[0]
+        if code < -1 and rest[0] >= 0:
+            is_far = gap > rest[len(rest) * 3 // 4] - rest[len(rest) // 4] and _is_round(code)
+        elif _is_nines(code):
+            is_far = gap > reach / 2
+        else:
+            is_far = gap > (2 if code < 0 and _is_round(code) else 20) * reach
+        if is_far and np.count_nonzero(column.values == code) >= 2:
+            found.append(code)
+    return tuple(found)
+
+
+def ends_in(column: NumberColumn, code: float) -> bool:
+    """Whether a code that another column uses stands alone at one end of this one too."""
+    rest = column.sample[column.sample != code]
+    if code not in column.extent or not len(rest):
+        return False
+    return bool(min(abs(rest[0] - code), abs(rest[-1] - code)) > abs(code) / 2)
+
+
+def _is_nines(code: float) -> bool:
+    digits = f"{abs(code):.7g}".replace(".", "")
+    return abs(code) >= 99 and set(digits) == {"9"}
+
+
+def _is_round(code: float) -> bool:
+    return code.is_integer() or _is_nines(code)
+
+
+def _skewness(values: Values) -> float:
+    centred = values - values.mean()
+    centred /= np.abs(centred).max() or 1
+    squares = centred * centred
+    return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
+
+
+def _without_extremes(values: Values) -> Values:
+    """Sorted values with the last one at each end, or the last few of very many, drawn in."""
+    few = max(len(values) // 1000, 1)
+    return np.asarray(np.clip(values, values[few], values[-1 - few]))
+
+
+def _log_scale(values: Values) -> float:
+    """Of the scales tried, the one that leaves the least skew."""
+    typical = float(np.median(np.abs(values[values != 0])))
+    inner = _without_extremes(values) if len(values) >= 10 else values
+    return min(
+        (typical * share for share in LOG_SCALES),
+        key=lambda scale: abs(_skewness(np.arcsinh(inner / scale))),
+    )
+
+
+def _bounds(values: Values) -> tuple[float, float]:
+    """Three deviations each way, measured without the outliers, and wider if a group is there."""
+    few = max(int(GROUP_SHARE * len(values)), 2 if len(values) >= 20 else 1)
+    if len(values) < 10 or values[few] == values[-1 - few]:
+        return -np.inf, np.inf
+    inner = np.clip(values, values[few], values[-1 - few])
+    reach = FAR * inner.std()
+    return min(inner.mean() - reach, values[few]), max(inner.mean() + reach, values[-1 - few])
