@@ -1,1 +1,1 @@
-"""Arrays in, plain values out: views of the data, choosing K, and describing clusters."""
+"""What can be said of clusters: how many there are, whether they are real, what each is like."""

@@ -1,10 +1,11 @@
 """Clusters against known labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Counts, Labels, Matrix
 
 MOST_GROUPS = 200
 
@@ -16,11 +17,11 @@ class Agreement:
     """Those with a label."""
     names: list[str]
     """The label's values; the commonest, where there are very many."""
-    counts: Array
+    counts: Matrix
     """Clusters × those values."""
 
 
-def agreement(labels: Array, k: int, groups: Array, names: list[str]) -> Agreement | None:
+def agreement(labels: Labels, k: int, groups: Labels, names: Sequence[str]) -> Agreement | None:
     """Rows whose group is -1 have no label, and are left out. None if that is all of them."""
     compact = np.min_scalar_type(-k * len(names) - 1)
     pairs = labels.astype(compact) * len(names) + groups.astype(compact)
@@ -39,8 +40,19 @@ def agreement(labels: Array, k: int, groups: Array, names: list[str]) -> Agreeme
     return Agreement(index, int(counts.sum()), [names[place] for place in shown], table)
 
 
-def _adjusted_rand(cells: Array, cluster_sizes: Array, group_sizes: Array) -> float:
-    def pairs(sizes: Array) -> int:
+def crosstab(first: Labels, second: Labels, shape: tuple[int, int]) -> Matrix:
+    """How many rows have each pair of labels."""
+    pairs = first.astype(np.intp) * shape[1] + second
+    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def adjusted_rand(counts: Matrix) -> float:
+    """Of two groupings, from their `crosstab`: 1 if they are the same, about 0 by chance."""
+    return _adjusted_rand(counts.ravel(), counts.sum(axis=1), counts.sum(axis=0))
+
+
+def _adjusted_rand(cells: Counts, cluster_sizes: Counts, group_sizes: Counts) -> float:
+    def pairs(sizes: Counts) -> int:
         whole = sizes.astype(np.int64)
         return int((whole * (whole - 1) // 2).sum())
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from wine_tui.analysis import projection
 from wine_tui.analysis.sampling import SAMPLE_VALUES, cluster_members, random_rows
-from wine_tui.arrays import Array
-from wine_tui.engine.kernels.blocks import take_rows
-from wine_tui.engine.kernels.workers import Workers
+from wine_tui.arrays import Counts, Indices, Labels, Matrix, Points
+from wine_tui.engine import Workers, take_rows
 
 MOST_ROWS = 20_000
 AXES_ROWS = 4000
@@ -19,20 +18,20 @@ ROWS_PER_CLUSTER = 30
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    rows: Array
+    rows: Indices
     """First those added on purpose, then the sample in random order: thin it from the end."""
-    points: Array
+    points: Points
     added: int
-    axes: Callable[[int | None], Array]
+    axes: Callable[[int | None], Matrix]
     """The axes that best separate K clusters; for None, the principal axes."""
 
     @classmethod
-    def of(cls, points: Array) -> "Cloud":
+    def of(cls, points: Points) -> "Cloud":
         rows = random_rows(points.shape, MOST_ROWS, seed=0)
         sample = take_rows(points, rows)
 
         @lru_cache(maxsize=32)
-        def axes(k: int | None) -> Array:
+        def axes(k: int | None) -> Matrix:
             if k is None:
                 return projection.principal_axes(sample[:AXES_ROWS])
             with Workers(1) as workers:
@@ -40,7 +39,7 @@ class Cloud:
 
         return cls(rows, sample, 0, axes)
 
-    def with_every_cluster(self, points: Array, labels: Array, sizes: Array) -> "Cloud":
+    def with_every_cluster(self, points: Points, labels: Labels, sizes: Counts) -> "Cloud":
         """Adds rows of each cluster that thinning could lose."""
         sure = np.bincount(labels[self.rows[:1000]], minlength=len(sizes))
         each = int(np.clip(SAMPLE_VALUES // points.shape[1] // len(sizes), 1, ROWS_PER_CLUSTER))
@@ -51,7 +50,7 @@ class Cloud:
             else self
         )
 
-    def including(self, points: Array, rows: Array) -> "Cloud":
+    def including(self, points: Points, rows: Indices) -> "Cloud":
         return replace(
             self,
             rows=np.concatenate([rows, self.rows]),

@@ -2,18 +2,16 @@
 
 import numpy as np
 
-from wine_tui.analysis.structure import outlying, quick_fit
-from wine_tui.arrays import Array
-from wine_tui.engine.kernels.distinct import count_distinct
-from wine_tui.engine.kernels.rows import Rows
-from wine_tui.engine.kernels.workers import Workers
+from wine_tui.analysis.structure import outlying
+from wine_tui.arrays import Centroids, Matrix, Points
+from wine_tui.engine import Workers, count_distinct, quick_fit
 
 MOST_CENTROIDS = 24
 SEARCHED_AXES = 6
 TRIES, ROUNDS = 200, 8
 
 
-def principal_axes(points: Array, count: int = 3) -> Array:
+def principal_axes(points: Points, count: int = 3) -> Matrix:
     """Up to `count` directions of most spread, as columns."""
     centred = points - points.mean(axis=0)
     centred /= np.abs(centred).max() or 1
@@ -27,15 +25,14 @@ def principal_axes(points: Array, count: int = 3) -> Array:
     return _upright(axes if within is None else within @ axes)
 
 
-def separating_axes(points: Array, k: int, workers: Workers) -> Array:
+def separating_axes(points: Points, k: int, workers: Workers) -> Matrix:
     """The plane with the widest smallest gap between K clusters of these points.
 
     The clusters are its own, so the view is the same for every start and seed, and holds still.
     """
     if points.shape[1] <= 2:
         return np.eye(points.shape[1])
-    fit = quick_fit(Rows(points, workers), count_distinct(points, min(k, MOST_CENTROIDS)), seed=0)
-    assert fit.sizes is not None
+    fit = quick_fit(points, count_distinct(points, min(k, MOST_CENTROIDS)), workers)
     centroids = fit.centroids[~outlying(fit.sizes)]
     axes = principal_axes(centroids, min(SEARCHED_AXES, len(centroids) - 1))
     if axes.shape[1] > 2:
@@ -46,22 +43,14 @@ def separating_axes(points: Array, k: int, workers: Workers) -> Array:
     return _upright(axes[:, :3])
 
 
-def column_axes(columns: int, across: int, up: int) -> Array:
-    depth = [column for column in range(min(columns, 3)) if column not in (across, up)]
-    chosen = [across, up, *depth][: min(columns, 3)]
-    axes = np.zeros((columns, len(chosen)))
-    axes[chosen, np.arange(len(chosen))] = 1
-    return axes
-
-
-def turned(axes: Array, degrees: int) -> Array:
+def turned(axes: Matrix, degrees: int) -> Matrix:
     """The two axes on screen. The view turns about the vertical; with two columns, in the plane."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     turns = {1: [[1, 0]], 2: [[cos, -sin], [sin, cos]], 3: [[cos, 0], [0, 1], [sin, 0]]}
     return np.asarray(axes @ np.array(turns[axes.shape[1]], float))
 
 
-def _widest_plane(centroids: Array) -> Array:
+def _widest_plane(centroids: Centroids) -> Matrix:
     """A rotation whose first two axes are that plane, by a random search that narrows."""
     rng = np.random.default_rng(0)
     first, second = np.triu_indices(len(centroids), 1)
@@ -78,7 +67,7 @@ def _widest_plane(centroids: Array) -> Array:
     return np.linalg.qr(np.hstack([best, np.eye(width)]))[0]
 
 
-def _upright(axes: Array) -> Array:
+def _upright(axes: Matrix) -> Matrix:
     """Each axis points the way that its heaviest column grows."""
     heaviest = axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])]
     return np.asarray(axes * np.where(heaviest < 0, -1, 1))

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Counts, Indices, Labels, Mask
 
 SAMPLE_VALUES = 4_000_000
 
 
-def random_rows(shape: tuple[int, ...], most: int, seed: int, least: int = 200) -> Array:
+def random_rows(shape: tuple[int, ...], most: int, seed: int, least: int = 200) -> Indices:
     """Row numbers in random order, so that the first few are a sample too. Fewer if wide."""
     size = min(shape[0], max(min(most, SAMPLE_VALUES // shape[1]), least))
     return np.random.default_rng(seed).choice(shape[0], size, replace=False)
 
 
-def cluster_members(labels: Array, sizes: Array, wanted: Array, each: int) -> Array:
+def cluster_members(labels: Labels, sizes: Counts, wanted: Mask, each: int) -> Indices:
     """Up to `each` evenly spaced rows of every wanted cluster."""
     rows = np.flatnonzero(wanted[labels])
     rows = rows[labels[rows].argsort(kind="stable")]

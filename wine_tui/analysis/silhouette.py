@@ -2,43 +2,33 @@
 
 import numpy as np
 
-from wine_tui.arrays import Array
-from wine_tui.engine.kernels.blocks import chunks, squared_distances
-from wine_tui.engine.kernels.workers import Workers
-
-KEPT_ROWS = 3000
-"""Up to this many rows, their distances are kept (72 MB) to score many clusterings."""
-BLOCK_DISTANCES = 1 << 18
+from wine_tui.arrays import Labels, Matrix, Points, Values
+from wine_tui.engine import squared_distances
 
 
 class Silhouettes:
-    def __init__(self, points: Array, workers: Workers) -> None:
-        self._points = points - points.mean(axis=0)
-        self._workers = workers
-        self._blocks = chunks(len(points), max(BLOCK_DISTANCES // len(points), 16))
-        self._kept: dict[int, Array] = {}
+    """Keeps the distances between a few thousand points, to score many clusterings of them."""
 
-    def mean_distances(self, labels: Array, k: int) -> Array:
-        """From each row to the other rows of each cluster; infinite where there are none."""
-        members = np.zeros((len(labels), k))
+    def __init__(self, points: Points) -> None:
+        self._distances = np.empty((len(points), len(points)), np.float32)
+        # Silhouettes have no unit, and this one keeps the distances within float32's range.
+        points = np.asarray(points, np.float64) / (float(np.ptp(points, axis=0).max()) or 1)
+        for start in range(0, len(points), 200):
+            block = slice(start, start + 200)
+            squares = squared_distances(points[block], points)
+            self._distances[block] = np.sqrt(squares, out=squares)
+        np.fill_diagonal(self._distances, 0)
+
+    def mean_distances(self, labels: Labels, k: int) -> Matrix:
+        """Rows × K: to the other rows of each cluster; infinite where there are none."""
+        members = np.zeros((len(labels), k), np.float32)
         members[np.arange(len(labels)), labels] = 1
-        sums = np.concatenate(
-            self._workers.map(lambda block: np.dot(self._distances(block), members), self._blocks)
-        )
+        sums = (self._distances @ members).astype(np.float64)
         others = members.sum(axis=0) - members
         return np.asarray(np.divide(sums, others, np.full_like(sums, np.inf), where=others > 0))
 
-    def _distances(self, block: slice) -> Array:
-        if block.start in self._kept:
-            return self._kept[block.start]
-        distances = np.sqrt(squared_distances(self._points[block], self._points))
-        np.fill_diagonal(distances[:, block], 0)
-        if len(self._points) <= KEPT_ROWS:
-            self._kept[block.start] = distances
-        return distances
 
-
-def row_silhouettes(mean_distances: Array, labels: Array) -> Array:
+def row_silhouettes(mean_distances: Matrix, labels: Labels) -> Values:
     """0 for a row alone in its cluster, or with no other cluster to compare."""
     rows = np.arange(len(labels))
     own = mean_distances[rows, labels]
@@ -52,7 +42,7 @@ def row_silhouettes(mean_distances: Array, labels: Array) -> Array:
     return values
 
 
-def mean_silhouette(mean_distances: Array, labels: Array) -> float | None:
+def mean_silhouette(mean_distances: Matrix, labels: Labels) -> float | None:
     """None with one cluster, or with as many as there are rows."""
     if not 1 < np.count_nonzero(np.bincount(labels)) < len(labels):
         return None

@@ -1,32 +1,43 @@
-"""Choosing K: cluster a sample at each K, and score the results."""
+"""Choosing K: cluster a sample at each K, and score the results. docs/choosing-k.md explains it."""
 
-from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from wine_tui.analysis import structure
 from wine_tui.analysis.sampling import random_rows
 from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
-from wine_tui.analysis.structure import QUICK_ITERATIONS, are_clear, outlying, quick_fit
-from wine_tui.arrays import Array
-from wine_tui.engine.exact.lloyd import Clustering, lloyd
-from wine_tui.engine.kernels.blocks import take_rows
-from wine_tui.engine.kernels.checks import check_k
-from wine_tui.engine.kernels.distinct import count_distinct
-from wine_tui.engine.kernels.rows import Rows
-from wine_tui.engine.kernels.workers import Workers
+from wine_tui.arrays import Centroids, Labels
+from wine_tui.engine import (
+    Fit,
+    Workers,
+    assign,
+    check_k,
+    count_distinct,
+    fit,
+    quick_fit,
+    squared_distances_to_own,
+    take_rows,
+)
+from wine_tui.features.features import Features
 
 FIRST_TOP, LAST_TOP = 20, 200
+USABLE_TOP = 8
+"""The most clusters to suggest where none are clear."""
 NEAR_TOP = 0.75
 PROMISING = 0.25
 """Below this silhouette, a best K near the top is chance and no reason to go on."""
 MOST_STEPS = 30
-FIT_ROWS = 10_000
-SCORED_ROWS = 1500
+FIT_ROWS = 5000
+SCORED_ROWS = 1200
 """For the silhouette; it grows to 30 rows a cluster, up to 3,000, or 6,000 above K=200."""
+ROWS_PER_CLUSTER = 5
+STABLE = 0.75
+OTHER_K = 2
 
 
 class KRange(NamedTuple):
@@ -35,66 +46,123 @@ class KRange(NamedTuple):
     """None to go further while the best K is near the top."""
 
 
-@dataclass(frozen=True, eq=False)
+class Verdict(Enum):
+    CLEAR = auto()
+    NO_GAPS = auto()
+    UNSTABLE = auto()
+    TOO_FEW_ROWS = auto()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Score:
     k: int
     inertia: float
     """From a sample, scaled up to all rows."""
     silhouette: float | None
-    merit: float | None
-    """The silhouette without clusters that are a few outliers."""
-    centroids: Array
+    separation: float
+    """The silhouette without clusters that are a few outliers; -1 where there is none."""
+    centroids: Centroids
+    stability: float | None = None
+    """Measured only where it could change the choice."""
+
+    @property
+    def merit(self) -> float:
+        return round(self.separation * (self.stability or 0), 3)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Sweep:
+    """The scores so far."""
+
     scores: tuple[Score, ...]
     top: int
     sampled: int | None
     """The rows that each K was fitted on; None for all."""
-    clear: bool | None = None
-    """None until the sweep is done."""
-    at_top: bool = False
+    best: Score
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Sweep):
+    """A finished sweep."""
+
+    verdict: Verdict
+    other_k: tuple[int, ...]
+    at_top: bool
 
     @property
-    def best(self) -> Score:
-        scored = [score for score in self.scores if score.merit is not None]
-        return max(scored, key=lambda score: round(score.merit or 0, 3), default=self.scores[0])
-
-    def reason(self) -> str:
-        best = self.best
-        if best.merit is None:
-            return f"No clear clusters: there is too little to compare, so K={best.k}."
-        score = f"silhouette {best.merit:.2f}"
-        if best.merit != best.silhouette:
-            score += ", outliers aside"
-        top = ", but it is the top of the range: try a wider -k LOW..HIGH" if self.at_top else ""
-        if not self.clear:
-            return f"No clear clusters; the best split is K={best.k} ({score}){top}."
-        return f"K={best.k} sets the clusters furthest apart ({score}){top}."
+    def clear(self) -> bool:
+        return self.verdict is Verdict.CLEAR
 
 
-def sweep(points: Array, asked: KRange, seed: int, workers: Workers) -> Iterator[Sweep]:
-    """Yields after each K. The last value has its verdict."""
+def choose_k(
+    features: Features,
+    asked: KRange,
+    workers: Workers,
+    report: Callable[[Sweep], None] = lambda _: None,
+) -> Choice:
+    """It takes no seed: which K suits the data should not depend on where a later fit starts."""
+    points = features.points
     low = asked.low if asked.high else min(asked.low, count_distinct(points, asked.low))
     check_k(points, low)
-    fits = _SampleFits(points, low, asked.high or LAST_TOP, seed, workers)
-    top = max(min(asked.high or FIRST_TOP, fits.most), low)
+    fits = _SampleFits(features, low, asked.high or LAST_TOP, workers)
+    top = max(min(asked.high or FIRST_TOP, fits.possible if asked.high else fits.supported), low)
     pending = _spaced(low, top)
     while pending:
         fits.reach(top)
         for k in pending:
             fits.add(k)
-            yield (state := Sweep(fits.scores(), top, fits.sampled))
-        best = state.best
-        promising = best.k >= NEAR_TOP * top and (best.merit or 0) > PROMISING
-        if promising and asked.high is None and top < fits.most:
-            top, start = min(top * 3 // 2, fits.most), top + 1
+            report(fits.so_far(top))
+        if asked.high is None and top < min(fits.supported, LAST_TOP) and fits.promise_more(top):
+            start, top = top + 1, min(top * 3 // 2, fits.supported, LAST_TOP)
             pending = _spaced(start, top)
         else:
-            pending = _between(best.k, [score.k for score in state.scores])
-    at_top = best.k == top > low and top < fits.possible
-    yield Sweep(state.scores, top, fits.sampled, fits.is_clear(best), at_top)
+            pending = _between(fits.so_far(top).best.k, [score.k for score in fits.scores()])
+
+    best, verdict = _chosen(fits, low)
+    other_k = _other_k(fits, best, verdict)
+    return Choice(
+        scores=fits.scores(),
+        top=top,
+        sampled=fits.sampled,
+        best=fits.score(best),
+        verdict=verdict,
+        other_k=other_k,
+        at_top=verdict is Verdict.CLEAR and low < best == top < fits.supported,
+    )
+
+
+def _chosen(fits: "_SampleFits", low: int) -> tuple[int, Verdict]:
+    supported = [each.k for each in fits.scores() if each.k <= max(fits.supported, low)]
+    best = fits.most_merit(supported)
+    if fits.score(best).silhouette is None:
+        return best, Verdict.TOO_FEW_ROWS
+    # Where groups have plain groups inside them, the silhouette stops at the outer ones.
+    finest = next((k for k in reversed(supported) if k > best and fits.is_plain(k)), best)
+    for k in dict.fromkeys((finest, best)):
+        if fits.is_clear(k):
+            return k, Verdict.CLEAR
+    best = fits.most_merit([k for k in supported if k <= max(USABLE_TOP, low)])
+    if fits.is_clear(best):
+        return best, Verdict.CLEAR
+    if len(fits.points) < 4 * ROWS_PER_CLUSTER:
+        return best, Verdict.TOO_FEW_ROWS
+    return best, Verdict.NO_GAPS if fits.stability(best) >= STABLE else Verdict.UNSTABLE
+
+
+def _other_k(fits: "_SampleFits", best: int, verdict: Verdict) -> tuple[int, ...]:
+    """Other peaks of the silhouette that are stable, and nearly as good."""
+    scores = fits.scores()
+    heights = [-1, *(each.separation for each in scores), -1]
+    most = min(fits.supported, scores[-1].k if verdict is Verdict.CLEAR else USABLE_TOP)
+    least = 0.7 * fits.score(best).separation
+    peaks = [
+        each
+        for each, before, after in zip(scores, heights, heights[2:], strict=False)
+        if each.k != best and each.k <= most and each.separation >= max(before, after, least)
+    ]
+    peaks.sort(key=lambda each: -each.separation)
+    stable = [each.k for each in peaks[: OTHER_K + 1] if fits.stability(each.k) >= STABLE]
+    return tuple(sorted(stable[:OTHER_K]))
 
 
 def _spaced(low: int, high: int) -> list[int]:
@@ -108,76 +176,130 @@ def _between(best: int, tried: list[int]) -> list[int]:
     return [(a + b) // 2 for a, b in pairwise(tried) if best in (a, b) and b - a > 1]
 
 
-class _Fit(NamedTuple):
-    labels: Array
-    score: Score
-
-
 class _SampleFits:
-    """The clusterings of one sample, by K."""
+    """The clusterings of one sample, by K, and the tests of them."""
 
-    def __init__(self, points: Array, low: int, high: int, seed: int, workers: Workers) -> None:
-        numbers = random_rows(points.shape, max(FIT_ROWS, 20 * high), seed, least=2 * high)
-        sample = take_rows(points, numbers)
-        if count_distinct(sample, max(low, 2)) < max(low, 2):  # the rows that differ are rare
-            sample = np.asarray(points, np.float64)
-        self._rows = Rows(sample, workers)
-        self._rows.keep_copy()
-        self._seed = seed
-        self._share = len(sample) / len(points)
-        self._fits: dict[int, _Fit] = {}
+    def __init__(self, features: Features, low: int, high: int, workers: Workers) -> None:
+        everything = features.points
+        rows = random_rows(everything.shape, max(FIT_ROWS, 20 * high), seed=0, least=2 * high)
+        if count_distinct(take_rows(everything, rows), max(low, 2)) < max(low, 2):
+            rows = np.arange(len(everything))  # the rows that differ are rare
+        self.points = take_rows(everything, rows)
+        self._blurred = features.blurred(rows, np.random.default_rng(0))
+        self._workers = workers
+        self._share = len(rows) / len(everything)
+        self._scores: dict[int, Score] = {}
+        self._labels: dict[int, Labels] = {}
+        self._clear: dict[int, bool] = {}
         self._scored = 0
-        self._silhouettes: Silhouettes
-        self.sampled = len(sample) if len(sample) < len(points) else None
-        self.possible = min(count_distinct(sample, high + 1), len(sample) - 1)
-        self.most = min(self.possible, high)
+        self.sampled = len(rows) if len(rows) < len(everything) else None
+        self.possible = min(count_distinct(self.points, high + 1), len(rows) - 1)
+        by_rows = max(len(rows) // ROWS_PER_CLUSTER, min(len(rows) // 3, 3))
+        self.supported = min(self.possible, by_rows)
 
     def scores(self) -> tuple[Score, ...]:
-        return tuple(self._fits[k].score for k in sorted(self._fits))
+        return tuple(self._scores[k] for k in sorted(self._scores))
+
+    def score(self, k: int) -> Score:
+        return self._scores[k]
+
+    def so_far(self, top: int) -> Sweep:
+        best = max(self.scores(), key=lambda score: round(score.separation, 3))
+        return Sweep(scores=self.scores(), top=top, sampled=self.sampled, best=best)
 
     def reach(self, top: int) -> None:
         """Grow the silhouette's sample. Scores compare only on the same rows, so all are redone."""
-        size = min(max(30 * top, SCORED_ROWS), 3000 if top <= LAST_TOP else 6000, self._rows.count)
+        most = 3000 if top <= LAST_TOP else 6000
+        size = min(max(30 * top, SCORED_ROWS), most, len(self.points))
         if size > self._scored:
             self._scored = size
-            self._silhouettes = Silhouettes(self._rows.points[:size], self._rows.workers)
-            for labels, score in list(self._fits.values()):
-                self._record(score.centroids, labels, score.inertia)
+            self._silhouettes = Silhouettes(self.points[:size])
+            for score in self.scores():
+                self._record(score.centroids, self._labels[score.k], score.inertia)
 
     def add(self, k: int) -> None:
-        step = quick_fit(self._rows, k, self._seed, quick=self._rows.count > SCORED_ROWS)
-        assert step.labels is not None and step.inertia is not None
-        self._record(step.centroids, step.labels, step.inertia / self._share)
-        for smaller, larger in pairwise(sorted(self._fits)):
-            if self._fits[larger].score.inertia > self._fits[smaller].score.inertia:
-                self._grow(smaller, larger)
+        self._keep(quick_fit(self.points, k, self._workers))
+        for smaller, larger in pairwise(self.scores()):
+            if self._scores[larger.k].inertia > self._scores[smaller.k].inertia:
+                self._grow(smaller.k, larger.k)
 
-    def is_clear(self, best: Score) -> bool:
-        if best.merit is None:
+    def promise_more(self, top: int) -> bool:
+        """Whether there may be more clusters than were tried.
+
+        A few discrete columns have many combinations, and score ever better as K grows. Blurred,
+        they have no gaps.
+        """
+        best = self.so_far(top).best
+        if best.k < NEAR_TOP * top or best.separation <= PROMISING:
             return False
-        centroids, labels = best.centroids, self._fits[best.k].labels
-        real = ~outlying(np.bincount(labels, minlength=best.k))
-        inside = real[labels]
-        renumbered = (np.cumsum(real) - 1)[labels[inside]]
-        points, workers = self._rows.points[inside], self._rows.workers
-        return are_clear(points, renumbered, centroids[real], best.merit, self._seed, workers)
+        return self._valleys(best.k).ratio < 1
+
+    def most_merit(self, ks: list[int]) -> int:
+        """Merit is at most the silhouette, so most K need no test of their stability."""
+        best = None
+        for k in sorted(ks, key=lambda k: -round(self._scores[k].separation, 3)):
+            if best is not None and self._scores[k].separation <= self._scores[best].merit:
+                break
+            self.stability(k)
+            if best is None or self._scores[k].merit > self._scores[best].merit:
+                best = k
+        return ks[0] if best is None else best
+
+    def stability(self, k: int) -> float:
+        score = self._scores[k]
+        if score.stability is not None:
+            return score.stability
+        measured = 0.0
+        if score.silhouette is not None:
+            counts = structure.refits(self.points, self._labels[k], k, self._workers)
+            measured = structure.stability(counts)
+        self._scores[k] = replace(score, stability=measured)
+        return measured
+
+    def is_plain(self, k: int) -> bool:
+        """Whether every cluster is a group of its own, with a gap to its neighbours."""
+        sizes = np.bincount(self._labels[k], minlength=k)
+        if structure.outlying(sizes).any() or not self._valleys(k).are_all_deep:
+            return False
+        return self.stability(k) >= STABLE
+
+    def is_clear(self, k: int) -> bool:
+        if k not in self._clear:
+            self._clear[k] = structure.held_out_valleys(self._blurred, k, self._workers).are_deep
+        return self._clear[k]
+
+    def _valleys(self, k: int) -> structure.Valleys:
+        centroids = self._scores[k].centroids
+        labels = assign(self._blurred, centroids, self._workers)
+        return structure.valleys(self._blurred, labels, centroids)
 
     def _grow(self, smaller: int, larger: int) -> None:
-        """Starting from a smaller K's centroids can only do better, so the elbow never rises."""
-        centroids = self._fits[smaller].score.centroids
-        spare = np.repeat(centroids[:1], larger - smaller, axis=0)  # empty, so they go to far rows
-        clustering = Clustering(self._rows, np.concatenate([centroids, spare]))
-        deque(lloyd(clustering, QUICK_ITERATIONS), maxlen=0)
-        inertia = clustering.sums.inertia(clustering.centroids)
-        self._record(clustering.centroids, clustering.labels, inertia / self._share)
+        """Search properly; and start from the smaller K too, so that the elbow never rises."""
+        centroids = self._scores[smaller].centroids
+        distances = squared_distances_to_own(
+            self.points, centroids, self._labels[smaller], self._workers
+        )
+        spare = self.points[np.argsort(-distances)[: larger - smaller]]
+        searched = fit(self.points, larger, self._workers)
+        grown = fit(self.points, larger, self._workers, init=np.vstack([centroids, spare]))
+        self._keep(searched if searched.inertia < grown.inertia else grown)
 
-    def _record(self, centroids: Array, labels: Array, inertia: float) -> None:
+    def _keep(self, found: Fit) -> None:
+        self._record(found.centroids, found.labels, found.inertia / self._share)
+
+    def _record(self, centroids: Centroids, labels: Labels, inertia: float) -> None:
         k = len(centroids)
         scored = labels[: self._scored]
         distances = self._silhouettes.mean_distances(scored, k)
-        silhouette = merit = mean_silhouette(distances, scored)
-        if (few := outlying(np.bincount(labels, minlength=k))).any():
+        silhouette = separation = mean_silhouette(distances, scored)
+        if (few := structure.outlying(np.bincount(labels, minlength=k))).any():
             distances[:, few] = np.inf
-            merit = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
-        score = Score(k, inertia, silhouette, merit, centroids)
-        self._fits[k] = _Fit(labels, score)
+            separation = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
+        self._labels[k] = labels
+        self._scores[k] = Score(
+            k=k,
+            inertia=inertia,
+            silhouette=silhouette,
+            separation=-1 if separation is None else separation,
+            centroids=centroids,
+        )

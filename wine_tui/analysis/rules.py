@@ -1,0 +1,210 @@
+"""A rule of at most three conditions for each cluster, in the file's own units.
+
+Every candidate condition is a row of bits over a sample, so trying them all is one AND and one
+count. A beam search looks for the best F1 score, and the rule found is then counted on all rows.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wine_tui.analysis.profiles import Members
+from wine_tui.analysis.sampling import cluster_members
+from wine_tui.arrays import Indices, Mask, Matrix, Values
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, spread_rows
+from wine_tui.table.conditions import can_be_named, sql_name, sql_text
+
+CONDITIONS = 3
+BEAM = 4
+SAMPLE_ROWS = 8000
+CUTS = 40
+MOST_VALUES = 30
+WORTH_A_CONDITION = 0.004
+"""The least gain in F1 for which a rule grows longer."""
+SEARCH_WORK = 3e8
+"""Words of bits to count, for all clusters together. Beyond it fewer columns are tried."""
+
+
+class Condition(NamedTuple):
+    column: NumberColumn | CategoryColumn
+    operator: str
+    value: float
+    """A threshold; for a category, a code."""
+
+    def holds(self, rows: Indices | slice) -> Mask:
+        """As in SQL, no condition holds for a gap."""
+        if isinstance(self.column, CategoryColumn):
+            codes = self.column.codes[rows]
+            equal = codes == int(self.value)
+            return np.asarray(equal if self.operator == "=" else ~equal & (codes >= 0))
+        values = np.asarray(self.column.values[rows], np.float64)
+        compare = {"<=": np.less_equal, ">": np.greater, "=": np.equal}[self.operator]
+        return np.asarray(compare(values, self.value))
+
+    def __str__(self) -> str:
+        if isinstance(self.column, CategoryColumn):
+            value = sql_text(self.column.names[int(self.value)])
+        else:
+            value = f"{self.value:z.15g}"
+        return f"{sql_name(self.column.name)} {self.operator} {value}"
+
+
+@dataclass(frozen=True)
+class Rule:
+    where: str
+    precision: float
+    """The share of the rows that it selects which are in the cluster."""
+    recall: float
+    """The share of the cluster that it selects."""
+
+
+def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Rule | None]:
+    """`columns` has, for each cluster, the columns to try, the most telling first."""
+    labels, sizes, features = members.labels, members.sizes, members.features
+    k = len(sizes)
+    even = spread_rows(len(labels), SAMPLE_ROWS)
+    rare = np.bincount(labels[even], minlength=k) < np.minimum(sizes, 20)
+    points = np.concatenate([even, cluster_members(labels, sizes, rare, 20)])
+    rows, sampled = features.table_rows(points), labels[points]
+    is_even = np.arange(len(points)) < len(even)
+    most = max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4)
+    candidates: dict[str, tuple[list[Condition], Matrix]] = {}
+    everyone = slice(None) if features.rows is None else features.rows
+
+    def rule_for(cluster: int) -> Rule | None:
+        usable = [each for each in columns[cluster] if can_be_named(each.name)][:most]
+        for column in usable:
+            if column.name not in candidates:
+                found = _conditions(column, rows[is_even])
+                candidates[column.name] = (
+                    found,
+                    _bits([each.holds(rows) for each in found], len(rows)),
+                )
+        conditions = [each for column in usable for each in candidates[column.name][0]]
+        if not conditions or not sizes[cluster]:
+            return None
+        inside, outside = sampled == cluster, is_even & (sampled != cluster)
+        search = _Search(
+            np.vstack([candidates[column.name][1] for column in usable]),
+            inside,
+            outside,
+            others_per_member=(len(labels) - sizes[cluster]) / sizes[cluster],
+        )
+        chosen = [conditions[place] for place in search.best()]
+        selected = np.logical_and.reduce([each.holds(everyone) for each in chosen])
+        caught = int(np.count_nonzero(labels[selected] == cluster))
+        where = " and ".join(map(str, chosen))
+        return Rule(where, caught / max(int(selected.sum()), 1), caught / int(sizes[cluster]))
+
+    return [rule_for(cluster) for cluster in range(k)]
+
+
+class _Search:
+    def __init__(
+        self, conditions: Matrix, inside: Mask, outside: Mask, *, others_per_member: float
+    ) -> None:
+        self._conditions = conditions
+        self._inside, self._outside = _bits([inside, outside], len(inside))
+        self._members = int(inside.sum())
+        self._outsider_weight = others_per_member / max(int(outside.sum()), 1)
+
+    def best(self) -> list[int]:
+        beam: list[tuple[int, ...]] = [()]
+        best: tuple[int, ...] = (0,)
+        best_score = -1.0
+        for _ in range(CONDITIONS):
+            grown = {}
+            for rule in beam:
+                scores = self._scores_with(rule)
+                for place in _peaks(scores):
+                    if place not in rule:
+                        grown[tuple(sorted((*rule, place)))] = float(scores[place])
+            beam = sorted(grown, key=lambda rule: -grown[rule])[:BEAM]
+            if beam:
+                rule, score = self._improved(beam[0], grown[beam[0]])
+                if score > best_score + WORTH_A_CONDITION:
+                    best, best_score = rule, score
+        return sorted(best, key=lambda place: -self._scores_with(())[place])
+
+    def _improved(self, rule: tuple[int, ...], score: float) -> tuple[tuple[int, ...], float]:
+        """Each condition was chosen before the later ones were known, so choose it again."""
+        for _ in range(2 * len(rule) if len(rule) > 1 else 0):
+            scores = self._scores_with(rule[1:])
+            better = scores.max() > score + 1e-9
+            rule = (*rule[1:], int(scores.argmax()) if better else rule[0])
+            score = max(score, float(scores.max()))
+        return tuple(dict.fromkeys(rule)), score
+
+    def _scores_with(self, rule: tuple[int, ...]) -> Values:
+        """The F1 score of the rule with each condition added."""
+        inside, outside = self._inside, self._outside
+        for place in rule:
+            inside, outside = inside & self._conditions[place], outside & self._conditions[place]
+        recall = np.bitwise_count(self._conditions & inside).sum(axis=1) / self._members
+        strays = np.bitwise_count(self._conditions & outside).sum(axis=1) * self._outsider_weight
+        return np.asarray(2 * recall / (1 + recall + strays))
+
+
+def _peaks(scores: Values) -> list[int]:
+    """The best few that beat their neighbours, which are nearly the same condition."""
+    padded = np.pad(scores, 1, constant_values=-1)
+    peaks = np.flatnonzero((scores > padded[:-2]) & (scores >= padded[2:]))
+    return [int(each) for each in peaks[np.argsort(-scores[peaks], kind="stable")[:BEAM]]]
+
+
+def _bits(masks: Sequence[Mask], rows: int) -> Matrix:
+    """Each mask as a row of 64-bit words."""
+    padded = np.zeros((len(masks), -(-rows // 64) * 64), bool)
+    for place, mask in enumerate(masks):
+        padded[place, :rows] = mask
+    return np.packbits(padded, axis=1).view(np.uint64)
+
+
+def _conditions(column: Column, rows: Indices) -> list[Condition]:
+    if isinstance(column, CategoryColumn):
+        codes = column.codes[rows]
+        counts = np.bincount(codes[codes >= 0], minlength=1)
+        common = [int(code) for code in np.argsort(-counts)[:MOST_VALUES] if counts[code]]
+        operators = ("=", "<>") if len(common) > 2 else ("=",)
+        return [Condition(column, operator, code) for operator in operators for code in common]
+    if not isinstance(column, NumberColumn):
+        return []
+    values = np.asarray(column.values[rows], np.float64)
+    values = np.sort(values[np.isfinite(values)])
+    equal = np.unique(values).tolist() if column.is_small_code else []
+    cuts = _cuts(values) if len(equal) != 2 else []
+    return [Condition(column, "=", value) for value in equal] + [
+        Condition(column, operator, cut) for operator in ("<=", ">") for cut in cuts
+    ]
+
+
+def _cuts(values: Values) -> list[float]:
+    """Round numbers between the sorted values: at even ranks, and in the widest gaps."""
+    steps = np.flatnonzero(np.diff(values))
+    if len(steps) > CUTS:
+        slack = len(values) // (4 * CUTS)
+        even = np.arange(1, CUTS) * len(values) // CUTS
+        widest = steps[np.argsort(values[steps] - values[steps + 1])[: CUTS // 4]]
+        even = steps[steps.searchsorted(even).clip(max=len(steps) - 1)]
+        lows = np.concatenate([values[np.maximum(even - slack, 0)], values[widest]])
+        highs = np.concatenate(
+            [values[np.minimum(even + slack + 1, len(values) - 1)], values[widest + 1]]
+        )
+    else:
+        lows, highs = values[steps], values[steps + 1]
+    return sorted({_roundest(low, high) for low, high in zip(lows, highs, strict=True)})
+
+
+def _roundest(low: float, high: float) -> float:
+    """The number with the fewest digits from `low` up to `high`, and nearest their middle."""
+    if low <= 0 < high:
+        return 0.0
+    digits = -math.ceil(math.log10(max(abs(low), abs(high))))
+    for decimals in range(digits, digits + 15):
+        for candidate in (round(float(low + high) / 2, decimals), round(float(low), decimals)):
+            if low <= candidate < high:
+                return candidate
+    return float(f"{low:.15g}")
