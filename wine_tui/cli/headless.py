@@ -1,90 +1,126 @@
 """A run without the app: results to standard output and files, the rest to standard error."""
 
+import os
 import shutil
 import sys
 import time
-from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 
-from wine_tui.features.features import prepare
-from wine_tui.files.load import load
+from wine_tui.errors import DataError
+from wine_tui.files.source import Source
 from wine_tui.model import pipeline, stored
+from wine_tui.model.options import Outputs
 from wine_tui.model.result import Result
-from wine_tui.model.settings import Settings
-from wine_tui.report import summary
-from wine_tui.report.targets import Target
+from wine_tui.model.settings import Settings, StartResult
+from wine_tui.report import sentences, summary
+from wine_tui.report.targets import Kind, Target
 from wine_tui.terminal.output import say, to_ascii
 from wine_tui.wording import visible
 
 QUIET_SECONDS = 1.0
+DRIFTED = 3
 
 
-def run(
-    settings: Settings, targets: Sequence[Target], apply: str | None, summarise: bool, plain: bool
-) -> None:
-    for target in targets:
-        target.check(settings.source.path, apply)
+def run(settings: Settings, outputs: Outputs) -> int:
+    """Returns the exit status."""
+    targets = _targets(settings, outputs)
+    printing = any(target.path == "-" for target in targets)
+    summarise = not printing and (outputs.no_ui or not targets)
     progress = ProgressLine()
     try:
-        result = (
-            _applied(settings, apply, progress)
-            if apply is not None
-            else _fitted(settings, progress)
-        )
-        notes = result.features.notes + summary.advice(result.features)
-        if not summarise and result.sweep:
-            notes.append(summary.verdict(result.sweep))
-        if not (summarise or result.step.converged or result.applied):
-            notes.append(f"{result.ending} without converging; --max-iter raises it")
+        result = _result(settings, outputs, progress)
+        notes = []
+        for target in targets:
+            if target.path == "-":
+                progress.clear(for_good=True)
+            # A reader that has seen enough is no failure, and the files are whole by now.
+            with suppress(BrokenPipeError):
+                notes += target.write(result, progress)
+        result.totals(progress)
+        if not summarise:
+            notes = result.features.notes + summary.findings(result) + _movements(result) + notes
+        elif not sys.stdout.isatty():
+            notes = (
+                result.features.notes + notes
+            )  # where the user is, as the summary goes elsewhere
         for note in notes:
             progress.note(note)
-        for target in targets:
-            progress.clear(for_good=target.path == "-")
-            for note in target.write(result, progress):
-                progress.note(note)
+        text = summary.summary(result) if summarise else ""
     finally:
         progress.clear()
-    if summarise:
-        text = summary.summary(result)
-        say(to_ascii(text) if plain else text, sys.stdout)
+    with suppress(BrokenPipeError):
+        say(to_ascii(text) if outputs.ascii else text, sys.stdout)
+    return DRIFTED if result.drift and result.drift.drifted else 0
 
 
-def _fitted(settings: Settings, progress: "ProgressLine") -> Result:
-    features = prepare(load(settings.source, progress), settings.selection, progress)
-    for event in pipeline.cluster(features, settings):
-        if not isinstance(event, Result):
-            progress(summary.activity(event))
-    assert isinstance(event, Result)
-    return event
+def _targets(settings: Settings, outputs: Outputs) -> list[Target]:
+    """Checked, with standard output last."""
+    paths = {
+        Kind.ROWS: outputs.output,
+        Kind.CENTROIDS: outputs.centroids,
+        Kind.REPORT: outputs.report,
+    }
+    targets = [
+        Target(kind, path, force=outputs.force, distances=outputs.distances and kind is Kind.ROWS)
+        for kind, path in paths.items()
+        if path is not None
+    ]
+    if len({os.path.realpath(target.path) for target in targets}) < len(targets):
+        raise DataError("two outputs name the same file; give each its own")
+    if outputs.json:
+        targets.append(Target(Kind.RESULT, "-"))
+    inputs = list(settings.source.paths)
+    if outputs.apply is not None:
+        inputs.append(outputs.apply)
+    if isinstance(settings.init, StartResult):
+        inputs.append(settings.init.path)
+    for target in targets:
+        target.check(*inputs)
+    return sorted(targets, key=lambda target: target.path == "-")
 
 
-def _applied(settings: Settings, path: str, progress: "ProgressLine") -> Result:
-    earlier = stored.read(path)
-    source = earlier.source(settings.source)
-    return earlier.apply(load(source, progress), replace(settings, source=source), progress)
+def _result(settings: Settings, outputs: Outputs, progress: "ProgressLine") -> Result:
+    if outputs.apply is not None and isinstance(settings.source, Source):
+        return pipeline.apply(stored.read(outputs.apply), settings, settings.source, progress)
+    return pipeline.run(settings, progress, lambda event: progress(sentences.activity(event)))
+
+
+def _movements(result: Result) -> list[str]:
+    return [
+        f"Cluster {sentences.cluster_title(result.settings, cluster)} {movement}"
+        for cluster, movement in enumerate(sentences.movements(result))
+    ]
 
 
 class ProgressLine:
     """One line on a terminal, rewritten ten times a second once the work has taken a while."""
 
     def __init__(self) -> None:
-        self._next = time.monotonic() + QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+        watched = sys.stderr is not None and sys.stderr.isatty()
+        self._next = time.monotonic() + QUIET_SECONDS if watched else float("inf")
         self._width = 0
 
     def __call__(self, text: str) -> None:
         if (now := time.monotonic()) >= self._next:
             self._next = now + 0.1
             line = visible(text)[: shutil.get_terminal_size().columns - 4] + "..."
-            say(f"\r{line:{self._width}}", sys.stderr)
+            tell(f"\r{line:{self._width}}")
             self._width = len(line)
 
     def note(self, text: str) -> None:
         self.clear()
-        say(f"{visible(text)}\n", sys.stderr)
+        tell(f"{visible(text)}\n")
 
-    def clear(self, for_good: bool = False) -> None:
+    def clear(self, *, for_good: bool = False) -> None:
         if self._width:
-            say(f"\r{'':{self._width}}\r", sys.stderr)
+            tell(f"\r{'':{self._width}}\r")
         self._width = 0
         if for_good:
             self._next = float("inf")
+
+
+def tell(text: str) -> None:
+    """To standard error. If nobody listens there, the work goes on."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            say(text, sys.stderr)

@@ -3,17 +3,17 @@
 import os
 import signal
 import sys
-from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
 from wine_tui.cli import headless
 from wine_tui.errors import DataError, UsageError, explain
-from wine_tui.files.input import Input
+from wine_tui.files.input import find_inputs
 from wine_tui.files.writers import destination
-from wine_tui.model import options as arguments
+from wine_tui.model.command import parse
+from wine_tui.model.options import Outputs
 from wine_tui.model.settings import Settings
-from wine_tui.report.targets import Kind, Target
 from wine_tui.terminal import output as terminal
 from wine_tui.wording import visible
 
@@ -31,45 +31,33 @@ def leave(status: int) -> NoReturn:
     os._exit(status)
 
 
-def run(words: list[str] | None = None) -> int:
+def run(words: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
     try:
+        if sys.stdout is None:
+            raise DataError("standard output is closed; send it to /dev/null instead")
         try:
-            return _dispatch(*arguments.parse(words))
+            return _dispatch(*parse(words))
         except SystemExit:  # --help or --version
             return 0
         finally:
-            sys.stdout.flush()
+            with suppress(BrokenPipeError):
+                sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        return 0
-    except Exception as error:
-        with suppress(OSError):
-            terminal.say(f"wine-tui: {visible(explain(error))}\n", sys.stderr)
+    except BaseException as error:  # a panic in polars is no Exception
+        headless.tell(f"wine-tui: {visible(explain(error))}\n")
         return 2 if isinstance(error, UsageError) else 1
 
 
-def _dispatch(settings: Settings, options: Namespace) -> int:
+def _dispatch(settings: Settings, outputs: Outputs) -> int:
     if settings.threads:
         os.environ["POLARS_MAX_THREADS"] = str(settings.threads)
-    if settings.source.path == "-" and sys.stdin.isatty():
+    if "-" in settings.source.paths and (sys.stdin is None or sys.stdin.isatty()):
         raise DataError("standard input is the terminal; pipe a table in, or name a file")
-    paths = {Kind.ROWS: options.output, Kind.CENTROIDS: options.centroids}
-    targets = [
-        Target(kind, path, options.force) for kind, path in paths.items() if path is not None
-    ]
-    if len({os.path.realpath(target.path) for target in targets}) < len(targets):
-        raise DataError("-o and --centroids name the same file; give each its own")
-    targets += [Target(Kind.RESULT, "-")] * options.json
-
-    if targets or options.no_ui or options.apply is not None or not terminal.claim_for_app():
-        printing = any(target.path == "-" for target in targets)
-        summarise = not printing and (options.no_ui or not targets)
-        headless.run(settings, targets, options.apply, summarise, options.ascii)
-        return 0
-    if settings.source.path is not None:
-        Input(settings.source.path)  # a wrong name needs no screen
+    if outputs.skip_the_app or sys.stderr is None or not terminal.claim_for_app():
+        return headless.run(settings, outputs)
+    find_inputs(settings.source.paths)  # a wrong name needs no screen
     from wine_tui.ui.launch import launch
 
-    return launch(settings, options.ascii or not terminal.takes_utf8(sys.stderr))
+    return launch(settings, ascii_only=outputs.ascii or not terminal.takes_utf8(sys.stderr))

@@ -1,177 +1,155 @@
-"""The command line's options."""
+"""The one table of options. Parsing, `--help`, the repeat command and Python's keywords read it."""
 
-import argparse
-import csv
-import re
 from collections.abc import Callable
-from dataclasses import fields
-from typing import Any, NoReturn
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
 
-from wine_tui import __version__
-from wine_tui.analysis.sweep import KRange
-from wine_tui.engine.fitting import STARTS
-from wine_tui.errors import UsageError
-from wine_tui.files.source import MISSING, SCALES, Selection, Source
-from wine_tui.limits import MOST_CLUSTERS
-from wine_tui.model.settings import Settings, default_k
-
-EXAMPLES = """examples:
-  wine-tui                                watch k-means find eight balls
-  wine-tui shops.csv                      explore a table; K is chosen for you
-  wine-tui shops.csv -k 4 -o grouped.csv  save its rows with their clusters
-"""
-SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-FILE_OPTIONS = ("separator", "decimal", "header", "skip", "sheet", "encoding", "na")
-FITTING_OPTIONS = ("k", "init", "seed", "max_iter", "columns", "exclude", "scale", "missing")
+from wine_tui.demos import DATA_SETS, Demo
+from wine_tui.features.selection import Missing, Scale, Selection
+from wine_tui.files.source import Source
+from wine_tui.model import option_values as values
+from wine_tui.model.settings import Settings
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message)
+@dataclass(frozen=True, kw_only=True)
+class Outputs:
+    """What a command does with its result."""
+
+    no_ui: bool = False
+    json: bool = False
+    output: str | None = None
+    distances: bool = False
+    centroids: str | None = None
+    report: str | None = None
+    apply: str | None = None
+    force: bool = False
+    ascii: bool = False
+
+    @property
+    def skip_the_app(self) -> bool:
+        paths = (self.output, self.centroids, self.report, self.apply)
+        return self.no_ui or self.json or any(path is not None for path in paths)
 
 
-def parse(arguments: list[str] | None) -> tuple[Settings, argparse.Namespace]:
-    parser = _parser()
-    options = parser.parse_args(arguments)
-    given = {name: value for name, value in vars(options).items() if value is not None}
-
-    def refuse(names: tuple[str, ...], why: str) -> None:
-        for name in filter(given.__contains__, names):
-            parser.error(f"{'-k' if name == 'k' else '--' + name.replace('_', '-')} {why}")
-
-    if options.path is None:
-        refuse((*FILE_OPTIONS, "apply"), "needs a FILE (use - for standard input)")
-    else:
-        refuse(("points", "data_seed"), "is for the demo; leave it out, or leave out FILE")
-    if options.apply is not None:
-        refuse(FITTING_OPTIONS, "cannot be used with --apply, which fits nothing")
-    if options.json + (options.output == "-") + (options.centroids == "-") > 1:
-        parser.error("only one of --json, -o - and --centroids - can have standard output")
-
-    def of(holder: Any) -> dict[str, Any]:
-        values = {field.name: given[field.name] for field in fields(holder) if field.name in given}
-        return {name: tuple(v) if isinstance(v, list) else v for name, v in values.items()}
-
-    source = Source(**of(Source))
-    fitting = {"k": default_k(source), **of(Settings)}
-    return Settings(source, Selection(**of(Selection)), **fitting), options
+class Form(Enum):
+    VALUE = auto()
+    LIST = auto()
+    """Its value is a list, and each use adds to it."""
+    REPEATED = auto()
+    """Each use adds one item to a list."""
+    FLAG = auto()
+    SWITCH = auto()
+    """--name or --no-name."""
 
 
-def parse_k(text: str) -> int | KRange:
-    text = text.strip()
-    if text.lower() == "auto":
-        return KRange()
-    found = re.fullmatch(r"([0-9]{1,9})(?:\.\.([0-9]{1,9}))?", text)
-    if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
-        raise argparse.ArgumentTypeError(
-            f"K must be a whole number from 1, auto, or a range such as 2..30, not '{text}'"
-        )
-    if int(found[2] or found[1]) > MOST_CLUSTERS:
-        raise argparse.ArgumentTypeError(
-            f"the limit for K is {MOST_CLUSTERS:,}; choose a smaller K"
-        )
-    return KRange(int(found[1]), int(found[2])) if found[2] else int(found[1])
+@dataclass(frozen=True)
+class Option:
+    flags: str
+    """Parted by spaces. The last gives its name."""
+    holder: type
+    """The dataclass that has its field."""
+    metavar: str
+    help: str
+    parse: Callable[[str], Any] = str
+    show: Callable[[Any], str] = str
+    form: Form = Form.VALUE
+    field_name: str = ""
+    """If it differs from the option's name."""
+    fits: bool = False
+    """Whether it shapes the fit, so that it makes no sense with `--apply`."""
+
+    @property
+    def flag(self) -> str:
+        return self.flags.split()[-1]
+
+    @property
+    def keyword(self) -> str:
+        return self.flag.lstrip("-").replace("-", "_")
+
+    @property
+    def field(self) -> str:
+        return self.field_name or self.keyword
 
 
-def _at_least(least: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,30}", text) or int(text) < least:
-            raise argparse.ArgumentTypeError(f"must be a whole number from {least}, not '{text}'")
-        return int(text)
-
-    return whole_number
+def _flag(flags: str, help: str) -> Option:
+    return Option(flags, Outputs, "", help, form=Form.FLAG)
 
 
-def _names(text: str) -> list[str]:
-    names = [name for name in next(csv.reader([text], skipinitialspace=True)) if name.strip()]
-    if not names:
-        raise argparse.ArgumentTypeError("needs at least one column name")
-    return names
+_FROM_0, _FROM_1 = values.at_least(0), values.at_least(1)
+_COLUMN_LIST: dict[str, Any] = {
+    "parse": values.parse_columns,
+    "show": values.show_names,
+    "form": Form.LIST,
+    "fits": True,
+}
+_PAIRS: dict[str, Any] = {"show": values.show_pair, "form": Form.REPEATED, "fits": True}
 
-
-def _separator(text: str) -> str:
-    separator = SEPARATOR_NAMES.get(text.lower(), text)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise argparse.ArgumentTypeError(f"must be one character, tab or space, not '{text}'")
-    return separator
-
-
-def _encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except LookupError:
-        raise argparse.ArgumentTypeError(
-            f"unknown encoding '{name}'; try cp1252 or utf-16"
-        ) from None
-    return name
-
-
-def _parser() -> Parser:
-    parser = Parser(
-        prog="wine-tui",
-        usage="wine-tui [FILE] [options]",
-        description="k-means you can watch and steer in a terminal. In the app, ? lists the keys.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
-    add(
-        "path",
-        nargs="?",
-        metavar="FILE",
-        help="text table (or .gz), Parquet, xlsx or .npy; - for standard input; none: the demo",
-    )
-    add("--version", action="version", version=f"wine-tui {__version__}")
-
-    add = parser.add_argument_group("clustering").add_argument
-    add(
-        "-k", type=parse_k, metavar="N", help="clusters: N, auto or LOW..HIGH (demo: 8, file: auto)"
-    )
-    add("--init", choices=STARTS, help="how to start (auto: search for the best)")
-    add("--seed", type=_at_least(0), metavar="N", help="seed of the start (0)")
-    add("--max-iter", type=_at_least(1), metavar="N", help="most iterations over all rows (100)")
-    add(
-        "--threads", type=_at_least(1), metavar="N", help="threads (the cores this process may use)"
-    )
-
-    add = parser.add_argument_group("the demo").add_argument
-    add("--points", type=_at_least(1), metavar="N", help="points in each ball (1000)")
-    add("--data-seed", type=_at_least(0), metavar="N", help="seed of the points (0)")
-
-    add = parser.add_argument_group("columns (with no header: c1, c2, ...)").add_argument
-    add(
-        "--columns",
-        type=_names,
-        action="extend",
-        metavar="A,B",
-        help="cluster these (every measurement)",
-    )
-    add("--exclude", type=_names, action="extend", metavar="A,B", help="leave these out")
-    add("--label", metavar="A", help="compare the clusters with this column")
-    add("--scale", choices=SCALES, help="(standard; none for the demo and .npy)")
-    add("--missing", choices=MISSING, help="drop rows with gaps, or fill the gaps (drop)")
-    add("--na", action="append", metavar="TEXT", help="one more spelling of a missing value")
-
-    add = parser.add_argument_group("reading (worked out from the file)").add_argument
-    add("--separator", type=_separator, metavar="CHAR", help="one character, tab or space")
-    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is names")
-    add("--skip", type=_at_least(0), metavar="N", help="lines above the table")
-    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
-    add("--encoding", type=_encoding, metavar="NAME", help="such as cp1252 or utf-16 (UTF-8)")
-
-    add = parser.add_argument_group("output (any of the first five skips the app)").add_argument
-    add("--no-ui", action="store_true", help="print a summary")
-    add("--json", action="store_true", help="print the result as JSON")
-    add(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="write every row and its cluster: .csv, .tsv, .parquet, .npy; - prints them",
-    )
-    add("--centroids", metavar="FILE", help="write the centroids, in the same formats")
-    add("--apply", metavar="RESULT.json", help="give the rows the clusters of an earlier --json")
-    add("--force", action="store_true", help="replace files that exist")
-    add("--ascii", action="store_true", help="draw with ASCII only")
-    return parser
+# fmt: off
+GROUPS = {
+    "clustering": (
+        Option("-k", Settings, "N", "clusters: N, auto or LOW..HIGH (auto for a file)",
+               parse=values.parse_k, show=values.show_k, fits=True),
+        Option("--seed", Settings, "N", "seed of the start (0)", parse=_FROM_0, fits=True),
+        Option("--init", Settings, "START",
+               "auto (search for the best), k-means++, random, rows:1,4,7 or RESULT.json",
+               parse=values.parse_init, fits=True),
+        Option("--max-iter", Settings, "N", "most iterations over all rows (100)",
+               parse=_FROM_1, fits=True),
+        Option("--names", Settings, "A,B", "names for clusters 1, 2, ...",
+               parse=values.parse_names, show=values.show_names, form=Form.LIST),
+        Option("--threads", Settings, "N", "threads (the cores that this process may use)",
+               parse=_FROM_1),
+    ),
+    "demos (without FILE)": (
+        Option("--demo", Demo, "NAME", f"{', '.join(DATA_SETS)} (balls)",
+               parse=values.one_of(DATA_SETS), field_name="name"),
+        Option("--points", Demo, "N", "points in each group (1000 in a ball)", parse=_FROM_1),
+        Option("--data-seed", Demo, "N", "seed of the points (0)", parse=_FROM_0),
+    ),
+    "columns and rows (without a header, columns are c1, c2, ...)": (
+        Option("--columns", Selection, "A,B", "cluster only these; patterns such as 'e*' work",
+               **_COLUMN_LIST),
+        Option("--exclude", Selection, "A,B", "leave these out", **_COLUMN_LIST),
+        Option("--label", Selection, "A", "compare the clusters with this column"),
+        Option("--scale", Selection, "HOW",
+               "auto (what suits each column), standard, none, log or unit",
+               parse=values.one_of(Scale), fits=True),
+        Option("--missing", Selection, "HOW", "mean (fill the gaps) or drop (their rows)",
+               parse=values.one_of(Missing), fits=True),
+        Option("--treat", Selection, "A=HOW", "treat a column as number, log, category or date",
+               parse=values.parse_treatment, **_PAIRS),
+        Option("--weight", Selection, "A=2", "count a column more or less",
+               parse=values.parse_weight, **_PAIRS),
+        Option("--where", Selection, "SQL",
+               "only these rows, as in \"spend > 0 and city <> 'Rome'\""),
+        Option("--sample", Source, "N", "fit on N rows from all over the table, and label them all",
+               parse=_FROM_1, fits=True),
+    ),
+    "reading (worked out from the file)": (
+        Option("--na", Source, "TEXT", "one more spelling of a missing value", form=Form.REPEATED),
+        Option("--separator", Source, "CHAR", "one character, tab or space",
+               parse=values.parse_separator, show=values.show_separator),
+        Option("--decimal", Source, "MARK", "the decimal mark: . or ,", parse=values.one_of(".,")),
+        Option("--header", Source, "", "whether the first row is names", form=Form.SWITCH),
+        Option("--skip", Source, "N", "lines above the table", parse=_FROM_0),
+        Option("--sheet", Source, "NAME", "a workbook's sheet, by name or number"),
+        Option("--encoding", Source, "NAME", "such as cp1252 or utf-16 (UTF-8)",
+               parse=values.parse_encoding),
+    ),
+    "output (any of the first six skips the app)": (
+        _flag("--no-ui", "print a summary"),
+        _flag("--json", "print the result as JSON"),
+        Option("-o --output", Outputs, "FILE",
+               "write every row with its cluster: .csv .tsv .xlsx .parquet .jsonl .npy, or -"),
+        Option("--centroids", Outputs, "FILE", "write the centroids, in the same formats"),
+        Option("--report", Outputs, "FILE.html", "write one page to hand on"),
+        Option("--apply", Outputs, "RESULT.json",
+               "give the rows the clusters of an earlier --json"),
+        _flag("--distances", "with -o: add each row's distance, and whether it is unusual"),
+        _flag("--force", "replace files that exist"),
+        _flag("--ascii", "draw with ASCII only"),
+    ),
+}
+# fmt: on
+OPTIONS = tuple(option for group in GROUPS.values() for option in group)

@@ -1,72 +1,195 @@
-"""Settings and features in; sweeps, steps and then a result out.
-
-The app and the command line both cluster through here.
-"""
+"""From settings to a result. The app, the command line and Python all cluster through here."""
 
 import time
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from wine_tui.analysis.sweep import KRange, Sweep, sweep
-from wine_tui.engine import fitting as run
-from wine_tui.engine.kernels.checks import check_k
-from wine_tui.engine.kernels.distinct import count_distinct
-from wine_tui.engine.kernels.workers import Stopped, Workers
-from wine_tui.engine.steps import Step
-from wine_tui.features.features import Features
-from wine_tui.model.result import Result
-from wine_tui.model.settings import Settings
+import numpy as np
 
-Event: TypeAlias = Sweep | Step | Result
+from wine_tui import engine
+from wine_tui.analysis.centres import mean_points
+from wine_tui.analysis.clusters import Clusters
+from wine_tui.analysis.sweep import Choice, KRange, Sweep, choose_k
+from wine_tui.arrays import Centroids
+from wine_tui.engine import Fit, Phase, Stage, Start, Step, Workers
+from wine_tui.errors import DataError, Stopped
+from wine_tui.features.features import Features, fit_features
+from wine_tui.features.selection import Selection
+from wine_tui.files.source import Source
+from wine_tui.model import stored
+from wine_tui.model.model import Model, row_labels
+from wine_tui.model.result import Ending, Result
+from wine_tui.model.settings import Settings, StartResult, StartRows
+from wine_tui.progress import Progress, silent
+from wine_tui.table.table import Table
+from wine_tui.wording import counted
 
 
 def never() -> bool:
     return False
 
 
-def check(features: Features, settings: Settings) -> None:
-    """Refuses a K that the data cannot support, before any work."""
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A run that is known to be possible."""
+
+    settings: Settings
+    features: Features
+    start: Start | Centroids
+    earlier: Model | None = None
+
+
+def run(
+    settings: Settings,
+    progress: Progress = silent,
+    report: Callable[[Sweep | Step], None] = lambda _: None,
+) -> Result:
+    return cluster(prepare(load(settings, progress), settings, progress), report)
+
+
+def load(settings: Settings, progress: Progress = silent) -> Table:
+    source = settings.source
+    if isinstance(settings.init, StartResult) and isinstance(source, Source):
+        source = stored.read(settings.init.path).reading(source)
+    return source.load(progress)
+
+
+def prepare(
+    table: Table, settings: Settings, progress: Progress = silent, features: Features | None = None
+) -> Prepared:
+    """Refuses what the data cannot support. `features` of these settings are used again."""
+    init = settings.init
+    earlier = stored.read(init.path) if isinstance(init, StartResult) else None
+
+    def should_stop() -> bool:
+        progress("Preparing the columns")  # which raises to cancel
+        return False
+
+    with Workers(settings.threads, should_stop) as workers:
+        workers.check()
+        like = earlier.space if earlier else None
+        features = features or fit_features(table, settings.selection, workers, like=like)
+        start: Start | Centroids = init if isinstance(init, Start) else Start.AUTO
+        if earlier:
+            settings = _continuing(settings, earlier)
+            engine.check_k(features.points, earlier.k)
+            start = _earlier_centroids(earlier, features, settings.selection, workers)
+        elif isinstance(init, StartRows):
+            points = [features.point_numbered(number) for number in init.numbers]
+            settings, start = replace(settings, k=len(points)), features.points[points]
     k = settings.k
     if isinstance(k, int) or k.high:
-        check_k(features.points, k if isinstance(k, int) else k.low)
+        engine.check_k(features.points, k if isinstance(k, int) else k.low)
+    _check_names(settings)
+    return Prepared(settings, features, start, earlier)
 
 
 def cluster(
-    features: Features,
-    settings: Settings,
+    prepared: Prepared,
+    report: Callable[[Sweep | Step], None] = lambda _: None,
+    *,
     cancelled: Callable[[], bool] = never,
     enough: Callable[[], bool] = never,
-) -> Iterator[Event]:
+) -> Result:
     """`cancelled` ends it with `Stopped`; `enough` ends it with the best result so far."""
-
-    def should_stop() -> bool:
-        return cancelled() or enough()
-
-    k, chosen, latest = settings.k, None, None
-    began = time.perf_counter()
+    settings, features = prepared.settings, prepared.features
+    seen = _Seen(report)
+    k, began = settings.k, time.perf_counter()
     try:
-        if isinstance(k, KRange):
-            with Workers(settings.threads, should_stop) as workers:
-                for chosen in sweep(features.points, k, settings.seed, workers):
-                    yield chosen
-            assert chosen is not None
-            k, began = chosen.best.k, time.perf_counter()
-        options = settings.init, settings.seed, settings.max_iter, settings.threads
-        for step in run.steps(features.points, k, *options, should_stop):
-            latest = step if len(step.centroids) <= k else latest
-            yield step
-        stopped = False
+        with Workers(settings.threads, lambda: cancelled() or enough()) as workers:
+            if isinstance(k, KRange):
+                seen.take(choice := choose_k(features, k, workers, seen.take))
+                k, began = choice.best.k, time.perf_counter()
+                _check_names(settings.having_chosen(k))
+            seen.k = k
+            fit = engine.fit(
+                features.points,
+                k,
+                workers,
+                init=prepared.start,
+                seed=settings.seed,
+                max_iter=settings.max_iter,
+                report=seen.take,
+            )
+        ending = Ending.CONVERGED if fit.converged else Ending.AT_THE_LIMIT
     except Stopped:
-        if isinstance(k, KRange):
-            k = chosen.best.k if chosen else count_distinct(features.points, k.low)
         with Workers(settings.threads, cancelled) as workers:
             workers.check()
-            if latest is None and chosen:
-                step = run.assigned(features.points, chosen.best.centroids, workers)
-            else:
-                step = run.cut_short(features.points, k, latest, workers)
-        yield step
-        stopped = True
-    finished = chosen if chosen and chosen.clear is not None else None
-    seconds = time.perf_counter() - began
-    yield Result(settings.having_chosen(k), features, step, seconds, finished, stopped)
+            fit, ending = seen.cut_short(features, k, workers), Ending.STOPPED
+    return Result(
+        settings=settings.having_chosen(len(fit.centroids)),
+        clusters=Clusters(features, fit, settings.threads),
+        ending=ending,
+        seconds=time.perf_counter() - began,
+        search_iterations=seen.search_iterations,
+        choice=seen.sweep if isinstance(seen.sweep, Choice) else None,
+        earlier=prepared.earlier,
+    )
+
+
+def apply(model: Model, settings: Settings, source: Source, progress: Progress = silent) -> Result:
+    """Gives the source's rows the model's clusters. A large input is never held whole."""
+    source = model.reading(source)
+    settings = replace(settings, source=source, k=model.k, names=settings.names or model.names)
+    _check_names(settings)
+    with Workers(settings.threads) as workers:
+        clusters = model.predict(source.preview(progress), settings.selection, workers)
+    if not len(clusters.fit.labels):
+        cause = "meets the condition" if clusters.features.set_aside else "has the values needed"
+        raise DataError(f"no row of {clusters.features.table.name} {cause}")
+    return Result(settings=settings, clusters=clusters, ending=Ending.APPLIED, earlier=model)
+
+
+class _Seen:
+    """Passes a run's events on, and keeps what it takes to end the run early."""
+
+    def __init__(self, report: Callable[[Sweep | Step], None]) -> None:
+        self._report = report
+        self._latest: Step | None = None
+        self.k = 0
+        self.sweep: Sweep | None = None
+        self.search_iterations = 0
+
+    def take(self, event: Sweep | Step) -> None:
+        if isinstance(event, Sweep):
+            self.sweep = event
+        elif len(event.centroids) <= self.k:  # the search also tries spare centroids
+            self._latest = event
+            if event.phase is Phase.MOVE and event.stage not in (Stage.ALL_ROWS, Stage.REPAIR):
+                self.search_iterations += 1
+        self._report(event)
+
+    def cut_short(self, features: Features, k: int | KRange, workers: Workers) -> Fit:
+        if self._latest is None and self.sweep:
+            return engine.assigned(features.points, self.sweep.best.centroids, workers)
+        if isinstance(k, KRange):
+            k = engine.count_distinct(features.points, k.low)
+        return engine.cut_short(features.points, k, self._latest, workers)
+
+
+def _continuing(settings: Settings, earlier: Model) -> Settings:
+    if isinstance(settings.source, Source) and settings.k not in (earlier.k, KRange()):
+        raise DataError(f"{settings.init} has {counted(earlier.k, 'cluster')}; leave out -k")
+    source = settings.source
+    if isinstance(source, Source):
+        source = replace(source, na=earlier.reading(source).na)
+    return replace(settings, source=source, k=earlier.k, names=settings.names or earlier.names)
+
+
+def _earlier_centroids(
+    earlier: Model, features: Features, selection: Selection, workers: Workers
+) -> Centroids:
+    """The columns are scaled afresh, so each earlier cluster is carried over by its rows."""
+    labels = features.of_points(row_labels(earlier.predict(features.table, selection, workers)))
+    sizes = np.bincount(labels, minlength=earlier.k)
+    centroids = mean_points(features.points, labels, sizes)
+    # A cluster that has no rows now is put out of reach, so the engine restarts it at a far row.
+    return np.where(np.isnan(centroids), 1e3 * (1 + np.nanmax(np.abs(centroids))), centroids)
+
+
+def _check_names(settings: Settings) -> None:
+    if isinstance(settings.k, int) and len(settings.names) > settings.k:
+        raise DataError(
+            f"--names has {len(settings.names)} names, but there are only "
+            f"{counted(settings.k, 'cluster')}; give -k {len(settings.names)}, or fewer names"
+        )

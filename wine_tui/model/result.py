@@ -1,92 +1,175 @@
-"""A finished run, and what follows from it."""
+"""A finished run: its clusters, how it came about, and its model."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 
-from wine_tui.analysis import describe
-from wine_tui.analysis.agreement import Agreement, agreement
-from wine_tui.analysis.sweep import Sweep
-from wine_tui.arrays import Array
-from wine_tui.engine.kernels.workers import Workers
-from wine_tui.engine.steps import Step
-from wine_tui.features.features import Features
+import numpy as np
+
+from wine_tui.analysis.centres import mean_points, means
+from wine_tui.analysis.clusters import Clusters
+from wine_tui.analysis.sweep import Choice
+from wine_tui.arrays import Counts, Values
+from wine_tui.engine import Fit, Workers, squared_distances_to_own
+from wine_tui.features.encoders.base import Cell
+from wine_tui.features.features import Features, place_in
+from wine_tui.files.source import Source
+from wine_tui.model.command import repeat_command
+from wine_tui.model.drift import Baseline, Drift, compare
+from wine_tui.model.model import Model, StoredCell
 from wine_tui.model.settings import Settings
-from wine_tui.wording import counted
+from wine_tui.progress import Progress, silent
+from wine_tui.table.columns import Column
+from wine_tui.table.dates import DayCounts
 
 
-@dataclass(frozen=True, eq=False)
+class Ending(Enum):
+    CONVERGED = auto()
+    AT_THE_LIMIT = auto()
+    STOPPED = auto()
+    APPLIED = auto()
+    """Nothing was fitted: the centroids are an earlier result's."""
+
+
+@dataclass
+class Totals:
+    """Counted over every row of the input."""
+
+    sizes: Counts
+    inertia: float = 0
+    unusual: int = 0
+    skipped: int = 0
+
+    def add(self, clusters: Clusters) -> None:
+        self.sizes = self.sizes + clusters.fit.sizes
+        self.inertia += clusters.fit.inertia
+        self.unusual += int(np.count_nonzero(clusters.unusual))
+        self.skipped += clusters.features.rows_skipped
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
-    """The cached properties each read all rows: ask for them off the event loop."""
-
     settings: Settings
     """With K as a number, also when a sweep chose it."""
-    features: Features
-    step: Step
-    seconds: float
-    sweep: Sweep | None = None
-    stopped: bool = False
-    applied: bool = False
-    """The centroids are an earlier result's, and nothing was fitted."""
+    clusters: Clusters
+    """Of the table in memory, which is a sample where the input is large."""
+    ending: Ending
+    seconds: float = 0
+    search_iterations: int = 0
+    """Moves of the centroids that `auto` made before those that `fit` counts."""
+    choice: Choice | None = None
+    earlier: Model | None = None
+    """The model that was applied, or that the fit started from."""
+    _counted: list[Totals] = field(default_factory=list)
+
+    @property
+    def features(self) -> Features:
+        return self.clusters.features
+
+    @property
+    def fit(self) -> Fit:
+        return self.clusters.fit
 
     @property
     def k(self) -> int:
-        return len(self.step.centroids)
+        return self.clusters.k
 
     @property
-    def labels(self) -> Array:
-        assert self.step.labels is not None
-        return self.step.labels
+    def command(self) -> str:
+        """What repeats this result, on any machine."""
+        settings, table = self.settings, self.features.table
+        if table.sampled and isinstance(settings.source, Source):
+            settings = replace(settings, source=replace(settings.source, sample=table.rows))
+        return repeat_command(settings)
 
-    @property
-    def sizes(self) -> Array:
-        assert self.step.sizes is not None
-        return self.step.sizes
+    def renamed(self, names: tuple[str, ...]) -> "Result":
+        """It shares what has been worked out about the clusters."""
+        return replace(self, settings=replace(self.settings, names=names))
 
-    @property
-    def inertia(self) -> float:
-        assert self.step.inertia is not None
-        return self.step.inertia
-
-    @property
-    def ending(self) -> str:
-        iterations = counted(self.step.iteration, "iteration")
-        if self.applied:
-            return "Applied the earlier clusters"
-        if self.stopped:
-            return f"Stopped after {iterations}"
-        return (
-            f"Converged in {iterations}"
-            if self.step.converged
-            else f"Hit the limit of {iterations}"
+    @cached_property
+    def model(self) -> Model:
+        settings, features = self.settings, self.features
+        if self.earlier and self.ending is Ending.APPLIED:
+            return replace(self.earlier, names=settings.names)
+        return Model(
+            space=features.space,
+            centroids=self.fit.centroids,
+            centres=self.centres,
+            names=settings.names,
+            baseline=Baseline.of(self.clusters),
+            na=settings.source.na if isinstance(settings.source, Source) else (),
+            decimal=features.table.style.decimal,
+            init=str(settings.init),
+            seed=settings.seed,
         )
 
-    @cached_property
-    def centroids(self) -> Array:
-        """In the file's own units. `unit` scaling cannot be undone, so there they are the means."""
-        if self.features.scaling.method == "unit":
-            return self.profiles.means
-        return self.features.scaling.restore(self.step.centroids)
-
-    @cached_property
-    def z_scores(self) -> Array:
-        return describe.z_scores(self.features.points, self.step.centroids, self.sizes)
-
-    @cached_property
-    def phrases(self) -> list[str]:
-        return [
-            describe.phrase(z_score, size / len(self.labels), self.features.names)
-            for z_score, size in zip(self.z_scores, self.sizes, strict=True)
+    @property
+    def centres(self) -> list[list[StoredCell]]:
+        """K × the clustered columns, as plain Python values."""
+        by_column = [
+            [_plain(cell, column) for cell in self.clusters.centres[name]]
+            for name, column in self.features.columns.items()
         ]
+        return [list(row) for row in zip(*by_column, strict=True)]
+
+    def batches(self, progress: Progress = silent) -> Iterator[Clusters]:
+        """Every row of the input with its cluster: at once, or else a batch at a time."""
+        settings, table = self.settings, self.features.table
+        if table.sampled is None or not isinstance(settings.source, Source):
+            yield self.clusters
+            return
+        totals, done = Totals(np.zeros(self.k, np.int64)), 0
+        source = replace(settings.source, earlier_decimal=table.style.decimal or self.model.decimal)
+        with Workers(settings.threads) as workers:
+            for batch in source.tables():
+                progress(f"Labelling rows · {done / table.sampled.total:.0%}")
+                clusters = self.model.predict(batch, settings.selection, workers)
+                if self.ending is Ending.APPLIED:
+                    totals.add(clusters)
+                done += batch.rows
+                yield clusters
+        self._counted[:] = [totals]
+
+    def totals(self, progress: Progress = silent) -> Totals:
+        """Of the fitted rows; under `--apply`, of all rows, which saving them also counts."""
+        if self.ending is not Ending.APPLIED or self.features.table.sampled is None:
+            totals = Totals(np.zeros(self.k, np.int64))
+            totals.add(self.clusters)
+            return totals
+        if not self._counted:
+            for _ in self.batches(progress):
+                pass
+        return self._counted[0]
 
     @cached_property
-    def agreement(self) -> Agreement | None:
-        groups = self.features.known_groups()
-        return agreement(self.labels, self.k, *groups) if groups else None
+    def drift(self) -> Drift | None:
+        if self.earlier is None or self.ending is not Ending.APPLIED:
+            return None
+        totals = self.totals()
+        return compare(self.earlier.baseline, self.clusters, totals.sizes, totals.unusual)
 
     @cached_property
-    def profiles(self) -> describe.Profiles:
-        points, unscaled = self.features.points, self.features.unscaled
+    def movements(self) -> Values:
+        """How far each centroid is from the earlier result's, in spreads of its cluster."""
+        features, fit = self.features, self.fit
+        if self.earlier is None:
+            return np.zeros(self.k)
         with Workers(self.settings.threads) as workers:
-            return describe.profiles(
-                points, unscaled, self.step.centroids, self.labels, self.sizes, workers
-            )
+            # In the earlier space, which is the only one that has the earlier centroids.
+            points = place_in(
+                self.earlier.space, features.table, self.settings.selection, workers
+            ).points
+            now = mean_points(points, fit.labels, fit.sizes)
+            squares = squared_distances_to_own(points, now, fit.labels, workers)
+        spreads = np.sqrt(means(squares, fit.labels, fit.sizes))
+        moved = np.linalg.norm(now - self.earlier.centroids, axis=1)
+        return np.asarray(np.nan_to_num(moved / np.where(spreads > 0, spreads, 1)))
+
+
+def _plain(cell: Cell, column: Column) -> StoredCell:
+    if isinstance(cell, np.ndarray):
+        return [float(value) for value in cell]
+    if isinstance(column, DayCounts) and isinstance(cell, float):
+        return column.show(cell)
+    return cell

@@ -1,26 +1,50 @@
-"""Everything that decides a result, and the command line that repeats it."""
+"""Everything that decides a result."""
 
-import csv
-import io
-import shlex
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.files.source import Selection, Source
-from wine_tui.wording import visible
-
-DEMO_K = 8
+from wine_tui.demos import Demo
+from wine_tui.engine import Start
+from wine_tui.features.selection import Selection
+from wine_tui.files.source import Source
 
 
 @dataclass(frozen=True)
+class StartRows:
+    """Start from these rows, numbered as users count them."""
+
+    numbers: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return "rows:" + ",".join(map(str, self.numbers))
+
+
+@dataclass(frozen=True)
+class StartResult:
+    """Start from the clusters of a stored result."""
+
+    path: str
+
+    def __str__(self) -> str:
+        return self.path
+
+
+Init: TypeAlias = Start | StartRows | StartResult
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    source: Source = field(default_factory=Source)
+    source: Source | Demo = field(default_factory=Demo)
     selection: Selection = field(default_factory=Selection)
-    k: int | KRange = DEMO_K
-    init: str = "auto"
+    k: int | KRange = field(default_factory=KRange)
+    """With a start that is rows or a result, their number has the last word."""
+    init: Init = Start.AUTO
     seed: int = 0
     max_iter: int = 100
     threads: int | None = None
+    names: tuple[str, ...] = ()
+    """Of the first clusters. An empty one leaves its cluster unnamed."""
     chosen_from: KRange | None = field(default=None, compare=False)
     """The range that a sweep took `k` from, if one did."""
 
@@ -31,63 +55,9 @@ class Settings:
     def having_chosen(self, k: int) -> "Settings":
         return replace(self, k=k, chosen_from=self.k) if isinstance(self.k, KRange) else self
 
-    def command(self) -> str:
-        """Always with K and the seed; the rest only where it is not the default."""
-        source, selection = self.source, self.selection
-        words = ["wine-tui"]
-        if source.path is not None:
-            dashed = source.path.startswith("-") and source.path != "-"
-            words.append("./" * dashed + source.path)
-        words += ["-k", k_text(self.k), "--seed", str(self.seed)]
-        if source.header is not None:
-            words.append("--header" if source.header else "--no-header")
-        options = [
-            ("--init", self.init, Settings.init),
-            ("--max-iter", self.max_iter, Settings.max_iter),
-            ("--points", source.points, Source.points),
-            ("--data-seed", source.data_seed, Source.data_seed),
-            ("--columns", _listed(selection.columns), ""),
-            ("--exclude", _listed(selection.exclude), ""),
-            ("--label", selection.label, None),
-            ("--scale", selection.scale, None),
-            ("--missing", selection.missing, Selection.missing),
-            ("--separator", "tab" if source.separator == "\t" else source.separator, None),
-            ("--decimal", source.decimal, None),
-            ("--skip", source.skip, None),
-            ("--sheet", source.sheet, None),
-            ("--encoding", source.encoding, None),
-            *(("--na", spelling, None) for spelling in source.na),
-        ]
-        for option, value, default in options:
-            if value != default:
-                words += (
-                    [f"{option}={value}"] if str(value).startswith("-") else [option, str(value)]
-                )
-        return " ".join(map(_quoted, words))
+    def name_of(self, cluster: int) -> str:
+        return self.names[cluster] if cluster < len(self.names) else ""
 
 
-def default_k(source: Source) -> int | KRange:
-    return DEMO_K if source.path is None else KRange()
-
-
-def k_text(k: int | KRange) -> str:
-    if isinstance(k, int):
-        return str(k)
-    return "auto" if k.high is None else f"{k.low}..{k.high}"
-
-
-def _listed(names: tuple[str, ...]) -> str:
-    csv.writer(line := io.StringIO(), lineterminator="").writerow(names)
-    return line.getvalue()
-
-
-def _quoted(word: str) -> str:
-    """A word with control characters is spelled out, in the form that bash and zsh read."""
-    if visible(word) == word:
-        return shlex.quote(word)
-    plain = (chr(byte) for byte in word.encode(errors="surrogateescape"))
-    return (
-        "$'"
-        + "".join(c if c.isascii() and c.isalnum() else f"\\x{ord(c):02x}" for c in plain)
-        + "'"
-    )
+def default_k(source: Source | Demo) -> int | KRange:
+    return source.data_set.k if isinstance(source, Demo) else KRange()

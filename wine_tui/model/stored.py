@@ -1,138 +1,129 @@
-"""The result JSON (docs/result-json.md): writing it, and applying it to another table."""
+"""Reading a result JSON (docs/result-json.md). Older formats are upgraded as they are loaded."""
 
-import json
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
+import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
-from wine_tui.arrays import Array
-from wine_tui.engine import fitting as run
-from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import DataError
-from wine_tui.features.features import prepare_as_before
-from wine_tui.features.numbers import Scaling
-from wine_tui.files.source import SCALES, Progress, Selection, Source
-from wine_tui.model.result import Result
-from wine_tui.model.settings import Settings
-from wine_tui.table.table import Table
+from wine_tui.features.encoders.scaled import ScaledNumbers
+from wine_tui.features.selection import Input, Scale, Treatment
+from wine_tui.features.space import FeatureSpace
+from wine_tui.model.drift import Baseline
+from wine_tui.model.model import Model, StoredCell
 
-FORMAT = 1
-
-
-def to_json(result: Result) -> str:
-    """One key a line, and nothing that differs between two runs of one command."""
-    features, settings, scaling = result.features, result.settings, result.features.scaling
-    stored = {
-        "format": FORMAT,
-        "k": result.k,
-        "rows": len(features.points),
-        "rows_skipped": features.rows_skipped,
-        "columns": features.names,
-        "columns_skipped": features.columns_skipped,
-        "scale": scaling.method,
-        "init": settings.init,
-        "seed": settings.seed,
-        "centroids": result.centroids.tolist(),
-        "sizes": result.sizes.tolist(),
-        "inertia": result.inertia,
-        "iterations": result.step.iteration,
-        "converged": result.step.converged,
-    }
-    if result.sweep:
-        stored["clear_clusters"] = result.sweep.clear
-        stored["scores"] = [
-            {"k": score.k, "inertia": score.inertia, "silhouette": score.silhouette}
-            for score in result.sweep.scores
-        ]
-    if result.features.label is not None or features.table.rows_per_ball:
-        stored["adjusted_rand"] = result.agreement.adjusted_rand if result.agreement else None
-    stored |= {
-        "scaling": {
-            "offsets": scaling.offsets.tolist(),
-            "divisors": scaling.divisors.tolist(),
-            "log_shifts": scaling.log_shifts.tolist(),
-        },
-        "scaled_centroids": result.step.centroids.tolist(),
-        "fill": None if features.fill is None else features.fill.tolist(),
-        "na": settings.source.na,
-        "decimal": (features.table.text and features.table.text.style.decimal) or None,
-    }
-    lines = (f'  "{key}": {json.dumps(value)}' for key, value in stored.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+FORMAT = 2
+FORMAT_1_FENCE = 10
+"""Format 1 has only the inertia. At most 1 row in 100 lies 10 times the usual distance out."""
 
 
-@dataclass(frozen=True, eq=False)
-class Stored:
-    """What it takes to give new rows the clusters of an earlier result."""
+class _Versioned(Struct):
+    format: object = None
 
-    columns: list[str]
-    scaling: Scaling
-    fill: Array | None
-    centroids: Array
-    na: tuple[str, ...]
-    decimal: str
+
+class _Common(Struct, kw_only=True):
+    """The keys that both formats have, and that loading needs."""
+
+    k: Annotated[int, Meta(ge=1)]
     init: str
     seed: int
+    centroids: list[list[StoredCell]]
+    scaled_centroids: list[list[float]]
+    na: tuple[str, ...]
+    decimal: Literal[".", ","] | None
 
-    def source(self, source: Source) -> Source:
-        return replace(
-            source, na=tuple(dict.fromkeys(self.na + source.na)), earlier_decimal=self.decimal
+
+class _Format2(_Common, kw_only=True):
+    names: list[str | None] | None
+    space: FeatureSpace
+    baseline: Baseline
+
+    def model(self) -> Model:
+        space, baseline = self.space, self.baseline
+        for key, rows, width in (
+            ("scaled_centroids", self.scaled_centroids, space.width),
+            ("centroids", self.centroids, len(space.inputs)),
+        ):
+            if len(rows) != self.k or any(len(row) != width for row in rows):
+                raise ValueError(f"`{key}` must be {self.k} lists of {width}")
+        sizes_fit = (
+            len(baseline.sizes) == len(baseline.fences) == self.k and sum(baseline.sizes) > 0
+        )
+        if not sizes_fit or not {each.name for each in baseline.columns} <= set(space.names):
+            raise ValueError("`baseline` does not match the clusters")
+        return Model(
+            space=space,
+            centroids=np.array(self.scaled_centroids),
+            centres=self.centroids,
+            names=tuple(name or "" for name in self.names or ()),
+            baseline=baseline,
+            na=self.na,
+            decimal=self.decimal or "",
+            init=self.init,
+            seed=self.seed,
         )
 
-    def apply(self, table: Table, settings: Settings, progress: Progress) -> Result:
-        columns = [table.find(name, by_place=False) for name in self.columns]
-        features = prepare_as_before(table, columns, self.scaling, self.fill, progress)
-        if settings.selection.label is not None:
-            features = replace(features, label=table.find(settings.selection.label))
-        with Workers(settings.threads) as workers:
-            step = run.assigned(features.points, self.centroids, workers)
-        selection = Selection(tuple(self.columns), scale=self.scaling.method)
-        used = replace(settings, selection=selection, k=len(self.centroids), init=self.init)
-        return Result(replace(used, seed=self.seed), features, step, 0, applied=True)
+
+class _Scaling(Struct):
+    offsets: list[float]
+    divisors: list[float]
+    log_shifts: list[float]
 
 
-def read(path: str) -> Stored:
+class _Format1(_Common, kw_only=True):
+    columns: list[str]
+    scale: Scale
+    scaling: _Scaling
+    fill: list[float] | None
+    sizes: list[int]
+    inertia: float
+
+    def upgraded(self) -> _Format2:
+        encoder = ScaledNumbers(
+            columns=self.columns,
+            offsets=self.scaling.offsets,
+            divisors=self.scaling.divisors,
+            log_shifts=self.scaling.log_shifts,
+            fill=self.fill or [0.0] * len(self.columns),
+            stretches=[1.0] * len(self.columns),
+            unit_length=self.scale is Scale.UNIT,
+        )
+        space = FeatureSpace(
+            scale=self.scale,
+            inputs=[Input(name=name, treatment=Treatment.NUMBER) for name in self.columns],
+            encoders=[encoder],
+            least_present=len(self.columns) if self.fill is None else 0,
+        )
+        rows = max(sum(self.sizes), 1)
+        baseline = Baseline(
+            sizes=self.sizes,
+            fences=[FORMAT_1_FENCE * abs(self.inertia / rows) ** 0.5 + 1e-9] * self.k,
+            unusual=rows // FORMAT_1_FENCE**2,
+            sampled=0,
+            columns=[],
+        )
+        common = {name: getattr(self, name) for name in _Common.__struct_fields__}
+        return _Format2(**common, names=None, space=space, baseline=baseline)
+
+
+def read(path: str) -> Model:
     try:
-        result = json.loads(Path(path).read_bytes())
+        text = Path(path).read_text("utf-8-sig")
+        found = msgspec.json.decode(text, type=_Versioned).format
     except OSError as error:
         raise DataError(f"cannot read {path}: {error.strerror}; check the name") from error
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path} is not JSON ({error}); make it with wine-tui --json") from error
-    found = result.get("format") if isinstance(result, dict) else None
-    if found != FORMAT:
+    if found not in (1, FORMAT):
         raise DataError(
-            f"{path} has format {json.dumps(found)}, and this wine-tui reads format {FORMAT}; "
+            f"{path} has format {found}, and this wine-tui reads formats 1 and {FORMAT}; "
             "upgrade wine-tui, or make the file again with --json"
         )
     try:
-        return _parsed(result)
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
-        raise DataError(f"{path} is damaged at {error}; make it again with --json") from error
-
-
-def _parsed(result: dict[str, Any]) -> Stored:
-    columns = [str(name) for name in result["columns"]]
-
-    def numbers(holder: dict[str, Any], key: str, *rows: int) -> Array:
-        values = np.array(holder[key], np.float64)
-        if (
-            values.shape != (*rows, len(columns))
-            or not values.size
-            or not np.isfinite(values).all()
-        ):
-            raise KeyError(key)
-        return values
-
-    parts = (numbers(result["scaling"], key) for key in ("offsets", "divisors", "log_shifts"))
-    scaling = Scaling(result["scale"], *parts)
-    if scaling.method not in SCALES or (scaling.divisors <= 0).any():
-        raise KeyError("scale")
-    fill = None if result["fill"] is None else numbers(result, "fill")
-    centroids = numbers(result, "scaled_centroids", result["k"])
-    na = tuple(map(str, result["na"]))
-    decimal = result["decimal"] if result["decimal"] in (".", ",") else ""
-    return Stored(
-        columns, scaling, fill, centroids, na, decimal, str(result["init"]), int(result["seed"])
-    )
+        if found == 1:
+            return msgspec.json.decode(text, type=_Format1).upgraded().model()
+        return msgspec.json.decode(text, type=_Format2).model()
+    except ValueError as error:
+        raise DataError(f"{path} is damaged ({error}); make it again with --json") from error

@@ -1,18 +1,39 @@
-"""The three things that can be saved, for the app and the command line alike."""
+"""The things that can be saved, for the app, the command line and Python alike."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from wine_tui.files.source import Progress
+import numpy as np
+
+from wine_tui.arrays import Matrix
+from wine_tui.errors import DataError
 from wine_tui.files.writers import destination
-from wine_tui.model import stored
+from wine_tui.model.model import row_distances, row_labels
 from wine_tui.model.result import Result
+from wine_tui.progress import Progress, silent
+from wine_tui.report.result_json import to_json
+
+if TYPE_CHECKING:
+    from wine_tui.table.records import Records
+
+TABLE_FORMATS = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".npy")
 
 
 class Kind(StrEnum):
     ROWS = "rows"
     CENTROIDS = "centroids"
+    REPORT = "report"
     RESULT = "result"
+
+
+FORMATS = {
+    Kind.ROWS: TABLE_FORMATS,
+    Kind.CENTROIDS: TABLE_FORMATS,
+    Kind.REPORT: (".html", ".htm"),
+    Kind.RESULT: (".json",),
+}
 
 
 @dataclass(frozen=True)
@@ -20,20 +41,81 @@ class Target:
     kind: Kind
     path: str
     force: bool = False
+    distances: bool = False
+    """For rows: whether to add each one's distance, and whether it is unusual."""
 
-    def check(self, *inputs: str | None) -> None:
-        formats = (".json",) if self.kind is Kind.RESULT else destination.TABLE_FORMATS
-        destination.check(self.path, formats, inputs, self.force)
+    def check(self, *inputs: str) -> None:
+        """Refuses before any work what could not be written after it."""
+        if self.distances and destination.format_of(self.path) == ".npy":
+            raise DataError(
+                "an .npy file holds only the labels; save distances as .csv or .parquet"
+            )
+        destination.check(self.path, FORMATS[self.kind], inputs, force=self.force)
 
-    def write(self, result: Result, progress: Progress) -> list[str]:
+    def write(self, result: Result, progress: Progress = silent) -> list[str]:
         """Returns notes for the user."""
-        if self.kind is Kind.RESULT:
-            with destination.writing(self.path, self.force) as file:
-                file.write(stored.to_json(result).encode())
+        progress("Saving")
+        if self.kind in (Kind.RESULT, Kind.REPORT):
+            text = to_json(result) if self.kind is Kind.RESULT else _page(result)
+            progress("Saving")
+            with destination.writing(self.path, force=self.force) as file:
+                file.write(text.encode(errors="backslashreplace"))
             return []
-        from wine_tui.files.writers import tables as save
+        if destination.format_of(self.path) == ".npy":
+            return self._write_array(result, progress)
+        from wine_tui.files.writers.tables import write_table  # and with it polars
+        from wine_tui.report import records
 
-        features, where = result.features, (self.path, self.force, progress)
-        if self.kind is Kind.ROWS:
-            return save.save_rows(features, result.labels, *where)
-        return save.save_centroids(features, result.centroids, result.sizes, *where)
+        notes: list[str] = []
+
+        def batches() -> "Iterator[Records]":
+            if self.kind is Kind.CENTROIDS:
+                yield records.of_centroids(result)
+                return
+            for clusters in result.batches(progress):
+                table = clusters.features.table
+                far = row_distances(clusters) if self.distances else None
+                added = records.added_columns(row_labels(clusters), result.settings.names, far)
+                rows, notes[:] = records.with_columns(records.of_table(table, progress), added)
+                yield rows
+
+        table = result.features.table
+        count = table.sampled.total if table.sampled else table.rows
+        count = result.k if self.kind is Kind.CENTROIDS else count
+        written = write_table(batches, count, self.path, force=self.force, progress=progress)
+        return written + notes
+
+    def _write_array(self, result: Result, progress: Progress) -> list[str]:
+        with destination.writing(self.path, force=self.force) as file:
+            if self.kind is Kind.ROWS:
+                table = result.features.table
+                rows = table.sampled.total if table.sampled else table.rows
+                header = {"descr": "<i4", "fortran_order": False, "shape": (rows,)}
+                np.lib.format.write_array_header_1_0(file, header)
+                for clusters in result.batches(progress):
+                    file.write(row_labels(clusters).astype("<i4").tobytes())
+                return []
+            numbers, others = _numeric_centres(result)
+            np.lib.format.write_array(file, numbers)
+        return (
+            [f"An .npy file holds only numbers, so it lacks {', '.join(others)}"] if others else []
+        )
+
+
+def _numeric_centres(result: Result) -> tuple[Matrix, list[str]]:
+    """K × numbers, with a vector spread out; and the names of the columns that are no numbers."""
+    parts, others = [np.empty((result.k, 0))], []
+    for name in result.features.columns:
+        cells = result.clusters.centres[name]
+        if any(isinstance(cell, str) for cell in cells):
+            others.append(name)
+            continue
+        width = max(len(cell) if isinstance(cell, np.ndarray) else 1 for cell in cells)
+        parts.append(np.array([np.full(width, np.nan if cell is None else cell) for cell in cells]))
+    return np.hstack(parts), others
+
+
+def _page(result: Result) -> str:
+    from wine_tui.report.page import page  # and with it Jinja
+
+    return page(result)
