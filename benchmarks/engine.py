@@ -19,6 +19,8 @@ LARGE = 100_000
 SAME_START_ITERATIONS = 30
 SECONDS_PER_CONTESTANT = 8
 
+Figures = dict[str, float]
+
 
 def fitter(contestant: str, points: np.ndarray, k: int, start: np.ndarray | None):
     """A function from a seed to centroids. Peers get their array converted off the clock."""
@@ -38,6 +40,25 @@ def fitter(contestant: str, points: np.ndarray, k: int, start: np.ndarray | None
             return model.centroids
 
         return train
+    if contestant.startswith("superkmeans"):
+        from superkmeans import SuperKMeans
+
+        options = {}
+        if contestant == "superkmeans-all-rows":
+            options = {
+                "hierarchical": False,
+                "iters": 25,
+                "sampling_fraction": 1.0,
+                "max_points_per_cluster": len(points),
+            }
+
+        def train_and_assign(seed: int) -> np.ndarray:
+            model = SuperKMeans(k, points.shape[1], seed=seed, **options)
+            centroids = model.train(points)
+            model.assign_training_points(points, centroids)
+            return centroids
+
+        return train_and_assign
     if contestant.startswith("intelex"):
         from sklearnex.cluster import KMeans
     else:
@@ -62,7 +83,7 @@ def megabytes(field: str) -> float:
     return int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-def measure(contestant: str, path: str, k: int, same_start: bool) -> dict[str, float]:
+def measure(contestant: str, path: str, k: int, *, same_start: bool, seconds: float) -> Figures:
     points = np.load(path)
     start = None
     if same_start:
@@ -73,7 +94,7 @@ def measure(contestant: str, path: str, k: int, same_start: bool) -> dict[str, f
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak resident size
     before = megabytes("VmRSS")
     times, fits = [], []
-    while len(times) < 7 and sum(times) < SECONDS_PER_CONTESTANT:
+    while len(times) < 7 and sum(times) < seconds:
         began = time.perf_counter()
         fits.append(fit(len(times)))
         times.append(time.perf_counter() - began)
@@ -85,11 +106,19 @@ def measure(contestant: str, path: str, k: int, same_start: bool) -> dict[str, f
     }
 
 
-def in_own_process(contestant: str, path: Path, k: int, same_start: bool) -> dict[str, float]:
-    call = f"measure({contestant!r}, {str(path)!r}, {k}, {same_start})"
+def in_own_process(
+    contestant: str, path: Path, k: int, *, same_start: bool = False, seconds: float
+) -> Figures:
+    """The contestant repeats its fit with up to seven seeds, until `seconds` have passed."""
+    call = f"measure({contestant!r}, {str(path)!r}, {k}, {same_start=}, {seconds=})"
     code = f"import json; from benchmarks.engine import measure; print(json.dumps({call}))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     return json.loads(done.stdout.splitlines()[-1])
+
+
+def cell(figures: Figures, ours: Figures) -> str:
+    excess = figures["inertia"] / ours["inertia"] - 1
+    return f"{figures['seconds'] * 1000:,.1f}, {excess:+.2%}, {figures['megabytes']:.0f}"
 
 
 def main() -> None:
@@ -98,6 +127,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="inputs to run (default: all)")
     parser.add_argument("--same-start", action="store_true", help="one start, 30 iterations")
     parser.add_argument("--fresh", action="store_true", help="the inputs kept out of the tuning")
+    parser.add_argument(
+        "--seconds", type=float, default=SECONDS_PER_CONTESTANT, help="time for repeating each fit"
+    )
     options = parser.parse_intermixed_args()
     chosen = (inputs.fresh if options.fresh else inputs.tuned)(options.data)
     contestants = ["wine-tui", *PEERS, *([] if options.same_start else ["faiss"])]
@@ -111,16 +143,17 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "points.npy")
             np.save(path, points)
-            results = {who: in_own_process(who, path, k, options.same_start) for who in contestants}
+            results = {
+                who: in_own_process(
+                    who, path, k, same_start=options.same_start, seconds=options.seconds
+                )
+                for who in contestants
+            }
         ours = results["wine-tui"]
         ratio = min(results[peer]["seconds"] for peer in PEERS) / ours["seconds"]
         if len(points) >= LARGE:
             large_ratios.append(ratio)
-        cells = [
-            f"{each['seconds'] * 1000:,.1f}, {each['inertia'] / ours['inertia'] - 1:+.2%}, "
-            f"{each['megabytes']:.0f}"
-            for each in results.values()
-        ]
+        cells = [cell(each, ours) for each in results.values()]
         shape = f"{len(points):,} × {points.shape[1]}"
         print(f"| {name} | {shape} | {k} |", " | ".join(cells), f"| {ratio:.1f}× |", flush=True)
     if large_ratios:

@@ -42,6 +42,18 @@ def photograph(name: str) -> np.ndarray:
     return load_sample_image(name).reshape(-1, 3).astype(float)
 
 
+def digits() -> np.ndarray:
+    from sklearn.datasets import load_digits
+
+    return load_digits().data
+
+
+def breast_cancer() -> np.ndarray:
+    from sklearn.datasets import load_breast_cancer
+
+    return standardised(load_breast_cancer().data)
+
+
 def standardised(points: np.ndarray) -> np.ndarray:
     return (points - points.mean(axis=0)) / points.std(axis=0)
 
@@ -72,6 +84,10 @@ def tuned(data: Path) -> dict[str, Input]:
         "uniform-300k": (lambda: uniform(300_000, 16), 30),
         "wide-100k": (lambda: blobs(100_000, 784, 10, 0.15), 10),
         "embeddings": (lambda: embeddings(200_000, 384, 1000), 500),
+        "wide-600": (lambda: blobs(600, 30, 5, 0.5), 5),
+        "wide-2k": (lambda: blobs(2000, 64, 10, 0.4), 10),
+        "digits": (digits, 10),
+        "overlap-100k": (lambda: blobs(100_000, 64, 40, 0.5), 40),
         "demo-1m": (lambda: balls(125_000, 0), 8),
         "demo-10m": (lambda: balls(1_250_000, 0), 8),
     }
@@ -82,6 +98,8 @@ def fresh(data: Path) -> dict[str, Input]:
     seeds = data / "seeds_dataset.txt"
     return {
         "seeds": (lambda: standardised(np.loadtxt(seeds, usecols=range(7))), 3),
+        "breast-cancer": (breast_cancer, 2),
+        "wide-1500": (lambda: blobs(1500, 48, 7, 0.6, seed=7), 8),
         "skewed-15k": (lambda: skewed(15_000, 7, seed=7), 9),
         "uniform-40k": (lambda: uniform(40_000, 3, seed=7), 14),
         "overlap-150k": (lambda: blobs(150_000, 12, 9, 0.8, seed=7), 9),
@@ -89,4 +107,25 @@ def fresh(data: Path) -> dict[str, Input]:
         "skewed-3m": (lambda: skewed(3_000_000, 3, seed=7), 8),
         "uniform-1m": (lambda: uniform(1_000_000, 2, seed=7), 40),
         "embeddings-120k": (lambda: embeddings(120_000, 128, 150, seed=7), 100),
+        "skewed-200k": (lambda: skewed(200_000, 10, seed=7), 10),
+        "flower": (lambda: photograph("flower.jpg"), 16),
+    }
+
+
+def tuned_embeddings() -> dict[str, Input]:
+    """Embeddings that the engine's constants were chosen on."""
+    return {
+        "k50": (lambda: embeddings(100_000, 384, 200), 50),
+        "k256": (lambda: embeddings(100_000, 768, 300), 256),
+        "k800": (lambda: embeddings(60_000, 768, 500), 800),
+        "k1000": (lambda: embeddings(200_000, 384, 2000), 1000),
+    }
+
+
+def fresh_embeddings() -> dict[str, Input]:
+    """Embeddings kept out of the tuning."""
+    return {
+        "k100": (lambda: embeddings(150_000, 512, 60, seed=7), 100),
+        "k400": (lambda: embeddings(120_000, 384, 1000, seed=7), 400),
+        "k1000": (lambda: embeddings(80_000, 640, 1000, seed=7), 1000),
     }

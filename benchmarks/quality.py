@@ -14,8 +14,8 @@ WINE_OPTIMUM = 1277.93
 
 def finds_every_cluster(centroids: np.ndarray, means: np.ndarray) -> bool:
     """Centroid index 0: each reference mean has its own nearest centroid, and the reverse."""
-    gaps = ((centroids[:, None] - means) ** 2).sum(axis=2)
-    return all(len(set(gaps.argmin(axis=axis))) == len(means) for axis in (0, 1))
+    distances = ((centroids[:, None] - means) ** 2).sum(axis=2)
+    return all(len(set(distances.argmin(axis=axis))) == len(means) for axis in (0, 1))
 
 
 def main() -> None:
