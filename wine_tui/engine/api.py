@@ -34,7 +34,7 @@ class Result:
             return assign(points, self.centroids, workers).astype(np.int32)
 
 
-def kmeans(
+def kmeans(  # noqa: PLR0917
     points: ArrayLike,
     k: int,
     init: str | ArrayLike = "auto",

@@ -77,7 +77,7 @@ def cut_short(points: Points, k: int, latest: Step | None, workers: Workers) -> 
     rows = PaddedRows(points, workers)
     centroids = np.empty((0, rows.columns)) if latest is None else latest.centroids
     if len(centroids) < k:
-        *_, spare = distinct_rows(rows, k, np.random.default_rng(0))
+        spare = list(distinct_rows(rows, k, np.random.default_rng(0)))[-1]
         unused = [row for row in spare if not (centroids == row).all(axis=1).any()]
         centroids = np.vstack([centroids, *unused])[:k]
     iterations = latest.iteration if latest else 0

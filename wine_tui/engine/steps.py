@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Counts, Indices, Labels
 
 
 class Stage(StrEnum):
@@ -27,19 +27,20 @@ class Phase(StrEnum):
 class Step:
     stage: Stage
     phase: Phase
-    centroids: Array
-    ids: Array
+    centroids: Centroids
+    """K × columns."""
+    ids: Indices
     """A number for each centroid that it keeps when the clusters are renumbered."""
     rows: int
     """How many rows this step looked at."""
     iteration: int = 0
     """Moves made with all rows."""
-    sizes: Array | None = None
+    sizes: Counts | None = None
     inertia: float | None = None
     """Over all rows; on a sample, an estimate of that."""
     moved: int | None = None
     """Rows that changed cluster in this assignment."""
-    moved_from: Array | None = None
+    moved_from: Centroids | None = None
     """In a move, the centroids that the rows are still assigned to."""
 
 
@@ -47,11 +48,12 @@ class Step:
 class Fit:
     """Where a run ended. Every row is assigned to its nearest centroid."""
 
-    centroids: Array
-    ids: Array
+    centroids: Centroids
+    """K × columns."""
+    ids: Indices
     """As in `Step`."""
-    labels: Array
-    sizes: Array
+    labels: Labels
+    sizes: Counts
     inertia: float
     iterations: int
     converged: bool

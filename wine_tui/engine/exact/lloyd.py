@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Indices
 from wine_tui.engine.exact.bounds import HamerlyBounds
 from wine_tui.engine.exact.sums import ClusterSums
 from wine_tui.engine.kernels.rows import PaddedRows
@@ -25,7 +25,7 @@ def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool
 class Clustering:
     """Centroids, with every row assigned to one."""
 
-    def __init__(self, rows: PaddedRows, centroids: Array) -> None:
+    def __init__(self, rows: PaddedRows, centroids: Centroids) -> None:
         self.rows = rows
         self.centroids = centroids
         self.ids = np.arange(len(centroids))
@@ -35,13 +35,13 @@ class Clustering:
         self.labels = self._bounds.labels
         self.sums = ClusterSums(rows, self.labels, len(centroids))
 
-    def assign(self, caution: float = 1.0) -> None:
+    def assign(self, *, drift_share: float = 1.0) -> None:
         """Give each row to its nearest centroid."""
-        moves = self._bounds.update(self.centroids, caution)
+        moves = self._bounds.update(self.centroids, drift_share=drift_share)
         self.sums.follow(moves)
         self.moved = len(moves.rows)
 
-    def means(self) -> Array:
+    def means(self) -> Centroids:
         """The mean of each cluster's rows; an emptied cluster restarts at the farthest row."""
         means, sizes = self.sums.means(), self.sums.sizes
         if sizes.all():
@@ -53,13 +53,13 @@ class Clustering:
             np.minimum(distances, self.rows.distances(means[empty, None]), out=distances)
         return means
 
-    def move(self, centroids: Array, stage: Stage = Stage.ALL_ROWS) -> Step:
+    def move(self, centroids: Centroids, stage: Stage = Stage.ALL_ROWS) -> Step:
         moved_from, self.centroids = self.centroids, centroids
         self.iteration += 1
         self.moved = None
         return self.step(stage, moved_from)
 
-    def renumber(self, order: Array) -> None:
+    def renumber(self, order: Indices) -> None:
         """Cluster `order[0]` becomes the first. Ties go to the first centroid, so rows may move."""
         self.centroids, self.ids = self.centroids[order], self.ids[order]
         self._bounds.renumber(order)
@@ -81,7 +81,7 @@ class Clustering:
             converged=converged,
         )
 
-    def step(self, stage: Stage = Stage.ALL_ROWS, moved_from: Array | None = None) -> Step:
+    def step(self, stage: Stage = Stage.ALL_ROWS, moved_from: Centroids | None = None) -> Step:
         return Step(
             stage=stage,
             phase=Phase.ASSIGN if moved_from is None else Phase.MOVE,

@@ -1,15 +1,17 @@
 """The nearest centroid: found in float32, proved by an error bound, else settled in float64."""
 
+import math
+
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Indices, Labels, Mask, Matrix, Points, Values
 from wine_tui.engine.kernels.blocks import (
     BLOCK_VALUES,
+    argmin_by_column,
     chunks,
     distance_weights,
     label_type,
     product,
-    row_of_least,
 )
 from wine_tui.engine.kernels.rows import FARTHEST, PaddedRows
 from wine_tui.engine.kernels.workers import SHARED_WORK, Workers
@@ -23,10 +25,10 @@ DISTANCES_AT_ONCE = 8 * BLOCK_VALUES
 """More than a core's cache holds, because fewer calls let the threads overlap better."""
 
 
-class Nearest:
+class NearestCentroids:
     """Finds the nearest of one set of centroids, for any of the rows."""
 
-    def __init__(self, rows: PaddedRows, centroids: Array) -> None:
+    def __init__(self, rows: PaddedRows, centroids: Centroids) -> None:
         self._rows = rows
         self._centroids = centroids
         self._block = DISTANCES_AT_ONCE // len(centroids)
@@ -39,7 +41,7 @@ class Nearest:
             shifted[distant] *= 2 * FARTHEST / reach[distant, None]
         lengths = np.vecdot(shifted, shifted)
         # Rounding changes |c|² - 2x·c by under rate × (|c|² + 2|x||c|), and for any ratio r,
-        # 2|x||c| ≤ r|x|² + |c|²/r. With that taken off the weights, each product is a floor.
+        # 2|x||c| ≤ r|x|² + |c|²/r. With that taken off the weights, products are too low.
         rate = (rows.columns + 8) * ROUNDING
         typical = float(lengths.sum()) / len(lengths) / (rows.typical_length or 1)
         ratio = min(max(typical**0.5, 1 / 16), 1)
@@ -48,90 +50,101 @@ class Nearest:
         self._weights = distance_weights(shifted, np.float32)
         self._weights[:, -2] = lengths - centroid_error
         self._weights[:, -1] = -row_error
-        self._centroid_doubt = (2 * centroid_error).astype(np.float32)
-        self._row_doubt = np.float32(2 * row_error)
+        self._centroid_slack = (2 * centroid_error).astype(np.float32)
+        self._row_slack = np.float32(2 * row_error)
         self._length_ceiling = np.float32(1 + rate)
         if distant is not None:
-            self._centroid_doubt[distant] = np.inf
+            self._centroid_slack[distant] = np.inf
 
     def chunks(self, count: int) -> list[slice]:
         """How to share `count` rows among the threads."""
         k, columns = self._centroids.shape
         most = min(CHUNK_ROWS, 8 * self._rows.block, 4 * self._block)
         if count * (5 + k * (0.1 + 0.01 * columns)) > SHARED_WORK:
-            most = min(most, -(-count // 2))
+            most = min(most, math.ceil(count / 2))
         return chunks(count, most)
 
-    def find(self, which: Array | slice) -> tuple[Array, Array]:
+    def find(self, which: Indices | slice) -> tuple[Labels, Values]:
         """Each row's label, and a lower bound on how much farther its second centroid is."""
         padded = self._rows.padded(which)
-        labels, ceilings, margins = self._rank(padded, None)
+        labels, upper_bounds, margins = self._rank(padded, None)
         unsure = _unproved(margins)
         for part in chunks(len(unsure), self._block // 8):
             places = unsure[part]
-            possible = ceilings[places, None] >= padded[:, places].T @ self._weights.T
-            labels[places] = self._settle(_numbers(which, places), possible)
+            possible = upper_bounds[places, None] >= padded[:, places].T @ self._weights.T
+            labels[places] = self._decide_in_float64(_row_numbers(which, places), possible)
             margins[places] = 0
         return labels, margins
 
-    def check(self, which: Array | slice, labels: Array) -> tuple[Array, Array, Array]:
+    def check(self, which: Indices | slice, labels: Labels) -> tuple[Indices, Labels, Values]:
         """The rows whose `labels` are wrong, their right labels, and every row's margin."""
         if len(labels) * len(self._centroids) < FEW_DISTANCES:
             right, margins = self.find(which)
             wrong = (right != labels).nonzero()[0]
-            return _numbers(which, wrong), right[wrong], margins
+            return _row_numbers(which, wrong), right[wrong], margins
         _, _, margins = self._rank(self._rows.padded(which), labels)
         unsure = _unproved(margins)
         if not len(unsure):
             return unsure, unsure, margins
-        numbers = _numbers(which, unsure)
+        numbers = _row_numbers(which, unsure)
         right, margins[unsure] = self.find(numbers)
         wrong = right != labels[unsure]
         return numbers[wrong], right[wrong], margins
 
-    def _rank(self, padded: Array, guess: Array | None) -> tuple[Array, Array, Array]:
-        """Labels, ceilings on their products, and margins. A guess saves finding the labels."""
-        count = padded.shape[1]
-        labels = np.empty(count, np.intp) if guess is None else guess.astype(np.intp)
-        own, other = both = np.empty((2, count), np.float32)
-        for part in chunks(count, self._block):
-            floors = product(self._weights, padded[:, part])
-            size = part.stop - part.start
-            if guess is None:
-                labels[part] = row_of_least(floors)[:size]
-            places = labels[part] * floors.shape[1]
-            places += np.arange(size)
-            own[part] = floors.take(places)
-            floors.reshape(-1)[places] = np.inf
-            np.minimum.reduce(floors[:, :size], axis=0, out=other[part])
-        own += padded[-1] * self._row_doubt
-        own += self._centroid_doubt.take(labels)
-        with np.errstate(invalid="ignore"):
-            near, far = np.sqrt(both + padded[-1] * self._length_ceiling)
-            return labels, own, np.subtract(far, near, out=other)
+    def _rank(self, padded: Matrix, known: Labels | None) -> tuple[Labels, Values, Values]:
+        """For `padded`, (columns + 2) × rows: labels, upper bounds on their products, and margins.
 
-    def _settle(self, numbers: Array, possible: Array) -> Array:
-        """Float64 differences to each centroid that could be nearest; a tie goes to the first."""
+        Labels that are `known` are taken as they are; a wrong one gets a negative margin.
+        """
+        count = padded.shape[1]
+        labels = np.empty(count, np.intp) if known is None else known.astype(np.intp)
+        own = np.empty(count, np.float32)
+        other = np.empty(count, np.float32)
+        for part in chunks(count, self._block):
+            lower_bounds = product(self._weights, padded[:, part])
+            size = part.stop - part.start
+            if known is None:
+                labels[part] = argmin_by_column(lower_bounds)[:size]
+            places = labels[part] * lower_bounds.shape[1]
+            places += np.arange(size)
+            own[part] = lower_bounds.take(places)
+            lower_bounds.reshape(-1)[places] = np.inf
+            np.minimum.reduce(lower_bounds[:, :size], axis=0, out=other[part])
+        own += padded[-1] * self._row_slack
+        own += self._centroid_slack.take(labels)
+        lengths = padded[-1] * self._length_ceiling
+        with np.errstate(invalid="ignore"):
+            return labels, own, np.sqrt(other + lengths) - np.sqrt(own + lengths)
+
+    def _decide_in_float64(self, numbers: Indices, possible: Mask) -> Labels:
+        """The nearest of each row's `possible` centroids (rows × K); a tie goes to the first."""
         row, centroid = np.nonzero(possible)
         distances = np.full(possible.shape, np.inf)
         for pairs in chunks(len(row), self._rows.block):
             self._rows.workers.check()
-            gaps = self._rows.exact(numbers[row[pairs]]) - self._centroids[centroid[pairs]]
-            distances[row[pairs], centroid[pairs]] = np.square(gaps, out=gaps).sum(axis=1)
+            differences = (
+                self._rows.as_float64(numbers[row[pairs]]) - self._centroids[centroid[pairs]]
+            )
+            distances[row[pairs], centroid[pairs]] = np.square(differences, out=differences).sum(
+                axis=1
+            )
         return np.asarray(distances.argmin(axis=1))
 
 
-def _unproved(margins: Array) -> Array:
+def _unproved(margins: Values) -> Indices:
     return (~(margins > 0)).nonzero()[0]  # NaN proves nothing either
 
 
-def _numbers(which: Array | slice, places: Array) -> Array:
-    return np.asarray(places + which.start if isinstance(which, slice) else which[places])
+def _row_numbers(which: Indices | slice, places: Indices) -> Indices:
+    """The rows at these places of a selection."""
+    if isinstance(which, slice):
+        return np.asarray(places + which.start)
+    return np.asarray(which[places])
 
 
-def assign(points: Array, centroids: Array, workers: Workers) -> Array:
+def assign(points: Points, centroids: Centroids, workers: Workers) -> Labels:
     """The exact nearest centroid of every point."""
-    nearest = Nearest(PaddedRows(points, workers), centroids)
+    nearest = NearestCentroids(PaddedRows(points, workers), centroids)
     labels = np.empty(len(points), label_type(len(centroids)))
 
     def label(part: slice) -> None:

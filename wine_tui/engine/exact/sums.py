@@ -1,8 +1,10 @@
 """Float64 sizes, means and inertia of the clusters, updated from the rows that move."""
 
+import math
+
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Counts, Indices, Labels, Matrix, Values
 from wine_tui.engine.exact.bounds import Moves
 from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, squared_lengths
 from wine_tui.engine.kernels.rows import PaddedRows
@@ -10,8 +12,8 @@ from wine_tui.engine.kernels.rows import PaddedRows
 CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
 FEW_CLUSTERS = 32
-LANES = 16
-LANE_VALUES = 1 << 19
+MOST_PARTIAL_SUMS = 16
+PARTIAL_SUM_VALUES = 1 << 19
 SORTED_ROWS = 1 << 17
 
 
@@ -22,37 +24,45 @@ class ClusterSums:
     rows are measured from an anchor in their own cluster instead.
     """
 
-    def __init__(self, rows: PaddedRows, labels: Array, k: int) -> None:
+    def __init__(self, rows: PaddedRows, labels: Labels, k: int) -> None:
         self._rows = rows
         self._labels = labels
         self._shape = (k, rows.columns + 2)
-        self._anchors: Array | None = None
-        self._totals: Array
-        self._peaks: Array
-        self._offsets: Array
+        self._anchors: Centroids | None = None
+        self._totals: Matrix
+        """K × (columns + 2): the sum of the rows, their number, and their squared lengths."""
+        self._peaks: Values
+        """The most that each cluster's squared lengths have been since they were counted."""
+        self._anchored_means: Centroids
         self._recount()
         self._keep_precise()
 
     @property
-    def sizes(self) -> Array:
+    def sizes(self) -> Counts:
         return self._totals[:, -2].astype(np.int64)
 
-    def means(self) -> Array:
+    def means(self) -> Centroids:
         """An empty cluster's is meaningless."""
-        return self._offsets if self._anchors is None else self._anchors + self._offsets
+        return (
+            self._anchored_means if self._anchors is None else self._anchors + self._anchored_means
+        )
 
-    def inertia(self, centroids: Array) -> float:
+    def inertia(self, centroids: Centroids) -> float:
         """The rows' summed squared distances to the centroids of their labels."""
-        gaps = (centroids if self._anchors is None else centroids - self._anchors) - self._offsets
-        return max(self._scatter, 0) + float(np.vdot(gaps, gaps * self._totals[:, -2:-1]))
+        shifts = (
+            centroids if self._anchors is None else centroids - self._anchors
+        ) - self._anchored_means
+        return max(self._scatter, 0) + float(np.vdot(shifts, shifts * self._totals[:, -2:-1]))
 
-    def scatters(self) -> Array:
+    def scatters(self) -> Values:
         """Each cluster's inertia about its mean; only as precise as their sum needs."""
-        return np.asarray(self._totals[:, -1] - np.vecdot(self._totals[:, :-2], self._offsets))
+        return np.asarray(
+            self._totals[:, -1] - np.vecdot(self._totals[:, :-2], self._anchored_means)
+        )
 
-    def renumber(self, order: Array) -> None:
+    def renumber(self, order: Indices) -> None:
         self._totals, self._peaks = self._totals[order], self._peaks[order]
-        self._offsets = self._offsets[order]
+        self._anchored_means = self._anchored_means[order]
         self._anchors = None if self._anchors is None else self._anchors[order]
 
     def follow(self, moves: Moves) -> None:
@@ -66,18 +76,18 @@ class ClusterSums:
             if (self._peaks > CANCELLATION * squares).any():
                 self._recount()
             else:
-                self._derive()
+                self._update_means()
         self._keep_precise()
 
     def _recount(self) -> None:
         self._totals = self._sum(None, self._labels, None)
         self._peaks = self._totals[:, -1].copy()
-        self._derive()
+        self._update_means()
 
-    def _derive(self) -> None:
+    def _update_means(self) -> None:
         sums = self._totals[:, :-2]
-        self._offsets = sums / np.maximum(self._totals[:, -2:-1], 1)
-        self._scatter = float(self._totals[:, -1].sum() - np.vdot(sums, self._offsets))
+        self._anchored_means = sums / np.maximum(self._totals[:, -2:-1], 1)
+        self._scatter = float(self._totals[:, -1].sum() - np.vdot(sums, self._anchored_means))
 
     def _keep_precise(self) -> None:
         # A second round is for means that were themselves summed far from the origin.
@@ -87,7 +97,7 @@ class ClusterSums:
             self._anchors = self.means()
             self._recount()
 
-    def _sum(self, numbers: Array | None, joined: Array, left: Array | None) -> Array:
+    def _sum(self, numbers: Indices | None, joined: Labels, left: Labels | None) -> Matrix:
         """What the numbered rows (or all) add to the clusters they joined and take from others."""
         if self._shape[0] <= FEW_CLUSTERS and self._anchors is None:
             add = self._add_by_product
@@ -95,24 +105,28 @@ class ClusterSums:
         else:
             add, most = self._add_by_sorting, SORTED_ROWS
 
-        def sum_lane(lane: slice) -> Array:
+        def partial_sum(stretch: slice) -> Matrix:
             totals = np.zeros(self._shape)
-            for piece in chunks(lane.stop - lane.start, most):
+            for piece in chunks(stretch.stop - stretch.start, most):
                 self._rows.workers.check()
-                part = slice(lane.start + piece.start, lane.start + piece.stop)
+                part = slice(stretch.start + piece.start, stretch.start + piece.stop)
                 which = part if numbers is None else numbers[part]
                 add(totals, which, joined[part], None if left is None else left[part])
             return totals
 
-        # Lanes are cut by the data and added up in order, so threads change no bits.
-        lanes = min(LANES, max(LANE_VALUES // (self._shape[0] * self._shape[1]), 1))
-        parts = chunks(len(joined), max(-(-len(joined) // lanes), min(most, self._rows.block)))
-        return sum(self._rows.workers.map(sum_lane, parts), np.zeros(1))
+        # Stretches are cut by the data and added up in order, so threads change no bits.
+        count = min(
+            MOST_PARTIAL_SUMS, max(PARTIAL_SUM_VALUES // (self._shape[0] * self._shape[1]), 1)
+        )
+        parts = chunks(
+            len(joined), max(math.ceil(len(joined) / count), min(most, self._rows.block))
+        )
+        return sum(self._rows.workers.map(partial_sum, parts), np.zeros(1))
 
     def _add_by_product(
-        self, totals: Array, which: Array | slice, joined: Array, left: Array | None
+        self, totals: Matrix, which: Indices | slice, joined: Labels, left: Labels | None
     ) -> None:
-        values = self._rows.exact(which)
+        values = self._rows.as_float64(which)
         clusters = np.arange(len(totals), dtype=joined.dtype)[:, None]
         signs = (joined == clusters).view(np.int8)
         if left is not None:
@@ -124,7 +138,7 @@ class ClusterSums:
         totals[:, -1] += np.dot(members, squared_lengths(values))
 
     def _add_by_sorting(
-        self, totals: Array, which: Array | slice, joined: Array, left: Array | None
+        self, totals: Matrix, which: Indices | slice, joined: Labels, left: Labels | None
     ) -> None:
         for sign, labels in ((1, joined), (-1, left)):
             if labels is None:
@@ -136,7 +150,7 @@ class ClusterSums:
                 numbers = (
                     order[run] + which.start if isinstance(which, slice) else which[order[run]]
                 )
-                values = self._rows.exact(numbers)
+                values = self._rows.as_float64(numbers)
                 if self._anchors is not None:
                     values -= self._anchors.take(own, axis=0)
                 edges = np.concatenate([[0], (own[1:] != own[:-1]).nonzero()[0] + 1, [len(own)]])

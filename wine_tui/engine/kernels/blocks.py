@@ -1,10 +1,11 @@
 """Array operations on cache-sized blocks, in the forms that NumPy and its BLAS do fastest."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Indices, Matrix, Points, Values
 
 BLOCK_VALUES = 1 << 17
 """Numbers in a block of work: few enough to stay in a core's own cache."""
@@ -19,7 +20,7 @@ def chunks(count: int, most: int) -> list[slice]:
     """Equal slices of `range(count)`, none longer than `most`."""
     if count <= most:
         return [slice(0, count)] if count else []
-    pieces = -(-count // max(most, 1))
+    pieces = math.ceil(count / max(most, 1))
     pieces += pieces % 2  # an odd piece would leave a core idle
     edges = [count * piece // pieces for piece in range(pieces + 1)]
     return [slice(low, high) for low, high in pairwise(edges) if high > low]
@@ -30,20 +31,20 @@ def blocks_of(rows: int, columns: int) -> list[slice]:
     return chunks(rows, max(BLOCK_VALUES // columns, 16))
 
 
-def take_rows(points: Array, which: Array | slice, dtype: type | None = np.float64) -> Array:
+def take_rows(points: Points, which: Indices | slice, dtype: type | None = np.float64) -> Points:
     """`take` is the faster way, but would first copy all of a strided array."""
     if isinstance(which, slice) or not (points.flags.c_contiguous and points.flags.aligned):
         return np.asarray(points[which], dtype)
     return np.asarray(points.take(which, axis=0), dtype)
 
 
-def squared_lengths(vectors: Array) -> Array:
+def squared_lengths(vectors: Points) -> Values:
     if vectors.shape[1] > NARROW:
         return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
     return np.asarray(np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype)))
 
 
-def tile_width(k: int, depth: int, by_column: bool) -> int:
+def tile_width(k: int, depth: int, *, by_column: bool) -> int:
     """The most rows that keep a product with K centroids small; 0 if too few to be worth it."""
     width = SMALL_PRODUCT // (k * depth)
     if not by_column:
@@ -51,14 +52,20 @@ def tile_width(k: int, depth: int, by_column: bool) -> int:
     return width // 16 * 16 if width >= 32 else 0
 
 
-def product(weights: Array, padded: Array) -> Array:
-    """`weights @ padded`, tile by tile in one call. Columns past `padded`'s are spare."""
+def product(weights: Matrix, padded: Matrix) -> Matrix:
+    """`weights @ padded`, for K × depth and depth × rows, tile by tile in one call.
+
+    The result may have a few more columns than `padded`, which are zero.
+    """
     (k, depth), count = weights.shape, padded.shape[1]
-    tile = tile_width(k, depth, padded.strides[1] == padded.itemsize)
+    tile = tile_width(k, depth, by_column=padded.strides[1] == padded.itemsize)
     if not tile or count <= tile:
         return np.asarray(weights @ padded)
     # Whole cache lines a row, and an odd number of them so that rows do not evict each other.
-    width = (-(-count // 16) | 1) * 16
+    lines = math.ceil(count / 16)
+    if lines % 2 == 0:
+        lines += 1
+    width = 16 * lines
     space = np.empty(k * width + 16, weights.dtype)
     start = -space.__array_interface__["data"][0] % 64 // space.itemsize
     result = space[start : start + k * width].reshape(k, width)
@@ -74,14 +81,14 @@ def label_type(k: int) -> np.dtype[np.unsignedinteger]:
     return np.min_scalar_type(k - 1)
 
 
-def row_of_least(block: Array) -> Array:
+def argmin_by_column(block: Matrix) -> Indices:
     """`argmin` down the columns, several times faster; a tie goes to the last row."""
     numbers = np.arange(len(block), dtype=label_type(len(block)))[:, None]
     return np.asarray(((block == block.min(axis=0)).view(np.uint8) * numbers).max(axis=0))
 
 
-def distance_weights(centroids: Array, dtype: type[np.floating]) -> Array:
-    """[-2c, |c|², 1] for each centroid: its product with [x, 1, |x|²] is the squared distance."""
+def distance_weights(centroids: Centroids, dtype: type[np.floating]) -> Matrix:
+    """K × (columns + 2): [-2c, |c|², 1], whose product with [x, 1, |x|²] is |x - c|²."""
     weights = np.empty((len(centroids), centroids.shape[1] + 2), dtype)
     np.multiply(centroids, -2, out=weights[:, :-2])
     weights[:, -2] = np.vecdot(centroids, centroids)
@@ -89,16 +96,19 @@ def distance_weights(centroids: Array, dtype: type[np.floating]) -> Array:
     return weights
 
 
-def squared_distances(these: Array, those: Array | None = None) -> Array:
-    """Between each pair of vectors. Within one set, a vector is infinitely far from itself."""
+def squared_distances(these: Points, those: Points | None = None) -> Matrix:
+    """Between each pair of vectors, as len(these) × len(those).
+
+    Without `those`, it is within `these`, and a vector is infinitely far from itself.
+    """
     centre = these.mean(axis=0)
     left = these - centre
     right = left if those is None else those - centre
-    gaps: Array = left @ right.T
-    gaps *= -2
-    gaps += np.vecdot(left, left)[:, None]
-    gaps += np.vecdot(right, right)
-    np.maximum(gaps, 0, out=gaps)
+    distances: Matrix = left @ right.T
+    distances *= -2
+    distances += np.vecdot(left, left)[:, None]
+    distances += np.vecdot(right, right)
+    np.maximum(distances, 0, out=distances)
     if those is None:
-        np.fill_diagonal(gaps, np.inf)
-    return gaps
+        np.fill_diagonal(distances, np.inf)
+    return distances

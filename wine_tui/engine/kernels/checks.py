@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Matrix, Points
 from wine_tui.engine.kernels.distinct import count_distinct
 from wine_tui.errors import DataError
 from wine_tui.limits import LARGEST, MOST_CLUSTERS, MOST_COLUMNS
 
 
-def as_points(values: ArrayLike, name: str = "points") -> Array:
+def as_points(values: ArrayLike, name: str = "points") -> Points:
     """A table of numbers, without copying an array that already is one."""
     if isinstance(values, np.ndarray) and np.any(getattr(values, "mask", False)):
         raise DataError(f"{name} has masked values; drop or fill them first")
@@ -35,7 +35,7 @@ def as_points(values: ArrayLike, name: str = "points") -> Array:
     return points
 
 
-def check_range(values: Array, name: str = "points") -> None:
+def check_range(values: Matrix, name: str = "points") -> None:
     low, high = float(values.min()), float(values.max())
     if np.isnan(low):
         raise DataError(f"{name} contains NaN; drop or fill those rows first")
@@ -51,17 +51,18 @@ def whole_number(value: object, name: str, least: int) -> int:
     return int(value)
 
 
-def check_k(points: Array, k: int) -> None:
+def check_k(points: Points, k: int) -> None:
     if k > MOST_CLUSTERS:
         raise DataError(f"K={k:,} is above the limit of {MOST_CLUSTERS:,}; choose a smaller K")
     if k > len(points):
         raise DataError(f"K={k} is more than the {len(points)} rows; choose a smaller K")
-    if (distinct := count_distinct(points, k)) < k:
+    distinct = count_distinct(points, k)
+    if distinct < k:
         rows = "row" if distinct == 1 else "rows"
         raise DataError(f"K={k}, but there are only {distinct} distinct {rows}; choose a smaller K")
 
 
-def as_centroids(init: ArrayLike, k: int, columns: int) -> Array:
+def as_centroids(init: ArrayLike, k: int, columns: int) -> Centroids:
     centroids = as_points(init, "init").astype(np.float64)
     if centroids.shape != (k, columns):
         raise DataError(f"init must have shape {(k, columns)}, not {centroids.shape}")

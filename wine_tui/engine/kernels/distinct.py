@@ -1,14 +1,14 @@
 """Finding rows that differ, without sorting the table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices, Points
 from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, take_rows
 
 
-def first_distinct(points: Array, batches: Iterable[Array], wanted: int) -> list[int]:
+def first_distinct(points: Points, batches: Iterable[Indices], wanted: int) -> list[int]:
     """The first `wanted` row numbers in `batches` whose rows all differ, or as many as exist."""
     mixers = np.arange(1, points.shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     found: dict[int, int] = {}
@@ -25,13 +25,13 @@ def first_distinct(points: Array, batches: Iterable[Array], wanted: int) -> list
     return list(found.values())
 
 
-def count_distinct(points: Array, enough: int) -> int:
+def count_distinct(points: Points, enough: int) -> int:
     """How many different rows there are, counting no further than `enough`."""
     count = len(points)
-    spread_out = np.arange(0, count, count // (2 * enough) or 1)
-    starts = range(0, count, BLOCK_VALUES)
-    batches = (
-        spread_out if start is None else np.arange(start, min(start + BLOCK_VALUES, count))
-        for start in (None, *starts)
-    )
-    return len(first_distinct(points, batches, enough))
+
+    def batches() -> Iterator[Indices]:
+        yield np.arange(0, count, max(count // (2 * enough), 1))  # these few usually suffice
+        for start in range(0, count, BLOCK_VALUES):
+            yield np.arange(start, min(start + BLOCK_VALUES, count))
+
+    return len(first_distinct(points, batches(), enough))

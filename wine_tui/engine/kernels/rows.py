@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Indices, Labels, Matrix, Points, Values
 from wine_tui.engine.kernels.blocks import (
     BLOCK_VALUES,
     NARROW,
@@ -27,12 +27,12 @@ UNTRUSTED = 1e37
 class PaddedRows:
     """A padded row is [x, 1, |x|²], with x centred and scaled. Blocks hold them as columns."""
 
-    def __init__(self, points: Array, workers: Workers) -> None:
+    def __init__(self, points: Points, workers: Workers) -> None:
         self.points = points
         self.workers = workers
         self.count, self.columns = points.shape
         self.block = max(BLOCK_VALUES // (self.columns + 2), 16)
-        few = self.exact(slice(None, None, self.count // min(self.block, 64) or 1))
+        few = self.as_float64(slice(None, None, max(self.count // min(self.block, 64), 1)))
         check_range(few)
         # A median is one of the values, so outliers cost the other rows no precision.
         self.centre = np.sort(few, axis=0)[len(few) // 2].copy()
@@ -44,20 +44,21 @@ class PaddedRows:
         self._as_it_is = self.scale == 1 and self.centre @ self.centre < self.typical_length / 4
         if self._as_it_is:
             self.centre[:] = 0
-        self._copy: Array | None = None
+        self._copy: Matrix | None = None
         self._order: Literal["C", "F"] = "C" if self.columns <= NARROW else "F"
 
-    def exact(self, which: Array | slice) -> Array:
+    def as_float64(self, which: Indices | slice) -> Points:
         return take_rows(self.points, which)
 
-    def shifted(self, vectors: Array) -> Array:
+    def shifted(self, vectors: Points) -> Points:
         """Float64 vectors in the space of the padded rows."""
         return np.asarray((vectors - self.centre) * self.scale)
 
-    def unshifted(self, vectors: Array) -> Array:
+    def unshifted(self, vectors: Points) -> Points:
         return np.asarray(vectors / np.float64(self.scale) + self.centre)
 
-    def padded(self, which: Array | slice) -> Array:
+    def padded(self, which: Indices | slice) -> Matrix:
+        """The padded form of these rows: (columns + 2) × rows, float32."""
         if self._copy is None:
             source = take_rows(self.points, which, None)
             return self._pad(source, self._empty(len(source)))
@@ -75,14 +76,14 @@ class PaddedRows:
             self.workers.map(lambda part: self._pad(self.points[part], copy[:, part]), parts)
             self._copy = copy
 
-    def distances(self, centroids: Array, labels: Array | None = None) -> Array:
+    def distances(self, centroids: Centroids, labels: Labels | None = None) -> Values:
         """Float64 squared distance from each row to its centroid (the first, without labels)."""
         return squared_distances_to_own(self.points, centroids, labels, self.workers)
 
-    def _empty(self, count: int) -> Array:
+    def _empty(self, count: int) -> Matrix:
         return np.empty((self.columns + 2, count), np.float32, self._order)
 
-    def _pad(self, source: Array, padded: Array) -> Array:
+    def _pad(self, source: Points, padded: Matrix) -> Matrix:
         vectors, lengths = padded[:-2], padded[-1]
         with np.errstate(all="ignore"):  # NaN and overflow show in the lengths
             for part in chunks(len(source), self.block):
@@ -96,7 +97,7 @@ class PaddedRows:
             lengths[untrusted] = UNTRUSTED
         return padded
 
-    def _shift(self, source: Array, vectors: Array) -> None:
+    def _shift(self, source: Points, vectors: Matrix) -> None:
         if self._as_it_is:
             vectors[...] = source.T
         elif self.scale != 1:
@@ -109,15 +110,16 @@ class PaddedRows:
         """How far any value is from the centre."""
 
         def reach(part: slice) -> float:
-            check_range(values := self.exact(part))
+            values = self.as_float64(part)
+            check_range(values)
             return float(np.abs(values - self.centre).max())
 
         return max(self.workers.map(reach, chunks(self.count, self.block)))
 
 
 def squared_distances_to_own(
-    points: Array, centroids: Array, labels: Array | None, workers: Workers
-) -> Array:
+    points: Points, centroids: Centroids, labels: Labels | None, workers: Workers
+) -> Values:
     """Float64 squared distance from each row to its centroid (the first, without labels)."""
     distances = np.empty(len(points))
 

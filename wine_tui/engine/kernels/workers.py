@@ -1,6 +1,7 @@
 """Threads over fixed chunks of work, and the way to stop them."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, cached_property
@@ -89,13 +90,13 @@ class Workers:
     def map(self, work: Callable[[Chunk], Done], items: Sequence[Chunk]) -> list[Done]:
         """`work` on each item, in order. The calling thread takes its share."""
         outcomes: list[Any] = [None] * len(items)
-        waiting = list(enumerate(items))[::-1]
+        waiting = deque(enumerate(items))
 
         def drain() -> None:
             try:
                 while True:
                     try:
-                        place, item = waiting.pop()
+                        place, item = waiting.popleft()
                     except IndexError:
                         return
                     self.check()

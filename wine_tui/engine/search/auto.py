@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Counts, Indices, Labels
 from wine_tui.engine.exact.lloyd import Clustering, lloyd
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.repair import repaired
@@ -12,7 +12,7 @@ from wine_tui.engine.search.sample_search import SampleSearch
 from wine_tui.engine.steps import Fitting, Stage, Step, Steps
 
 MOMENTUM = 0.8
-CAUTION = 1.5
+LIKELY_DRIFT = 1.5
 
 
 def auto(
@@ -20,31 +20,32 @@ def auto(
 ) -> Fitting:
     """`quick` settles for a first look, as a sweep over many K must."""
     search = SampleSearch(rows, k, rng)
-    yield from search.steps(quick)
-    start, clear_cut = search.best, search.clear_cut
+    yield from search.steps(quick=quick)
+    start, well_separated = search.best, search.well_separated
     del search  # and its samples
     clustering = Clustering(rows, start.centroids)
     # The last iteration is kept for the textbook loop, which makes the result exact.
     if start.rows < rows.count:
         estimate = start.inertia
         while clustering.iteration < max_iter - 1:
-            if (better := repaired(clustering, estimate, rng)) is None:
+            better = repaired(clustering, estimate, rng)
+            if better is None:
                 break
             yield clustering.step()
             yield clustering.move(better, Stage.REPAIR)
             clustering.assign()
             estimate = None
-    if not clear_cut:
-        yield from _hurry(clustering, max_iter - 1)
+    if not well_separated:
+        yield from _steps_with_momentum(clustering, max_iter - 1)
     converged = yield from _finish(clustering, max_iter)
     yield clustering.step()
     return clustering.as_fit(converged=converged)
 
 
-def _hurry(clustering: Clustering, max_iter: int) -> Steps:
+def _steps_with_momentum(clustering: Clustering, max_iter: int) -> Steps:
     """Lloyd's steps with momentum, looking only at the rows that are likely to move."""
     # A move in a random direction closes a margin by about its length over √columns.
-    caution = min(1.0, CAUTION / clustering.rows.columns**0.5)
+    drift_share = min(1.0, LIKELY_DRIFT / clustering.rows.columns**0.5)
     previous, inertia = clustering.centroids, -np.inf
     while clustering.iteration < max_iter and clustering.moved != 0:
         yield clustering.step()
@@ -52,7 +53,7 @@ def _hurry(clustering: Clustering, max_iter: int) -> Steps:
         if reached >= inertia:  # the first step, or the last one overshot
             previous = means
         yield clustering.move(means + MOMENTUM * (means - previous))
-        clustering.assign(caution)
+        clustering.assign(drift_share=drift_share)
         previous, inertia = means, reached
 
 
@@ -70,7 +71,7 @@ def _finish(clustering: Clustering, max_iter: int) -> Generator[Step, None, bool
             return converged
 
 
-def largest_first(labels: Array, sizes: Array) -> Array:
+def largest_first(labels: Labels, sizes: Counts) -> Indices:
     """Clusters by size; those of one size in the order of their first rows."""
     first_rows = np.zeros(len(sizes), np.intp)
     for tied in np.flatnonzero((sizes == sizes[:, None]).sum(axis=1) > 1):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids
 from wine_tui.engine.exact.lloyd import Clustering
 from wine_tui.engine.kernels.blocks import squared_distances
 from wine_tui.engine.search.seeding import draw
@@ -14,7 +14,7 @@ CANDIDATES = 32
 
 def repaired(
     clustering: Clustering, estimate: float | None, rng: np.random.Generator
-) -> Array | None:
+) -> Centroids | None:
     """Centroids with two merged and one put on a far row, if that surely lowers the inertia.
 
     `estimate` is the inertia that the sample foretold.
@@ -35,7 +35,7 @@ def repaired(
     distances = rows.distances(means, clustering.labels)
     drawn = draw(distances, min(DRAWS, 8 * rows.block), rng)
     drawn = drawn[np.argsort(-distances[drawn], kind="stable")]
-    far = rows.exact(drawn)
+    far = rows.as_float64(drawn)
     saved = 1 - squared_distances(far[:CANDIDATES], far) / np.maximum(distances[drawn], 1e-300)
     gains = np.maximum(saved, 0).mean(axis=1) * distances.sum()
     if gains.max() < cost:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Indices, Matrix, Values
 from wine_tui.engine.kernels.blocks import chunks, squared_lengths
 from wine_tui.engine.kernels.rows import PaddedRows
 
@@ -15,9 +15,15 @@ SAMPLE_VALUES = 6_000_000
 
 
 class Sample:
-    """Padded rows (as columns), each with the number of rows that it stands for."""
+    """Some of the rows, each with a weight: the number of rows that it stands for.
 
-    def __init__(self, rows: PaddedRows, padded: Array, weights: Array, axes: Array | None) -> None:
+    `padded` is (columns + 2) × count. With `axes` (the data's columns × this sample's), it holds
+    the rows' coordinates along those axes.
+    """
+
+    def __init__(
+        self, rows: PaddedRows, padded: Matrix, weights: Values, axes: Matrix | None
+    ) -> None:
         self.rows = rows
         self.padded = padded
         self.weights = weights.astype(padded.dtype)
@@ -25,11 +31,11 @@ class Sample:
         self.count = len(weights)
         self.columns = len(padded) - 2
 
-    def widened(self, centroids: Array) -> Array:
+    def from_axes(self, centroids: Centroids) -> Centroids:
         """From this sample's axes to the space of the padded rows."""
         return centroids if self.axes is None else centroids @ self.axes.T
 
-    def narrowed(self, centroids: Array) -> Array:
+    def onto_axes(self, centroids: Centroids) -> Centroids:
         return centroids if self.axes is None else centroids @ self.axes
 
 
@@ -51,7 +57,7 @@ class Sampler:
         numbers = edges[:-1] + (self._rng.random(size) * np.diff(edges)).astype(np.intp)
         return self._sample(numbers, np.full(size, count / size), None)
 
-    def by_length(self, size: int, axes: Array | None = None) -> Sample:
+    def by_length(self, size: int, axes: Matrix | None = None) -> Sample:
         """Half of a row's chance is even, and half grows with its squared length.
 
         That is the lightweight coreset of Bachem, Lucic and Krause: long tails and far groups
@@ -64,7 +70,7 @@ class Sampler:
         lengths = rows.padded(slice(None))[-1]
         group = GROUP if size * GROUP <= rows.count else 1
         masses = (self._group_lengths if group > 1 else lengths) / unit + group
-        masses[-1] -= -rows.count % group
+        masses[-1] -= len(masses) * group - rows.count  # the last group may be short
         running = np.cumsum(masses)
         stretch = running[-1] / size
         marks = (np.arange(size) + self._rng.random(size)) * stretch
@@ -76,7 +82,7 @@ class Sampler:
             numbers += (left > 0) & (numbers < rows.count - 1)
         return self._sample(numbers, stretch / (lengths[numbers] / unit + 1), axes)
 
-    def principal_axes(self, sample: Sample, count: int) -> Array:
+    def principal_axes(self, sample: Sample, count: int) -> Matrix:
         """Roughly the `count` directions of most spread, as columns, by subspace iteration."""
         vectors = sample.padded[:-2]
         axes = self._rng.standard_normal((len(vectors), count)).astype(vectors.dtype)
@@ -85,18 +91,18 @@ class Sampler:
         return axes
 
     @cached_property
-    def _group_lengths(self) -> Array:
+    def _group_lengths(self) -> Values:
         self._rows.keep_copy()
         lengths = self._rows.padded(slice(None))[-1]
         step = GROUP << 14
         parts = [lengths[start : start + step] for start in range(0, len(lengths), step)]
 
-        def sum_groups(part: Array) -> Array:
+        def sum_groups(part: Values) -> Values:
             return np.add.reduceat(part.astype(np.float64), np.arange(0, len(part), GROUP))
 
         return np.concatenate(self._rows.workers.map(sum_groups, parts))
 
-    def _sample(self, numbers: Array, weights: Array, axes: Array | None) -> Sample:
+    def _sample(self, numbers: Indices, weights: Values, axes: Matrix | None) -> Sample:
         rows = self._rows
         columns = rows.columns if axes is None else axes.shape[1]
         dtype = np.float64 if self.precise else np.float32
@@ -105,7 +111,7 @@ class Sampler:
         def fill(part: slice) -> None:
             vectors = rows.padded(numbers[part])[:-2]  # which also refuses NaN
             if self.precise:
-                vectors = rows.shifted(rows.exact(numbers[part])).T
+                vectors = rows.shifted(rows.as_float64(numbers[part])).T
             if axes is not None:
                 vectors = axes.T @ vectors
             padded[:-2, part] = vectors

@@ -1,11 +1,12 @@
 """Quick, inexact moves on a sample. They only choose where the exact run starts."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Centroids, Indices, Matrix, Values
 from wine_tui.engine.kernels.blocks import (
     BLOCK_VALUES,
     SMALL_PRODUCT,
@@ -21,16 +22,18 @@ MOMENTUM = 0.7
 LEAST_BLOCK = 1000
 
 
-class Guess(NamedTuple):
-    centroids: Array
+class Candidate(NamedTuple):
+    """Centroids in a sample's coordinates, with their inertia and sizes if those are known."""
+
+    centroids: Centroids
     inertia: float = np.inf
-    sizes: Array | None = None
+    sizes: Values | None = None
 
 
-class Review(NamedTuple):
-    errors: Array
+class ClusterCosts(NamedTuple):
+    errors: Values
     """Each cluster's share of the inertia."""
-    uses: Array
+    utilities: Values
     """What the inertia would rise by without each centroid."""
 
 
@@ -56,7 +59,7 @@ class SampleKMeans:
         self._rng = rng
         self._dtype = sample.padded.dtype.type
 
-    def seed(self, k: int) -> Guess:
+    def seed(self, k: int) -> Candidate:
         """Greedy k-means++: of several rows drawn by squared distance, keep the most helpful."""
         sample = self.sample
         picked = list(draw(sample.weights, 1, self._rng))
@@ -78,11 +81,11 @@ class SampleKMeans:
             picked += list(tried[kept])
             self.work += step_work(sample.count, len(tried), sample.columns)
         centroids = sample.padded[:-2, picked].T.astype(np.float64)
-        return Guess(centroids, float(nearest @ sample.weights))
+        return Candidate(centroids, float(nearest @ sample.weights))
 
-    def settling(self, guess: Guess, tolerance: float, most: int) -> Iterator[Guess]:
+    def settling(self, candidate: Candidate, tolerance: float, most: int) -> Iterator[Candidate]:
         """Lloyd's steps with momentum, until one gains less than `tolerance`."""
-        centroids = means = guess.centroids
+        centroids = means = candidate.centroids
         inertia = np.inf
         for step in range(most):
             totals = self._summed(self._cluster_sums, centroids)
@@ -94,70 +97,73 @@ class SampleKMeans:
             if measured > inertia:
                 return
             gain, inertia = inertia - measured, measured
-            yield Guess(means, inertia, sizes[:, 0])
+            yield Candidate(means, inertia, sizes[:, 0])
             if gain <= tolerance * inertia:
                 return
             centroids = means + MOMENTUM * (means - previous) if step > 1 else means
 
-    def settle(self, guess: Guess, tolerance: float, most: int) -> Guess:
-        for settled in self.settling(guess, tolerance, most):
-            guess = settled
-        return guess
+    def settle(self, candidate: Candidate, tolerance: float, most: int) -> Candidate:
+        for settled in self.settling(candidate, tolerance, most):
+            candidate = settled
+        return candidate
 
-    def review(self, guess: Guess) -> Review:
-        return Review(*self._summed(self._errors_and_uses, guess.centroids))
+    def costs(self, candidate: Candidate) -> ClusterCosts:
+        errors, utilities = self._summed(self._errors_and_utilities, candidate.centroids)
+        return ClusterCosts(errors, utilities)
 
-    def split(self, guess: Guess, errors: Array, count: int) -> Guess:
+    def split(self, candidate: Candidate, errors: Values, count: int) -> Candidate:
         """Add a centroid right beside each of `count` clusters, the worse the likelier."""
-        luck = self._rng.uniform(0.5, 1, len(errors))
-        worst = np.argsort(-errors * luck, kind="stable")[:count]
-        radius = np.sqrt(guess.inertia / self.sample.rows.count / self.sample.columns)
+        jitter = self._rng.uniform(0.5, 1, len(errors))
+        worst = np.argsort(-errors * jitter, kind="stable")[:count]
+        radius = np.sqrt(candidate.inertia / self.sample.rows.count / self.sample.columns)
         nudges = self._rng.standard_normal((count, self.sample.columns)) * radius * 0.05
-        centroids = np.concatenate([guess.centroids, guess.centroids[worst] + nudges])
+        centroids = np.concatenate([candidate.centroids, candidate.centroids[worst] + nudges])
         centroids[worst] -= nudges
-        return Guess(centroids)
+        return Candidate(centroids)
 
-    def drop(self, guess: Guess, count: int) -> Guess:
+    def drop(self, candidate: Candidate, count: int) -> Candidate:
         """Take out the least useful centroids, but spare the nearest neighbour of each."""
-        uses = self.review(guess).uses
-        neighbours = squared_distances(guess.centroids).argmin(axis=1)
-        kept = np.ones(len(uses), bool)
+        utilities = self.costs(candidate).utilities
+        neighbours = squared_distances(candidate.centroids).argmin(axis=1)
+        kept = np.ones(len(utilities), bool)
         for _ in range(count):
-            dropped = np.flatnonzero(kept)[uses[kept].argmin()]
+            dropped = np.flatnonzero(kept)[utilities[kept].argmin()]
             kept[dropped] = False
-            uses[neighbours[dropped]] = np.inf
-        # Newcomers fill the gaps, so every other centroid keeps its place and its colour.
+            utilities[neighbours[dropped]] = np.inf
+        # Newcomers fill the free places, so every other centroid keeps its place and its colour.
         k = len(kept) - count
-        centroids = guess.centroids[:k].copy()
-        centroids[~kept[:k]] = guess.centroids[k:][kept[k:]]
-        return Guess(centroids)
+        centroids = candidate.centroids[:k].copy()
+        centroids[~kept[:k]] = candidate.centroids[k:][kept[k:]]
+        return Candidate(centroids)
 
-    def _distances_from(self, places: Array) -> Array:
+    def _distances_from(self, places: Indices) -> Matrix:
+        """Squared distances from the rows at `places` to the sample: len(places) × count."""
         padded = self.sample.padded
         distances = distance_weights(padded[:-2, places].T, self._dtype) @ padded
         return np.asarray(np.abs(distances, out=distances))
 
-    def _cluster_sums(self, distances: Array, block: slice) -> Array:
+    def _cluster_sums(self, distances: Matrix, block: slice) -> Matrix:
         """For each cluster, its weighted rows' sum and number; in the last column, the inertia."""
         weights = self.sample.weights[block]
         least = distances.min(axis=0)
         np.copyto(distances, (distances == least).view(np.uint8))
         distances *= weights
-        totals: Array = np.dot(distances, self.sample.padded[:, block].T)
+        totals: Matrix = np.dot(distances, self.sample.padded[:, block].T)
         totals[:, -1] = np.dot(least, weights) / len(totals)
         return totals
 
-    def _errors_and_uses(self, distances: Array, block: slice) -> Array:
+    def _errors_and_utilities(self, distances: Matrix, block: slice) -> Matrix:
+        """2 × K: this block's part in the two fields of `ClusterCosts`."""
         first = distances.min(axis=0)
         members = (distances == first).view(np.uint8)
         shares = members.astype(self._dtype)
         distances += shares * (np.finfo(self._dtype).max / 4)
         extra = distances.min(axis=0) - first
-        extra *= members.sum(axis=0, dtype=np.uint8) == 1  # a tied centroid has no use
+        extra *= members.sum(axis=0, dtype=np.uint8) == 1  # a tied centroid has no utility
         return np.asarray(np.dot(np.stack([first, extra]) * self.sample.weights[block], shares.T))
 
-    def _summed(self, measure: Callable[[Array, slice], Array], centroids: Array) -> Array:
-        """`measure` of each block of distances, added up in order."""
+    def _summed(self, measure: Callable[[Matrix, slice], Matrix], centroids: Centroids) -> Matrix:
+        """`measure` of each block of squared distances (K × rows), added up in order."""
         sample = self.sample
         k = len(centroids)
         weights = distance_weights(centroids, self._dtype)
@@ -167,12 +173,13 @@ class SampleKMeans:
         work = step_work(sample.count, k, sample.columns)
         self.work += work
 
-        def lane(part: slice) -> Array:
-            total: Array = np.zeros(1)
+        def partial_sum(part: slice) -> Matrix:
+            total: Matrix = np.zeros(1)
             for block in blocks[part]:
                 sample.rows.workers.check()
                 total = total + measure(weights @ sample.padded[:, block], block)
             return total
 
-        lanes = chunks(len(blocks), len(blocks) if work < SHARED_WORK else -(-len(blocks) // 4))
-        return sum(sample.rows.workers.map(lane, lanes), np.zeros(1))
+        pieces = 1 if work < SHARED_WORK else 4
+        stretches = chunks(len(blocks), math.ceil(len(blocks) / pieces))
+        return sum(sample.rows.workers.map(partial_sum, stretches), np.zeros(1))

@@ -1,14 +1,12 @@
 """`auto`'s search on samples: seed, settle, breathe, and start again while that is cheap."""
 
-from collections import deque
-
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Matrix
 from wine_tui.engine.kernels.blocks import squared_distances
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.sample import Sample, Sampler
-from wine_tui.engine.search.sample_kmeans import Guess, SampleKMeans, row_work, step_work
+from wine_tui.engine.search.sample_kmeans import Candidate, SampleKMeans, row_work, step_work
 from wine_tui.engine.steps import Phase, Stage, Step, Steps
 
 ROWS_PER_CLUSTER = 50
@@ -17,10 +15,10 @@ TINY_DATA, SMALL_DATA = 1000, 30_000
 FREE_WORK = 6e6
 """Too little to notice, so small data always gets this much: dozens of restarts."""
 STEPS_IN_BUDGET = 160
-ROUGHLY, CLOSELY, FINALLY = 1e-3, 1e-4, 3e-5
+LOOSE_TOLERANCE, TIGHT_TOLERANCE, FINAL_TOLERANCE = 1e-3, 1e-4, 3e-5
 """The share of the inertia that a step must gain for settling to go on."""
-CLEAR_CUT = 2.5
-"""Merging costs about half a centroid's use, and splitting gains at most a cluster's error."""
+WELL_SEPARATED = 2.5
+"""Merging costs about half a centroid's utility, and splitting gains at most a cluster's error."""
 FLOAT32_DETAIL = 1e-4
 """An inertia below this share of the rows' squared lengths is lost in float32's rounding."""
 
@@ -34,15 +32,15 @@ class SampleSearch:
         self._rng = rng
         self._sampler = Sampler(rows, rng)
         self._kmeans: SampleKMeans
-        self._best: Guess
-        self.clear_cut = False
+        self._best: Candidate
+        self.well_separated = False
         """Whether each centroid is worth far more than moving it anywhere else could gain."""
 
     @property
     def best(self) -> Step:
         return self._step(self._best, Stage.SEARCH)
 
-    def steps(self, quick: bool) -> Steps:
+    def steps(self, *, quick: bool) -> Steps:
         yield from self._first_look(STEPS_IN_BUDGET if quick else 20)
         if quick or self._k == 1 or self._is_settled():
             return
@@ -52,7 +50,7 @@ class SampleSearch:
 
     def _is_settled(self) -> bool:
         """In tiny data single rows at a border matter, so even clear clusters get restarts."""
-        return self.clear_cut and self._rows.count > TINY_DATA
+        return self.well_separated and self._rows.count > TINY_DATA
 
     def _first_look(self, steps: int) -> Steps:
         """A small even sample is all that well separated clusters need."""
@@ -63,12 +61,12 @@ class SampleSearch:
             self._sampler.precise = True
             self._seed(self._sampler.even(size))
         yield self._step(self._best, Stage.SEEDING)
-        yield from self._settle(Stage.SAMPLE, ROUGHLY)
+        yield from self._settle(Stage.SAMPLE, LOOSE_TOLERANCE)
         if self._k > 1:
             yield from self._breathe(steps * step_work(size, self._k, self._rows.columns))
 
     def _explore(self) -> Steps:
-        """SampleSearch a sample with long tails in it, and start again until two starts agree."""
+        """Search a sample with long tails in it, and start again until two starts agree."""
         rows, k = self._rows, self._k
         # K centroids span K - 1 directions, so wide data is searched along its main axes.
         columns = k + 20 if rows.columns > 4 * (k + 20) else rows.columns
@@ -77,14 +75,17 @@ class SampleSearch:
             axes = self._sampler.principal_axes(self._kmeans.sample, columns)
         size, budget, free = self._plan(columns)
         self._resample(size, axes)
-        yield from self._settle(Stage.SEARCH, ROUGHLY)
+        yield from self._settle(Stage.SEARCH, LOOSE_TOLERANCE)
         yield from self._breathe(budget)
         agreed = False
         while not self._is_settled() and self._kmeans.work < (free if agreed else budget) * 0.8:
             champion = self._best
-            self._best = self._kmeans.settle(self._kmeans.seed(k), ROUGHLY, 30)
-            deque(self._breathe(budget), maxlen=0)  # a rival is shown only if it wins
-            agreed = abs(self._best.inertia - champion.inertia) < 2 * CLOSELY * champion.inertia
+            self._best = self._kmeans.settle(self._kmeans.seed(k), LOOSE_TOLERANCE, 30)
+            for _ in self._breathe(budget):
+                pass  # a rival is shown only if it wins
+            agreed = (
+                abs(self._best.inertia - champion.inertia) < 2 * TIGHT_TOLERANCE * champion.inertia
+            )
             if self._best.inertia < champion.inertia * (1 - 1e-6):
                 self._best = in_order_of(champion, self._best)
                 yield self.best
@@ -110,33 +111,35 @@ class SampleSearch:
         """Steps are cheaper on a sample, so get as close as samples can."""
         size = self._kmeans.sample.count
         most = min(self._rows.count // 8, self._most(self._rows.columns))
-        while not self.clear_cut and 2 * size <= most:
+        while not self.well_separated and 2 * size <= most:
             size = most if 24 * size > most else 12 * size
             self._resample(size)
-            yield from self._settle(Stage.LARGER_SAMPLE, FINALLY)
+            yield from self._settle(Stage.LARGER_SAMPLE, FINAL_TOLERANCE)
 
     def _breathe(self, budget: float) -> Steps:
         """Fritzke's breathing k-means: split the worst clusters, then drop the least useful."""
         kmeans = self._kmeans
         depth = min(max(self._k // 8, 3), self._k // 2)
-        review = kmeans.review(self._best)
+        costs = kmeans.costs(self._best)
         while True:
-            self.clear_cut = bool(review.uses.min() >= CLEAR_CUT * review.errors.max())
-            if self.clear_cut:
+            self.well_separated = bool(costs.utilities.min() >= WELL_SEPARATED * costs.errors.max())
+            if self.well_separated:
                 return
             if not depth or kmeans.work > budget:
                 break
-            grown = kmeans.settle(kmeans.split(self._best, review.errors, depth), ROUGHLY * 5, 5)
-            trial = kmeans.settle(kmeans.drop(grown, depth), ROUGHLY, 20)
-            if trial.inertia >= self._best.inertia * (1 - ROUGHLY):
+            grown = kmeans.settle(
+                kmeans.split(self._best, costs.errors, depth), LOOSE_TOLERANCE * 5, 5
+            )
+            trial = kmeans.settle(kmeans.drop(grown, depth), LOOSE_TOLERANCE, 20)
+            if trial.inertia >= self._best.inertia * (1 - LOOSE_TOLERANCE):
                 depth = depth * 2 // 3
             if trial.inertia < self._best.inertia:
                 self._best = trial
-                review = kmeans.review(trial)
+                costs = kmeans.costs(trial)
                 yield self._step(grown, Stage.SEARCH)
                 yield self.best
         if not depth:
-            self._best = kmeans.settle(self._best, CLOSELY, 30)
+            self._best = kmeans.settle(self._best, TIGHT_TOLERANCE, 30)
 
     def _most(self, columns: int) -> int:
         """Rows in a sample. However wide they are, K centroids need some to choose from."""
@@ -147,37 +150,37 @@ class SampleSearch:
         self._best = self._kmeans.seed(self._k)
 
     def _settle(self, stage: Stage, tolerance: float) -> Steps:
-        for guess in self._kmeans.settling(self._best, tolerance, 30):
-            self._best = guess
-            yield self._step(guess, stage)
+        for candidate in self._kmeans.settling(self._best, tolerance, 30):
+            self._best = candidate
+            yield self._step(candidate, stage)
 
-    def _resample(self, size: int, axes: Array | None = None) -> None:
-        centroids = self._kmeans.sample.widened(self._best.centroids)
+    def _resample(self, size: int, axes: Matrix | None = None) -> None:
+        centroids = self._kmeans.sample.from_axes(self._best.centroids)
         del self._kmeans  # so that two samples are never held at once
         sample = self._sampler.by_length(size, axes)
-        self._kmeans, self._best = (
-            SampleKMeans(sample, self._rng),
-            Guess(sample.narrowed(centroids)),
-        )
+        self._kmeans = SampleKMeans(sample, self._rng)
+        self._best = Candidate(sample.onto_axes(centroids))
 
-    def _step(self, guess: Guess, stage: Stage) -> Step:
+    def _step(self, candidate: Candidate, stage: Stage) -> Step:
         sample = self._kmeans.sample
         return Step(
             stage,
             Phase.PICK if stage is Stage.SEEDING else Phase.MOVE,
-            self._rows.unshifted(sample.widened(guess.centroids)),
-            np.arange(len(guess.centroids)),
+            self._rows.unshifted(sample.from_axes(candidate.centroids)),
+            np.arange(len(candidate.centroids)),
             sample.count,
-            sizes=None if guess.sizes is None else np.rint(guess.sizes).astype(np.int64),
-            inertia=guess.inertia / self._rows.scale**2 if sample.axes is None else None,
+            sizes=None if candidate.sizes is None else np.rint(candidate.sizes).astype(np.int64),
+            inertia=candidate.inertia / self._rows.scale**2 if sample.axes is None else None,
         )
 
 
-def in_order_of(old: Guess, new: Guess) -> Guess:
+def in_order_of(old: Candidate, new: Candidate) -> Candidate:
     """Put each new centroid in the place of a near old one, so that colours stay."""
-    gaps = squared_distances(old.centroids, new.centroids)
-    order = np.empty(len(gaps), np.intp)
-    for place in np.argsort(gaps.min(axis=1), kind="stable"):
-        order[place] = gaps[place].argmin()
-        gaps[:, order[place]] = np.inf
-    return Guess(new.centroids[order], new.inertia, None if new.sizes is None else new.sizes[order])
+    distances = squared_distances(old.centroids, new.centroids)
+    order = np.empty(len(distances), np.intp)
+    for place in np.argsort(distances.min(axis=1), kind="stable"):
+        order[place] = distances[place].argmin()
+        distances[:, order[place]] = np.inf
+    return Candidate(
+        new.centroids[order], new.inertia, None if new.sizes is None else new.sizes[order]
+    )
