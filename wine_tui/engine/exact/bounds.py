@@ -1,10 +1,11 @@
 """Every row's label, kept up to date by looking only at rows that might have moved."""
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Indices, Labels
+from wine_tui.arrays import Centroids, Indices, Labels, Values
 from wine_tui.engine.exact.nearest import NearestCentroids
 from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, label_type
 from wine_tui.engine.kernels.rows import PaddedRows
@@ -12,6 +13,8 @@ from wine_tui.engine.kernels.rows import PaddedRows
 SCAN_ROWS = 1 << 20
 FEW_ROWS = 2000
 """Up to this many, choosing rows costs more than looking at them all."""
+LIKELY_DRIFT = 1.5
+"""A move in a random direction closes a margin by about its length over √columns, times this."""
 
 
 class Moves(NamedTuple):
@@ -21,7 +24,55 @@ class Moves(NamedTuple):
     old_labels: Labels
 
 
-class HamerlyBounds:
+def joined_moves(parts: list[Moves]) -> Moves:
+    if not parts:
+        return Moves(np.empty(0, np.intp), np.empty(0, np.uint8))
+    if len(parts) == 1:
+        return parts[0]
+    return Moves(
+        np.concatenate([moves.rows for moves in parts]),
+        np.concatenate([moves.old_labels for moves in parts]),
+    )
+
+
+def step_lengths(before: Centroids, after: Centroids) -> Values:
+    steps = after - before
+    return np.asarray(np.sqrt(np.vecdot(steps, steps)))
+
+
+class Bounds(ABC):
+    """Every row's label, and what is known of how far it is from changing."""
+
+    def __init__(self, rows: PaddedRows, centroids: Centroids, labels: Labels) -> None:
+        self._rows = rows
+        self._centroids = centroids
+        self.labels = labels
+
+    @abstractmethod
+    def update(self, centroids: Centroids, *, exact: bool) -> Moves:
+        """Give each row to the nearest of these centroids.
+
+        An update that is not `exact` looks only at the rows that are likely to move. The next
+        exact one finds any that it missed.
+        """
+
+    def renumber(self, order: Indices) -> None:
+        self._centroids = self._centroids[order]
+        numbers = np.argsort(order).astype(self.labels.dtype)
+
+        def relabel(part: slice) -> None:
+            self.labels[part] = numbers.take(self.labels[part])
+
+        self._rows.workers.map(relabel, chunks(len(self.labels), BLOCK_VALUES))
+
+    def _follow(self, centroids: Centroids) -> Values:
+        """Takes on the new centroids, and returns how far each has moved."""
+        steps = step_lengths(self._centroids, centroids)
+        self._centroids = centroids
+        return steps
+
+
+class HamerlyBounds(Bounds):
     """Hamerly's bounds, with one number for each row.
 
     A row's margin is how much farther its second centroid is than its first. A step of the
@@ -30,12 +81,10 @@ class HamerlyBounds:
     """
 
     def __init__(self, rows: PaddedRows, centroids: Centroids) -> None:
-        self._rows = rows
-        self._centroids = centroids
+        super().__init__(rows, centroids, np.empty(rows.count, label_type(len(centroids))))
         self._drift = 0.0
         self._proved = True
         self._due_at = np.empty(rows.count, np.float32)
-        self.labels = np.empty(rows.count, label_type(len(centroids)))
         nearest = NearestCentroids(rows, centroids)
 
         def label_part(part: slice) -> None:
@@ -43,17 +92,11 @@ class HamerlyBounds:
 
         rows.workers.map(label_part, nearest.chunks(rows.count))
 
-    def update(self, centroids: Centroids, *, drift_share: float = 1.0) -> Moves:
-        """Follow the centroids.
-
-        A `drift_share` below 1 counts only that share of the drift and may miss rows, so the next
-        update with the full drift looks at them all.
-        """
+    def update(self, centroids: Centroids, *, exact: bool) -> Moves:
         rows = self._rows
-        steps = centroids - self._centroids
-        longest = np.sqrt(np.sort(np.vecdot(steps, steps))[-2:])
+        drift_share = 1.0 if exact else min(1.0, LIKELY_DRIFT / rows.columns**0.5)
+        longest = np.sort(self._follow(centroids))[-2:]
         self._drift += drift_share * rows.scale * float(longest.sum())
-        self._centroids = centroids
         due = self._due() if self._proved or drift_share < 1 else None
         self._proved = drift_share == 1 or due is None
         if due is None:
@@ -70,26 +113,8 @@ class HamerlyBounds:
             self.labels[moved] = labels
             return moves
 
-        found = rows.workers.map(
-            check_part, nearest.chunks(rows.count if due is None else len(due))
-        )
-        if len(found) == 1:
-            return found[0]
-        if not found:
-            return Moves(np.empty(0, np.intp), self.labels[:0])
-        return Moves(
-            np.concatenate([moves.rows for moves in found]),
-            np.concatenate([moves.old_labels for moves in found]),
-        )
-
-    def renumber(self, order: Indices) -> None:
-        self._centroids = self._centroids[order]
-        numbers = np.argsort(order).astype(self.labels.dtype)
-
-        def relabel(part: slice) -> None:
-            self.labels[part] = numbers.take(self.labels[part])
-
-        self._rows.workers.map(relabel, chunks(len(self.labels), BLOCK_VALUES))
+        parts = nearest.chunks(rows.count if due is None else len(due))
+        return joined_moves(rows.workers.map(check_part, parts))
 
     def _due(self) -> Indices | None:
         """The rows to check_part at; None if so many that reading them all in order is quicker."""

@@ -1,11 +1,14 @@
 """Lloyd's algorithm on all rows: assign, move, and stop when no row changes cluster."""
 
 from collections.abc import Generator
+from typing import Self
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Indices
-from wine_tui.engine.exact.bounds import HamerlyBounds
+from wine_tui.arrays import Centroids, Indices, Labels
+from wine_tui.engine.exact.block_bounds import BlockBounds, suits_blocks
+from wine_tui.engine.exact.bounds import Bounds, HamerlyBounds
+from wine_tui.engine.exact.nearest import nearest_labels
 from wine_tui.engine.exact.sums import ClusterSums
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.steps import Fit, Phase, Stage, Step
@@ -25,19 +28,36 @@ def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool
 class Clustering:
     """Centroids, with every row assigned to one."""
 
-    def __init__(self, rows: PaddedRows, centroids: Centroids) -> None:
+    def __init__(self, rows: PaddedRows, centroids: Centroids, bounds: Bounds) -> None:
         self.rows = rows
         self.centroids = centroids
         self.ids = np.arange(len(centroids))
         self.iteration = 0
         self.moved: int | None = None
-        self._bounds = HamerlyBounds(rows, centroids)
-        self.labels = self._bounds.labels
+        self._bounds = bounds
+        self.labels = bounds.labels
         self.sums = ClusterSums(rows, self.labels, len(centroids))
 
-    def assign(self, *, drift_share: float = 1.0) -> None:
-        """Give each row to its nearest centroid."""
-        moves = self._bounds.update(self.centroids, drift_share=drift_share)
+    @classmethod
+    def from_centroids(cls, rows: PaddedRows, centroids: Centroids) -> Self:
+        if suits_blocks(rows, len(centroids)):
+            labels = nearest_labels(rows, centroids)
+            return cls(rows, centroids, BlockBounds(rows, centroids, labels))
+        return cls(rows, centroids, HamerlyBounds(rows, centroids))
+
+    @classmethod
+    def from_labels(cls, rows: PaddedRows, labels: Labels, k: int) -> Self:
+        """The centroids are the means of these labels, and the rows are then assigned to them."""
+        unknown = np.zeros((k, rows.columns))
+        clustering = cls(rows, unknown, BlockBounds(rows, unknown, labels))
+        clustering.centroids = clustering.means()
+        clustering.assign()
+        clustering.moved = None
+        return clustering
+
+    def assign(self, *, exact: bool = True) -> None:
+        """Give each row to its nearest centroid. If not `exact`, only the rows likely to move."""
+        moves = self._bounds.update(self.centroids, exact=exact)
         self.sums.follow(moves)
         self.moved = len(moves.rows)
 

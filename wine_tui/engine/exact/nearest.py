@@ -1,6 +1,7 @@
 """The nearest centroid: found in float32, proved by an error bound, else settled in float64."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,17 @@ FEW_DISTANCES = 100_000
 """Below this, finding labels afresh is quicker than checking them and then finding a few."""
 DISTANCES_AT_ONCE = 8 * BLOCK_VALUES
 """More than a core's cache holds, because fewer calls let the threads overlap better."""
+
+
+class Ranking(NamedTuple):
+    """How some rows compare with some candidate centroids."""
+
+    labels: Labels
+    runners_up: Labels
+    row_margins: Values
+    """For each row, about how much farther its runner-up is than its nearest."""
+    candidate_margins: Values
+    """For each candidate, a lower bound on that margin over all the rows that it does not win."""
 
 
 class NearestCentroids:
@@ -91,6 +103,38 @@ class NearestCentroids:
         wrong = right != labels[unsure]
         return numbers[wrong], right[wrong], margins
 
+    def find_among(self, numbers: Indices, candidates: Indices) -> Ranking:
+        """Compares the numbered rows with the `candidates`: centroid numbers, in rising order."""
+        padded = self._rows.padded(numbers)
+        everyone = len(candidates) == len(self._weights)
+        weights = self._weights if everyone else self._weights.take(candidates, axis=0)
+        excess = np.dot(padded.T, weights.T)  # rows × candidates; for now, lower bounds
+        each_row = np.arange(len(numbers))
+        winners = excess.argmin(axis=1)
+        labels = candidates[winners]
+        own = (
+            excess[each_row, winners] + padded[-1] * self._row_slack + self._centroid_slack[labels]
+        )
+        excess -= own[:, None]
+        excess[each_row, winners] = FARTHEST**2
+        seconds = excess.argmin(axis=1)
+        row_excess, candidate_excess = excess[each_row, seconds], excess.min(axis=0)
+        unsure = _unproved(row_excess)
+        if len(unsure):
+            possible = np.zeros((len(unsure), len(self._weights)), bool)
+            possible[:, candidates] = ~(excess[unsure] > 0)
+            possible[np.arange(len(unsure)), labels[unsure]] = True
+            labels[unsure] = self._decide_in_float64(numbers[unsure], possible)
+            row_excess[unsure] = 0
+            candidate_excess[possible[:, candidates].any(axis=0)] = 0
+        squared = np.maximum(own + padded[-1] * self._length_ceiling, UNDERFLOW)
+        return Ranking(
+            labels,
+            candidates[seconds],
+            _margins(row_excess, squared),
+            _margins(candidate_excess, squared.max()),  # the farthest row has the least
+        )
+
     def _rank(self, padded: Matrix, known: Labels | None) -> tuple[Labels, Values, Values]:
         """For `padded`, (columns + 2) × rows: labels, upper bounds on their products, and margins.
 
@@ -131,6 +175,11 @@ class NearestCentroids:
         return np.asarray(distances.argmin(axis=1))
 
 
+def _margins(excess: Values, squared: Values) -> Values:
+    """√(squared + excess) - √squared, in a form that does not cancel."""
+    return np.asarray(excess / (np.sqrt(squared + excess) + np.sqrt(squared)))
+
+
 def _unproved(margins: Values) -> Indices:
     return (~(margins > 0)).nonzero()[0]  # NaN proves nothing either
 
@@ -144,11 +193,15 @@ def _row_numbers(which: Indices | slice, places: Indices) -> Indices:
 
 def assign(points: Points, centroids: Centroids, workers: Workers) -> Labels:
     """The exact nearest centroid of every point."""
-    nearest = NearestCentroids(PaddedRows(points, workers), centroids)
-    labels = np.empty(len(points), label_type(len(centroids)))
+    return nearest_labels(PaddedRows(points, workers), centroids)
+
+
+def nearest_labels(rows: PaddedRows, centroids: Centroids) -> Labels:
+    nearest = NearestCentroids(rows, centroids)
+    labels = np.empty(rows.count, label_type(len(centroids)))
 
     def label(part: slice) -> None:
         labels[part] = nearest.find(part)[0]
 
-    workers.map(label, nearest.chunks(len(points)))
+    rows.workers.map(label, nearest.chunks(rows.count))
     return labels

@@ -6,12 +6,21 @@ import numpy as np
 
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Matrix, Values
 from wine_tui.engine.exact.bounds import Moves
-from wine_tui.engine.kernels.blocks import BLOCK_VALUES, chunks, squared_lengths
+from wine_tui.engine.kernels.blocks import (
+    BLOCK_VALUES,
+    chunks,
+    squared_lengths,
+    sums_by_label,
+    take_rows,
+)
 from wine_tui.engine.kernels.rows import PaddedRows
 
 CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
 FEW_CLUSTERS = 32
+WIDE = 32
+WIDE_BLOCK_ROWS = 1024
+BLOCKS_AT_ONCE = 64
 MOST_PARTIAL_SUMS = 16
 PARTIAL_SUM_VALUES = 1 << 19
 SORTED_ROWS = 1 << 17
@@ -49,10 +58,9 @@ class ClusterSums:
 
     def inertia(self, centroids: Centroids) -> float:
         """The rows' summed squared distances to the centroids of their labels."""
-        shifts = (
-            centroids if self._anchors is None else centroids - self._anchors
-        ) - self._anchored_means
-        return max(self._scatter, 0) + float(np.vdot(shifts, shifts * self._totals[:, -2:-1]))
+        anchored = centroids if self._anchors is None else centroids - self._anchors
+        shifts = anchored - self._anchored_means
+        return max(self._scatter, 0) + float(np.vecdot(shifts, shifts) @ self._totals[:, -2])
 
     def scatters(self) -> Values:
         """Each cluster's inertia about its mean; only as precise as their sum needs."""
@@ -99,6 +107,8 @@ class ClusterSums:
 
     def _sum(self, numbers: Indices | None, joined: Labels, left: Labels | None) -> Matrix:
         """What the numbered rows (or all) add to the clusters they joined and take from others."""
+        if self._shape[0] > FEW_CLUSTERS and self._rows.columns >= WIDE:
+            return self._sum_wide_rows(numbers, joined, left)
         if self._shape[0] <= FEW_CLUSTERS and self._anchors is None:
             add = self._add_by_product
             most = min(self._rows.block, 2 * BLOCK_VALUES // self._shape[0])
@@ -122,6 +132,33 @@ class ClusterSums:
             len(joined), max(math.ceil(len(joined) / count), min(most, self._rows.block))
         )
         return sum(self._rows.workers.map(partial_sum, parts), np.zeros(1))
+
+    def _sum_wide_rows(
+        self, numbers: Indices | None, joined: Labels, left: Labels | None
+    ) -> Matrix:
+        """Sorted by label, a block of rows touches few clusters, and a small product sums it."""
+        labels = joined if left is None else np.concatenate([joined, left])
+        order = labels.argsort(kind="stable")
+
+        def sum_block(block: slice) -> tuple[Labels, Matrix]:
+            places = order[block]
+            own = labels[places]
+            signs = np.where(places < len(joined), 1.0, -1.0)
+            which = places if numbers is None else numbers[places % len(joined)]
+            values = np.ones((len(places), self._shape[1]))
+            vectors = values[:, :-2]
+            vectors[...] = take_rows(self._rows.points, which, None)
+            if self._anchors is not None:
+                vectors -= self._anchors.take(own, axis=0)
+            values[:, -1] = np.vecdot(vectors, vectors)
+            return sums_by_label(values, own, signs)
+
+        totals = np.zeros(self._shape)
+        blocks = chunks(len(order), min(WIDE_BLOCK_ROWS, 2 * self._rows.block))
+        for batch in chunks(len(blocks), BLOCKS_AT_ONCE):
+            for present, sums in self._rows.workers.map(sum_block, blocks[batch]):
+                totals[present] += sums
+        return totals
 
     def _add_by_product(
         self, totals: Matrix, which: Indices | slice, joined: Labels, left: Labels | None

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Indices, Matrix, Points, Values
+from wine_tui.arrays import Centroids, Indices, Labels, Matrix, Points, Values
 
 BLOCK_VALUES = 1 << 17
 """Numbers in a block of work: few enough to stay in a core's own cache."""
@@ -112,3 +112,14 @@ def squared_distances(these: Points, those: Points | None = None) -> Matrix:
     if those is None:
         np.fill_diagonal(distances, np.inf)
     return distances
+
+
+def sums_by_label(values: Matrix, labels: Labels, weights: Values) -> tuple[Labels, Matrix]:
+    """The labels that occur, and for each the weighted sum of its rows of `values`.
+
+    `labels` must be sorted, so that a block of rows holds only a few of them.
+    """
+    is_first = np.ones(len(labels), bool)
+    np.not_equal(labels[1:], labels[:-1], out=is_first[1:])
+    present = labels[is_first]
+    return present, np.dot((labels == present[:, None]) * weights, values)

@@ -9,43 +9,62 @@ from wine_tui.engine.exact.lloyd import Clustering, lloyd
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.repair import repaired
 from wine_tui.engine.search.sample_search import SampleSearch
+from wine_tui.engine.search.wide_search import suits_wide_search, wide_search
 from wine_tui.engine.steps import Fitting, Stage, Step, Steps
 
 MOMENTUM = 0.8
-LIKELY_DRIFT = 1.5
+WIDE_REPAIR_GAIN = 0.02
+"""After the wide search a repair is costly, so it must gain this share of the inertia."""
 
 
 def auto(
     rows: PaddedRows, k: int, rng: np.random.Generator, *, max_iter: int, quick: bool = False
 ) -> Fitting:
     """`quick` settles for a first look, as a sweep over many K must."""
-    search = SampleSearch(rows, k, rng)
-    yield from search.steps(quick=quick)
-    start, well_separated = search.best, search.well_separated
-    del search  # and its samples
-    clustering = Clustering(rows, start.centroids)
-    # The last iteration is kept for the textbook loop, which makes the result exact.
-    if start.rows < rows.count:
-        estimate = start.inertia
-        while clustering.iteration < max_iter - 1:
-            better = repaired(clustering, estimate, rng)
-            if better is None:
-                break
-            yield clustering.step()
-            yield clustering.move(better, Stage.REPAIR)
-            clustering.assign()
-            estimate = None
-    if not well_separated:
-        yield from _steps_with_momentum(clustering, max_iter - 1)
+    last_inexact = max_iter - 1  # the textbook loop needs an iteration to make the result exact
+    labels = None
+    if suits_wide_search(rows, k):
+        labels = yield from wide_search(rows, k, rng)
+    if labels is not None:
+        clustering = Clustering.from_labels(rows, labels, k)
+        yield from _repairs(clustering, rng, last_inexact, least_gain=WIDE_REPAIR_GAIN)
+        yield from _steps_with_momentum(clustering, last_inexact)
+    else:
+        search = SampleSearch(rows, k, rng)
+        yield from search.steps(quick=quick)
+        start, well_separated = search.best, search.well_separated
+        del search  # and its samples
+        clustering = Clustering.from_centroids(rows, start.centroids)
+        if start.rows < rows.count:
+            yield from _repairs(clustering, rng, last_inexact, estimate=start.inertia)
+        if not well_separated:
+            yield from _steps_with_momentum(clustering, last_inexact)
     converged = yield from _finish(clustering, max_iter)
     yield clustering.step()
     return clustering.as_fit(converged=converged)
 
 
+def _repairs(
+    clustering: Clustering,
+    rng: np.random.Generator,
+    max_iter: int,
+    *,
+    estimate: float | None = None,
+    least_gain: float = 0,
+) -> Steps:
+    """Gives a centroid to each far group that the samples missed."""
+    while clustering.iteration < max_iter:
+        better = repaired(clustering, estimate, rng, least_gain)
+        if better is None:
+            return
+        yield clustering.step()
+        yield clustering.move(better, Stage.REPAIR)
+        clustering.assign()
+        estimate = None
+
+
 def _steps_with_momentum(clustering: Clustering, max_iter: int) -> Steps:
     """Lloyd's steps with momentum, looking only at the rows that are likely to move."""
-    # A move in a random direction closes a margin by about its length over √columns.
-    drift_share = min(1.0, LIKELY_DRIFT / clustering.rows.columns**0.5)
     previous, inertia = clustering.centroids, -np.inf
     while clustering.iteration < max_iter and clustering.moved != 0:
         yield clustering.step()
@@ -53,7 +72,7 @@ def _steps_with_momentum(clustering: Clustering, max_iter: int) -> Steps:
         if reached >= inertia:  # the first step, or the last one overshot
             previous = means
         yield clustering.move(means + MOMENTUM * (means - previous))
-        clustering.assign(drift_share=drift_share)
+        clustering.assign(exact=False)
         previous, inertia = means, reached
 
 

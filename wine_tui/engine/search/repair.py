@@ -13,20 +13,23 @@ CANDIDATES = 32
 
 
 def repaired(
-    clustering: Clustering, estimate: float | None, rng: np.random.Generator
+    clustering: Clustering, estimate: float | None, rng: np.random.Generator, least_gain: float = 0
 ) -> Centroids | None:
     """Centroids with two merged and one put on a far row, if that surely lowers the inertia.
 
-    `estimate` is the inertia that the sample foretold.
+    `estimate` is the inertia that the sample foretold. A repair must gain the share
+    `least_gain` of the inertia.
     """
     rows, sizes = clustering.rows, clustering.sums.sizes
     if len(sizes) == 1 or not sizes.all():
         return None
+    scatters = clustering.sums.scatters()
+    if scatters.max() < least_gain * clustering.inertia:
+        return None
     means = clustering.means().copy()
     merge_costs = squared_distances(means) * (sizes[:, None] * (sizes / (sizes[:, None] + sizes)))
     kept, freed = np.unravel_index(merge_costs.argmin(), merge_costs.shape)
-    cost = merge_costs[kept, freed]
-    scatters = clustering.sums.scatters()
+    cost = merge_costs[kept, freed] + least_gain * clustering.inertia
     # A group gains no more than its cluster's scatter, nor than the sample failed to foretell.
     if min(scatters.max(), scatters.sum() - TRUST * (estimate or 0)) <= cost:
         return None

@@ -1,17 +1,37 @@
 """Weighted samples that stand in for all rows while `auto` searches."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from wine_tui.arrays import Centroids, Indices, Matrix, Values
 from wine_tui.engine.kernels.blocks import chunks, squared_lengths
 from wine_tui.engine.kernels.rows import PaddedRows
+from wine_tui.engine.steps import Phase, Stage, Step
 
 GROUP = 8
 """Rows whose lengths are summed together, so that a draw reads only the groups that it hits."""
 SAMPLE_VALUES = 6_000_000
 """The most numbers in a sample: 24 MB."""
+FLOAT32_DETAIL = 1e-4
+"""An inertia below this share of the rows' squared lengths is lost in float32's rounding."""
+
+
+class Candidate(NamedTuple):
+    """Centroids in a sample's coordinates, with their inertia and sizes if those are known."""
+
+    centroids: Centroids
+    inertia: float = np.inf
+    sizes: Values | None = None
+
+
+class Means(NamedTuple):
+    """The outcome of one of Lloyd's steps on a sample."""
+
+    centroids: Centroids
+    inertia: float
+    sizes: Values
 
 
 class Sample:
@@ -31,12 +51,33 @@ class Sample:
         self.count = len(weights)
         self.columns = len(padded) - 2
 
+    def vectors(self, places: Indices) -> Centroids:
+        """The rows at these places, as centroids."""
+        return self.padded[:-2, places].T.astype(np.float64)
+
     def from_axes(self, centroids: Centroids) -> Centroids:
         """From this sample's axes to the space of the padded rows."""
         return centroids if self.axes is None else centroids @ self.axes.T
 
     def onto_axes(self, centroids: Centroids) -> Centroids:
         return centroids if self.axes is None else centroids @ self.axes
+
+    def is_too_coarse_for(self, candidate: Candidate) -> bool:
+        """Whether the clusters are so tight that float32's rounding hides their inertia."""
+        return not candidate.inertia > FLOAT32_DETAIL * float(self.padded[-1] @ self.weights)
+
+    def step(self, candidate: Candidate, stage: Stage) -> Step:
+        """The candidate in the caller's units, for the screen."""
+        sizes = candidate.sizes
+        return Step(
+            stage,
+            Phase.PICK if stage is Stage.SEEDING else Phase.MOVE,
+            self.rows.unshifted(self.from_axes(candidate.centroids)),
+            np.arange(len(candidate.centroids)),
+            self.count,
+            sizes=None if sizes is None else np.rint(sizes).astype(np.int64),
+            inertia=candidate.inertia / self.rows.scale**2 if self.axes is None else None,
+        )
 
 
 class Sampler:

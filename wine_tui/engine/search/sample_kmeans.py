@@ -6,28 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Indices, Matrix, Values
+from wine_tui.arrays import Centroids, Indices, Labels, Matrix, Values
 from wine_tui.engine.kernels.blocks import (
     BLOCK_VALUES,
     SMALL_PRODUCT,
     chunks,
     distance_weights,
+    label_type,
     squared_distances,
+    sums_by_label,
 )
 from wine_tui.engine.kernels.workers import SHARED_WORK
-from wine_tui.engine.search.sample import Sample
+from wine_tui.engine.search.sample import Candidate, Means, Sample
 from wine_tui.engine.search.seeding import draw
 
 MOMENTUM = 0.7
 LEAST_BLOCK = 1000
-
-
-class Candidate(NamedTuple):
-    """Centroids in a sample's coordinates, with their inertia and sizes if those are known."""
-
-    centroids: Centroids
-    inertia: float = np.inf
-    sizes: Values | None = None
+MANY_CLUSTERS, MANY_COLUMNS = 48, 64
+"""From both of these, sorting the rows by label is a cheaper way to sum them than a product."""
+LABELLED_ROWS = 512
 
 
 class ClusterCosts(NamedTuple):
@@ -80,24 +77,49 @@ class SampleKMeans:
             nearest = distances[kept].min(axis=0)
             picked += list(tried[kept])
             self.work += step_work(sample.count, len(tried), sample.columns)
-        centroids = sample.padded[:-2, picked].T.astype(np.float64)
+        centroids = sample.vectors(np.array(picked))
         return Candidate(centroids, float(nearest @ sample.weights))
+
+    def lloyd_step(self, centroids: Centroids) -> Means:
+        """The mean of the rows nearest to each centroid. A centroid with none stays."""
+        if len(centroids) >= MANY_CLUSTERS and self.sample.columns >= MANY_COLUMNS:
+            totals = self._sums_by_sorting(centroids)
+        else:
+            totals = self._summed(self._cluster_sums, centroids)
+        sizes = totals[:, -2:-1]
+        means = np.divide(totals[:, :-2], sizes, centroids.copy(), where=sizes > 0)
+        shift = means - centroids
+        inertia = max(float(totals[:, -1].sum() - np.vdot(shift, shift * sizes)), 0)
+        return Means(means, inertia, sizes[:, 0])
+
+    def nearest(self, centroids: Centroids) -> tuple[Labels, Values]:
+        """Each of the sample's rows' nearest centroid, and its squared distance from it."""
+        self.work += step_work(self.sample.count, len(centroids), self.sample.columns)
+        return self._nearest(centroids, self.sample.count, lambda part: self.sample.padded[:, part])
+
+    def label_all_rows(self, centroids: Centroids) -> Labels:
+        """The nearest centroid, along the sample's axes, of every row of the data."""
+        sample = self.sample
+
+        def padded(part: slice) -> Matrix:
+            # A row's own squared length is the same for every centroid, so any value will do.
+            block = np.ones((part.stop - part.start, sample.columns + 2), self._dtype)
+            block[:, :-2] = sample.onto_axes(sample.rows.padded(part)[:-2].T)
+            return block.T
+
+        return self._nearest(centroids, sample.rows.count, padded)[0]
 
     def settling(self, candidate: Candidate, tolerance: float, most: int) -> Iterator[Candidate]:
         """Lloyd's steps with momentum, until one gains less than `tolerance`."""
         centroids = means = candidate.centroids
         inertia = np.inf
         for step in range(most):
-            totals = self._summed(self._cluster_sums, centroids)
-            sizes = totals[:, -2:-1]
             previous = means
-            means = np.divide(totals[:, :-2], sizes, centroids.copy(), where=sizes > 0)
-            shift = means - centroids
-            measured = max(float(totals[:, -1].sum() - np.vdot(shift, shift * sizes)), 0)
+            means, measured, sizes = self.lloyd_step(centroids)
             if measured > inertia:
                 return
             gain, inertia = inertia - measured, measured
-            yield Candidate(means, inertia, sizes[:, 0])
+            yield Candidate(means, inertia, sizes)
             if gain <= tolerance * inertia:
                 return
             centroids = means + MOMENTUM * (means - previous) if step > 1 else means
@@ -141,6 +163,41 @@ class SampleKMeans:
         padded = self.sample.padded
         distances = distance_weights(padded[:-2, places].T, self._dtype) @ padded
         return np.asarray(np.abs(distances, out=distances))
+
+    def _nearest(
+        self, centroids: Centroids, count: int, padded: Callable[[slice], Matrix]
+    ) -> tuple[Labels, Values]:
+        weights = np.ascontiguousarray(distance_weights(centroids, self._dtype).T)
+        labels = np.empty(count, label_type(len(centroids)))
+        least = np.empty(count, self._dtype)
+
+        def measure(part: slice) -> None:
+            distances = padded(part).T @ weights
+            nearest = distances.argmin(axis=1)
+            labels[part] = nearest
+            least[part] = distances[np.arange(len(nearest)), nearest]
+
+        self.sample.rows.workers.map(measure, chunks(count, LABELLED_ROWS))
+        return labels, np.abs(least)
+
+    def _sums_by_sorting(self, centroids: Centroids) -> Matrix:
+        """The totals of `_cluster_sums`, over the whole sample."""
+        sample = self.sample
+        labels, distances = self.nearest(centroids)
+        order = labels.argsort(kind="stable")
+
+        def sum_block(block: slice) -> tuple[Labels, Matrix]:
+            places = order[block]
+            values = sample.padded.T.take(places, axis=0)
+            values[:, -1] = distances[places]
+            return sums_by_label(values, labels[places], sample.weights[places])
+
+        totals = np.zeros((len(centroids), sample.columns + 2))
+        for present, sums in sample.rows.workers.map(
+            sum_block, chunks(sample.count, LABELLED_ROWS)
+        ):
+            totals[present] += sums
+        return totals
 
     def _cluster_sums(self, distances: Matrix, block: slice) -> Matrix:
         """For each cluster, its weighted rows' sum and number; in the last column, the inertia."""

@@ -5,9 +5,9 @@ import numpy as np
 from wine_tui.arrays import Matrix
 from wine_tui.engine.kernels.blocks import squared_distances
 from wine_tui.engine.kernels.rows import PaddedRows
-from wine_tui.engine.search.sample import Sample, Sampler
-from wine_tui.engine.search.sample_kmeans import Candidate, SampleKMeans, row_work, step_work
-from wine_tui.engine.steps import Phase, Stage, Step, Steps
+from wine_tui.engine.search.sample import Candidate, Sample, Sampler
+from wine_tui.engine.search.sample_kmeans import SampleKMeans, row_work, step_work
+from wine_tui.engine.steps import Stage, Step, Steps
 
 ROWS_PER_CLUSTER = 50
 LEAST_SAMPLE = 2000
@@ -19,8 +19,6 @@ LOOSE_TOLERANCE, TIGHT_TOLERANCE, FINAL_TOLERANCE = 1e-3, 1e-4, 3e-5
 """The share of the inertia that a step must gain for settling to go on."""
 WELL_SEPARATED = 2.5
 """Merging costs about half a centroid's utility, and splitting gains at most a cluster's error."""
-FLOAT32_DETAIL = 1e-4
-"""An inertia below this share of the rows' squared lengths is lost in float32's rounding."""
 
 
 class SampleSearch:
@@ -56,8 +54,7 @@ class SampleSearch:
         """A small even sample is all that well separated clusters need."""
         size = min(max(LEAST_SAMPLE, ROWS_PER_CLUSTER * self._k), self._most(self._rows.columns))
         self._seed(self._sampler.even(size))
-        sample = self._kmeans.sample
-        if not self._best.inertia > FLOAT32_DETAIL * float(sample.padded[-1] @ sample.weights):
+        if self._kmeans.sample.is_too_coarse_for(self._best):
             self._sampler.precise = True
             self._seed(self._sampler.even(size))
         yield self._step(self._best, Stage.SEEDING)
@@ -162,16 +159,7 @@ class SampleSearch:
         self._best = Candidate(sample.onto_axes(centroids))
 
     def _step(self, candidate: Candidate, stage: Stage) -> Step:
-        sample = self._kmeans.sample
-        return Step(
-            stage,
-            Phase.PICK if stage is Stage.SEEDING else Phase.MOVE,
-            self._rows.unshifted(sample.from_axes(candidate.centroids)),
-            np.arange(len(candidate.centroids)),
-            sample.count,
-            sizes=None if candidate.sizes is None else np.rint(candidate.sizes).astype(np.int64),
-            inertia=candidate.inertia / self._rows.scale**2 if sample.axes is None else None,
-        )
+        return self._kmeans.sample.step(candidate, stage)
 
 
 def in_order_of(old: Candidate, new: Candidate) -> Candidate:
