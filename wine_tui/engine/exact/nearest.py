@@ -11,6 +11,7 @@ from wine_tui.engine.kernels.blocks import (
     argmin_by_column,
     chunks,
     distance_weights,
+    gather,
     label_type,
     product,
 )
@@ -151,11 +152,11 @@ class NearestCentroids:
                 labels[part] = argmin_by_column(lower_bounds)[:size]
             places = labels[part] * lower_bounds.shape[1]
             places += np.arange(size)
-            own[part] = lower_bounds.take(places)
+            own[part] = gather(lower_bounds, places)
             lower_bounds.reshape(-1)[places] = np.inf
             np.minimum.reduce(lower_bounds[:, :size], axis=0, out=other[part])
         own += padded[-1] * self._row_slack
-        own += self._centroid_slack.take(labels)
+        own += gather(self._centroid_slack, labels)
         lengths = padded[-1] * self._length_ceiling
         with np.errstate(invalid="ignore"):
             return labels, own, np.sqrt(other + lengths) - np.sqrt(own + lengths)

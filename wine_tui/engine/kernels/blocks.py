@@ -14,6 +14,8 @@ NARROW = 20
 # OpenBLAS multiplies without first copying its inputs, up to four times as fast, below these.
 SMALL_PRODUCT = 1_000_000
 SMALL_RESULT = 1200
+DEEP = 100
+"""From this many columns, a product is quickest if it also keeps its result small."""
 
 
 def chunks(count: int, most: int) -> list[slice]:
@@ -31,6 +33,11 @@ def blocks_of(rows: int, columns: int) -> list[slice]:
     return chunks(rows, max(BLOCK_VALUES // columns, 16))
 
 
+def gather(values: Matrix, places: Indices, axis: int | None = None) -> Matrix:
+    """`take`, for places that are known to be in range. Its "wrap" mode has the tightest loop."""
+    return values.take(places, axis=axis, mode="wrap")
+
+
 def take_rows(points: Points, which: Indices | slice, dtype: type | None = np.float64) -> Points:
     """`take` is the faster way, but would first copy all of a strided array."""
     if isinstance(which, slice) or not (points.flags.c_contiguous and points.flags.aligned):
@@ -44,11 +51,9 @@ def squared_lengths(vectors: Points) -> Values:
     return np.asarray(np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype)))
 
 
-def tile_width(k: int, depth: int, *, by_column: bool) -> int:
+def tile_width(k: int, depth: int) -> int:
     """The most rows that keep a product with K centroids small; 0 if too few to be worth it."""
     width = SMALL_PRODUCT // (k * depth)
-    if not by_column:
-        width = min(width, SMALL_RESULT // k)
     return width // 16 * 16 if width >= 32 else 0
 
 
@@ -58,7 +63,12 @@ def product(weights: Matrix, padded: Matrix) -> Matrix:
     The result may have a few more columns than `padded`, which are zero.
     """
     (k, depth), count = weights.shape, padded.shape[1]
-    tile = tile_width(k, depth, by_column=padded.strides[1] == padded.itemsize)
+    tile = tile_width(k, depth)
+    if padded.strides[1] != padded.itemsize:  # laid out by row
+        if depth > DEEP and k <= SMALL_RESULT // 32:
+            tile = min(tile, SMALL_RESULT // k // 16 * 16)
+        else:
+            weights = np.asfortranarray(weights)  # which frees OpenBLAS of the limit on the result
     if not tile or count <= tile:
         return np.asarray(weights @ padded)
     # Whole cache lines a row, and an odd number of them so that rows do not evict each other.

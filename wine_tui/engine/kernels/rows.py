@@ -10,6 +10,7 @@ from wine_tui.engine.kernels.blocks import (
     NARROW,
     blocks_of,
     chunks,
+    gather,
     squared_lengths,
     take_rows,
 )
@@ -65,7 +66,7 @@ class PaddedRows:
         if isinstance(which, slice):
             return self._copy[:, which]
         if self._order == "C":
-            return self._copy.take(which, axis=1)
+            return gather(self._copy, which, axis=1)
         return self._copy.T.take(which, axis=0).T
 
     def keep_copy(self) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from wine_tui.arrays import Centroids, Indices, Labels, Matrix, Values
 from wine_tui.engine.kernels.blocks import (
     BLOCK_VALUES,
+    DEEP,
     SMALL_PRODUCT,
     chunks,
     distance_weights,
@@ -22,6 +23,7 @@ from wine_tui.engine.search.seeding import draw
 
 MOMENTUM = 0.7
 LEAST_BLOCK = 1000
+LEAST_TILE = 200
 MANY_CLUSTERS, MANY_COLUMNS = 48, 64
 """From both of these, sorting the rows by label is a cheaper way to sum them than a product."""
 LABELLED_ROWS = 512
@@ -227,6 +229,10 @@ class SampleKMeans:
         small = SMALL_PRODUCT // (k * len(sample.padded))
         cached = max(BLOCK_VALUES // k, LEAST_BLOCK)
         blocks = chunks(sample.count, min(small, cached) if small > LEAST_BLOCK else cached)
+        if sample.columns >= MANY_COLUMNS and LEAST_TILE <= small <= LEAST_BLOCK * 2:
+            blocks = chunks(sample.count, small)
+        if MANY_COLUMNS <= sample.columns <= DEEP:
+            weights = np.asfortranarray(weights)
         work = step_work(sample.count, k, sample.columns)
         self.work += work
 
