@@ -83,7 +83,8 @@ class HamerlyBounds(Bounds):
     def __init__(self, rows: PaddedRows, centroids: Centroids) -> None:
         super().__init__(rows, centroids, np.empty(rows.count, label_type(len(centroids))))
         self._drift = 0.0
-        self._proved = True
+        self._deferred_drift = 0.0
+        """What updates that were not exact left out of the drift."""
         self._due_at = np.empty(rows.count, np.float32)
         nearest = NearestCentroids(rows, centroids)
 
@@ -96,11 +97,15 @@ class HamerlyBounds(Bounds):
         rows = self._rows
         drift_share = 1.0 if exact else min(1.0, LIKELY_DRIFT / rows.columns**0.5)
         longest = np.sort(self._follow(centroids))[-2:]
-        self._drift += drift_share * rows.scale * float(longest.sum())
-        due = self._due() if self._proved or drift_share < 1 else None
-        self._proved = drift_share == 1 or due is None
+        drift = rows.scale * float(longest.sum())
+        self._drift += drift_share * drift
+        self._deferred_drift += (1 - drift_share) * drift
+        if exact:
+            self._drift += self._deferred_drift
+            self._deferred_drift = 0.0
+        due = self._due()
         if due is None:
-            self._drift = 0.0
+            self._drift = self._deferred_drift = 0.0
         if due is None or len(due) > rows.count // 8:
             rows.keep_copy()
         nearest = NearestCentroids(rows, centroids)

@@ -12,6 +12,7 @@ from wine_tui.engine.steps import Phase, Stage, Step
 
 GROUP = 8
 """Rows whose lengths are summed together, so that a draw reads only the groups that it hits."""
+MARKS_AT_ONCE = 1 << 14
 SAMPLE_VALUES = 6_000_000
 """The most numbers in a sample: 24 MB."""
 FLOAT32_DETAIL = 1e-4
@@ -115,13 +116,22 @@ class Sampler:
         running = np.cumsum(masses)
         stretch = running[-1] / size
         marks = (np.arange(size) + self._rng.random(size)) * stretch
-        groups = running[:-1].searchsorted(marks)
-        numbers = groups * group
-        left = marks - running[groups] + masses[groups]
-        for _ in range(group - 1):
-            left -= lengths[numbers] / unit + 1
-            numbers += (left > 0) & (numbers < rows.count - 1)
-        return self._sample(numbers, stretch / (lengths[numbers] / unit + 1), axes)
+        numbers = np.empty(size, np.intp)
+        weights = np.empty(size)
+
+        def locate(part: slice) -> None:
+            """Finds the group that each mark falls in, then walks to its row."""
+            groups = running[:-1].searchsorted(marks[part])
+            found = groups * group
+            left = marks[part] - running[groups] + masses[groups]
+            for _ in range(group - 1):
+                left -= lengths[found] / unit + 1
+                found += (left > 0) & (found < rows.count - 1)
+            numbers[part] = found
+            weights[part] = stretch / (lengths[found] / unit + 1)
+
+        rows.workers.map(locate, chunks(size, MARKS_AT_ONCE))
+        return self._sample(numbers, weights, axes)
 
     def principal_axes(self, sample: Sample, count: int) -> Matrix:
         """Roughly the `count` directions of most spread, as columns, by subspace iteration."""
