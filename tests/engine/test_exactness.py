@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.engine.oracle import FORMS, STARTS, assert_exact, blobs, column, plain_lloyd
+from tests.engine.oracle import FORMS, STARTS, assert_exact, blobs, column, distances, plain_lloyd
 from wine_tui import kmeans
+from wine_tui.engine import Workers
+from wine_tui.engine.exact.lloyd import Clustering
+from wine_tui.engine.kernels.rows import PaddedRows
 
 SHAPES = st.tuples(
     st.sampled_from([60, 700, 5000]), st.sampled_from([1, 2, 5, 24, 130]), st.integers(1, 12)
@@ -52,3 +55,33 @@ def test_ties_among_whole_numbers_break_as_in_the_plain_loop(seed, k):
 def test_a_start_beyond_float32_is_handled():
     points = column(0, 1, 10, 12)
     assert_exact(points, kmeans(points, 3, column(-1e100, 1e99, 1e101)))
+
+
+def test_an_exact_assignment_finds_what_quick_ones_missed():
+    rng = np.random.default_rng(0)
+    points = np.zeros((20_000, 100))
+    points[:, :2] = rng.random((len(points), 2))  # here a move closes margins by its whole length
+    missed = 0
+    with Workers() as workers:
+        clustering = Clustering.from_centroids(PaddedRows(points, workers), points[:6])
+        for turn in range(30):
+            clustering.move(clustering.means())
+            exact = turn % 3 == 2
+            clustering.assign(exact=exact)
+            nearest = distances(points, clustering.centroids).argmin(axis=1)
+            wrong = np.count_nonzero(clustering.labels != nearest)
+            assert not (exact and wrong)
+            missed += wrong
+    assert missed
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_many_clusters_of_wide_rows_follow_the_plain_loop(form):
+    rng = np.random.default_rng(len(form))
+    points = FORMS[form](blobs(rng, 1500, 40, apart=1))
+    exact = points.astype(float)
+    start = rng.permutation(np.unique(exact, axis=0))[:40]
+    result = kmeans(points, 40, start)
+    assert_exact(points, result)
+    if expected := plain_lloyd(exact, start, 100):
+        assert (result.labels == expected[0]).all()

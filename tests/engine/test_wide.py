@@ -13,7 +13,7 @@ from wine_tui.engine.exact.lloyd import Clustering
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search import wide_search
 
-COLUMNS, K = block_bounds.LEAST_COLUMNS, block_bounds.LEAST_CLUSTERS
+COLUMNS, K = wide_search.LEAST_COLUMNS, wide_search.LEAST_CLUSTERS
 
 
 @pytest.fixture
@@ -21,6 +21,9 @@ def small_scale(monkeypatch):
     """Lets a thousand rows take the paths of many more, in many blocks."""
     monkeypatch.setattr(wide_search, "LEAST_ROWS", 0)
     monkeypatch.setattr(block_bounds, "BLOCK_ROWS", 40)
+    monkeypatch.setattr(block_bounds, "BLOCKS_AT_ONCE", 5)
+    monkeypatch.setattr(block_bounds, "LEAST_COLUMNS", 0)
+    monkeypatch.setattr(block_bounds, "LEAST_VALUES", 0)
 
 
 def sheet(rng, rows):
@@ -106,21 +109,27 @@ def test_the_search_finds_every_cluster_and_a_small_far_group():
     assert len(set(zip(truth, labels, strict=True))) == 100
 
 
+def test_the_search_hands_over_to_the_usual_bounds():
+    points = sheet(np.random.default_rng(0), wide_search.LEAST_ROWS)
+    assert_exact(points, kmeans(points, K))
+
+
 def test_every_step_of_the_search_has_k_centroids():
     points = blobs(np.random.default_rng(0), wide_search.LEAST_ROWS, COLUMNS, groups=K)
     assert {step.centroids.shape for step in steps(points, K)} == {(K, COLUMNS)}
 
 
-def test_threads_change_no_bits():
-    points = blobs(np.random.default_rng(0), 12_000, COLUMNS, groups=40, apart=0.5)
-    one, *others = (kmeans(points, K, max_iter=12, threads=count) for count in (1, 2, 5))
+@pytest.mark.parametrize(("columns", "k"), [(COLUMNS, K), (256, 240)])
+def test_threads_change_no_bits(columns, k):
+    points = blobs(np.random.default_rng(0), 10_000, columns, groups=40, apart=0.5)
+    one, *others = (kmeans(points, k, max_iter=12, threads=count) for count in (1, 2, 5))
     for other in others:
         assert (one.labels == other.labels).all()
         assert one.centroids.tobytes() == other.centroids.tobytes()
 
 
 def test_memory_stays_near_one_float32_copy():
-    points = np.random.default_rng(0).random((40_000, COLUMNS))
+    points = np.random.default_rng(0).random((40_000, 256))
     tracemalloc.start()
     kmeans(points, 1024, max_iter=3, threads=2)
     peak = tracemalloc.get_traced_memory()[1]

@@ -8,9 +8,11 @@ from wine_tui.engine.exact.nearest import NearestCentroids
 from wine_tui.engine.kernels.blocks import chunks
 from wine_tui.engine.kernels.rows import PaddedRows
 
-LEAST_COLUMNS, MOST_COLUMNS = 128, 4096
-"""Beyond the second, a block of rows would take too much memory."""
-LEAST_CLUSTERS = 64
+LEAST_COLUMNS, LEAST_CLUSTERS, LEAST_VALUES = 256, 64, 60_000
+"""With fewer of these (values are K × columns), Python's cost for each block outweighs the gain."""
+MOST_COLUMNS = 4096
+"""With more, a block of rows would take too much memory."""
+BLOCKS_AT_ONCE = 256
 BLOCK_ROWS = 384
 LIKELY_DRIFT = 3
 """As for `HamerlyBounds`, but larger, since it applies to a row's own two centroids."""
@@ -22,7 +24,11 @@ RESORT_SHARE = 0.3
 
 def suits_blocks(rows: PaddedRows, k: int) -> bool:
     """Whether a row's distances cost so much that choosing among the centroids pays."""
-    return LEAST_COLUMNS <= rows.columns <= MOST_COLUMNS and k >= LEAST_CLUSTERS
+    return (
+        LEAST_COLUMNS <= rows.columns <= MOST_COLUMNS
+        and k >= LEAST_CLUSTERS
+        and k * rows.columns >= LEAST_VALUES
+    )
 
 
 class BlockBounds(Bounds):
@@ -32,6 +38,9 @@ class BlockBounds(Bounds):
     least by which that centroid is farther from any of its rows than the row's own. A step closes
     it by at most the move of that centroid plus the longest move among the block's own. A block
     is compared only with the centroids whose margin is used up.
+
+    Updates that are not exact leave those margins alone. They go by each row's own margin against
+    its runner-up, which proves nothing about a third centroid.
     """
 
     def __init__(self, rows: PaddedRows, centroids: Centroids, labels: Labels) -> None:
@@ -39,13 +48,14 @@ class BlockBounds(Bounds):
         super().__init__(rows, centroids, labels)
         self._blocks = chunks(rows.count, BLOCK_ROWS)
         self._order: Indices
+        """The row numbers, sorted by cluster. The blocks are slices of this."""
         self._margins: Matrix
         """Blocks × K."""
         self._unchecked: Mask
         """Blocks × K: pairs to compare even if no centroid moves."""
         self._proved_labels = labels.copy()
         self._proved_centroids = centroids
-        """The labels and centroids that `_margins` holds for: those of the last full update."""
+        """The labels and centroids that `_margins` holds for: those of the last exact update."""
         self._runners_up = np.zeros_like(labels)
         self._row_margins = np.zeros(rows.count, np.float32)
         self._sort_rows()
@@ -77,7 +87,7 @@ class BlockBounds(Bounds):
         if self._moved_since_sorting > RESORT_SHARE * self._rows.count:
             self._sort_rows()
         due = self._close_margins()
-        self.labels[:] = self._proved_labels
+        self.labels[:] = self._proved_labels  # which are right wherever nothing is due
 
         def check_block(block: int) -> None:
             numbers = self._order[self._blocks[block]]
@@ -107,7 +117,9 @@ class BlockBounds(Bounds):
         self._unchecked = self._margins <= 0  # a tie may now go the other way
 
     def _sort_rows(self) -> None:
-        self._order = self.labels.argsort(kind="stable")
+        self._order = self.labels.argsort(kind="stable").astype(
+            np.min_scalar_type(-self._rows.count)
+        )
         self._margins = np.zeros((len(self._blocks), len(self._centroids)), np.float32)
         self._unchecked = np.ones(self._margins.shape, bool)
         self._moved_since_sorting = 0
@@ -118,11 +130,13 @@ class BlockBounds(Bounds):
         # Rounded up, so that float32 never makes a move vanish or a margin grow.
         rounded_up = np.clip(steps * (1 + 1e-6), 1 / LONGEST_STEP, LONGEST_STEP)
         steps = np.where(steps > 0, rounded_up, 0).astype(np.float32)
-        starts = [block.start for block in self._blocks]
-        own_steps = np.maximum.reduceat(steps.take(self._proved_labels.take(self._order)), starts)
-        closing = own_steps[:, None] + steps
-        self._margins *= np.float32(1 - 1e-6)
-        self._margins -= closing
-        due: Mask = (self._margins <= 0) & (closing > 0) | self._unchecked
-        self._unchecked[:] = False
+        due, self._unchecked = self._unchecked, np.zeros_like(self._unchecked)
+        for batch in chunks(len(self._blocks), BLOCKS_AT_ONCE):
+            blocks, margins = self._blocks[batch], self._margins[batch]
+            labels = self._proved_labels.take(self._order[blocks[0].start : blocks[-1].stop])
+            starts = [block.start - blocks[0].start for block in blocks]
+            closing = np.maximum.reduceat(steps.take(labels), starts)[:, None] + steps
+            margins *= np.float32(1 - 1e-6)
+            margins -= closing
+            due[batch] |= (margins <= 0) & (closing > 0)
         return due

@@ -50,9 +50,12 @@ class Clustering:
         """The centroids are the means of these labels, and the rows are then assigned to them."""
         unknown = np.zeros((k, rows.columns))
         clustering = cls(rows, unknown, BlockBounds(rows, unknown, labels))
-        clustering.centroids = clustering.means()
+        means = clustering.means()
+        if not suits_blocks(rows, k):
+            return cls.from_centroids(rows, means)
+        clustering.centroids = means
         clustering.assign()
-        clustering.moved = None
+        clustering.moved = None  # as after any first assignment
         return clustering
 
     def assign(self, *, exact: bool = True) -> None:

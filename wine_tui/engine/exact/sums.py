@@ -19,7 +19,7 @@ CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
 FEW_CLUSTERS = 32
 WIDE = 32
-WIDE_BLOCK_ROWS = 1024
+WIDE_BLOCK_ROWS = 512
 BLOCKS_AT_ONCE = 64
 MOST_PARTIAL_SUMS = 16
 PARTIAL_SUM_VALUES = 1 << 19

@@ -9,7 +9,6 @@ from collections.abc import Generator
 import numpy as np
 
 from wine_tui.arrays import Centroids, Indices, Labels, Values
-from wine_tui.engine.exact.block_bounds import suits_blocks
 from wine_tui.engine.kernels.blocks import chunks, squared_distances
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.sample import Candidate, Sample, Sampler
@@ -17,8 +16,11 @@ from wine_tui.engine.search.sample_kmeans import SampleKMeans, step_work
 from wine_tui.engine.search.seeding import draw
 from wine_tui.engine.steps import Stage, Step
 
-LEAST_ROWS = 10_000
+LEAST_ROWS, LEAST_COLUMNS, LEAST_CLUSTERS = 10_000, 128, 64
+MOST_COLUMNS = 4096
+"""With more, too few rows fit into a sample to find the axes from."""
 AXES = 78
+"""With the two numbers of padding, a row of the sample fills five cache lines."""
 ROWS_FOR_AXES = 2000
 ROWS_PER_CLUSTER = 30
 LEAST_SAMPLE = 20_000
@@ -26,12 +28,19 @@ SEEDING_BATCHES = 6
 LEAST_ROUNDS, MOST_ROUNDS = 3, 10
 ROUNDS_WORK = 8e7
 """Between those limits, there are as many rounds as steps on the sample fit into this work."""
+TOLERANCE = 1e-4
+"""A step or a round that gains less than this share of the inertia is idle."""
+MOST_IDLE_ROUNDS = 2
 REACH = 0.4
 """How far from a centroid towards a far row a new one starts. On the row, it would win no other."""
 
 
 def suits_wide_search(rows: PaddedRows, k: int) -> bool:
-    return rows.count >= LEAST_ROWS and suits_blocks(rows, k)
+    return (
+        rows.count >= LEAST_ROWS
+        and LEAST_COLUMNS <= rows.columns <= MOST_COLUMNS
+        and k >= LEAST_CLUSTERS
+    )
 
 
 def wide_search(
@@ -51,8 +60,14 @@ def wide_search(
     yield sample.step(seeds, Stage.SEEDING)
     centroids = kmeans.lloyd_step(seeds.centroids).centroids
     affordable = int(ROUNDS_WORK / step_work(sample.count, k, AXES))
+    least_inertia, idle_rounds = np.inf, 0
     for _ in range(min(max(affordable, LEAST_ROUNDS), MOST_ROUNDS)):
         labels, distances = kmeans.nearest(centroids)
+        inertia = float(distances @ sample.weights)
+        idle_rounds = idle_rounds + 1 if inertia > least_inertia * (1 - TOLERANCE) else 0
+        if idle_rounds == MOST_IDLE_ROUNDS:
+            break
+        least_inertia = min(inertia, least_inertia)
         far = _far_rows(sample, distances, k // 2, rng)
         parents = centroids[labels[far]]
         newcomers = parents + REACH * (sample.vectors(far) - parents)
@@ -60,7 +75,8 @@ def wide_search(
         grown = kmeans.lloyd_step(grown.centroids)
         centroids = merged(grown.centroids, grown.sizes, k)
         yield sample.step(Candidate(centroids), Stage.SEARCH)
-    return kmeans.label_all_rows(kmeans.lloyd_step(centroids).centroids)
+    settled = kmeans.settle(Candidate(centroids), TOLERANCE, max(affordable // 2, 1))
+    return kmeans.label_all_rows(settled.centroids)
 
 
 def _seeds(kmeans: SampleKMeans, k: int, rng: np.random.Generator) -> Candidate:
