@@ -54,7 +54,7 @@ class NearestCentroids:
             shifted[distant] *= 2 * FARTHEST / reach[distant, None]
         lengths = np.vecdot(shifted, shifted)
         # Rounding changes |c|² - 2x·c by under rate × (|c|² + 2|x||c|), and for any ratio r,
-        # 2|x||c| ≤ r|x|² + |c|²/r. With that taken off the weights, products are too low.
+        # 2|x||c| ≤ r|x|² + |c|²/r. With that off the weights, a product is a lower bound.
         rate = (rows.columns + 8) * ROUNDING
         typical = float(lengths.sum()) / len(lengths) / (rows.typical_length or 1)
         ratio = min(max(typical**0.5, 1 / 16), 1)

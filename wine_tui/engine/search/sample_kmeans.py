@@ -23,7 +23,7 @@ from wine_tui.engine.search.seeding import draw
 
 MOMENTUM = 0.7
 LEAST_BLOCK = 1000
-LEAST_TILE = 200
+LEAST_WIDE_BLOCK = 200
 MANY_CLUSTERS, MANY_COLUMNS = 48, 64
 """From both of these, sorting the rows by label is a cheaper way to sum them than a product."""
 LABELLED_ROWS = 512
@@ -47,6 +47,14 @@ def row_work(k: int, columns: int) -> float:
 
 def step_work(count: int, k: int, columns: int) -> float:
     return 20_000 + count * row_work(k, columns)
+
+
+def _block_rows(k: int, columns: int) -> int:
+    """Rows in a block: few enough for the cache and, if not too few, for a small product."""
+    small = SMALL_PRODUCT // (k * (columns + 2))
+    cached = max(BLOCK_VALUES // k, LEAST_BLOCK)
+    least = LEAST_WIDE_BLOCK if columns >= MANY_COLUMNS else LEAST_BLOCK
+    return min(small, cached) if small > least else cached
 
 
 class SampleKMeans:
@@ -226,13 +234,9 @@ class SampleKMeans:
         sample = self.sample
         k = len(centroids)
         weights = distance_weights(centroids, self._dtype)
-        small = SMALL_PRODUCT // (k * len(sample.padded))
-        cached = max(BLOCK_VALUES // k, LEAST_BLOCK)
-        blocks = chunks(sample.count, min(small, cached) if small > LEAST_BLOCK else cached)
-        if sample.columns >= MANY_COLUMNS and LEAST_TILE <= small <= LEAST_BLOCK * 2:
-            blocks = chunks(sample.count, small)
         if MANY_COLUMNS <= sample.columns <= DEEP:
-            weights = np.asfortranarray(weights)
+            weights = np.asfortranarray(weights)  # as in `product`
+        blocks = chunks(sample.count, _block_rows(k, sample.columns))
         work = step_work(sample.count, k, sample.columns)
         self.work += work
 
