@@ -7,7 +7,7 @@ import shlex
 from collections import defaultdict
 from contextlib import asynccontextmanager
 
-from wine_tui.model import options as arguments
+from wine_tui.model.command import parse
 from wine_tui.ui.app import WineApp
 
 CELL_WIDTH = 12.2
@@ -75,8 +75,8 @@ class User:
 
 @asynccontextmanager
 async def started(command="", size=(80, 24), pace=0, but=()):
-    settings, options = arguments.parse(shlex.split(command))
-    app = WineApp(settings, options.ascii, pace)
+    settings, options = parse(shlex.split(command))
+    app = WineApp(settings, ascii_only=options.ascii, pace=pace)
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(pilot)
         await user.settle(but)

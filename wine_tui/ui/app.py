@@ -37,7 +37,7 @@ THEME = Theme(
 
 
 class WineApp(App[None]):
-    CSS_PATH = "app.tcss"
+    CSS_PATH: ClassVar = ["app.tcss", "views.tcss"]
     TITLE = "wine-tui"
     ALLOW_SELECT = False
     NOTIFICATION_TIMEOUT = 6
@@ -46,7 +46,7 @@ class WineApp(App[None]):
         Binding("ctrl+z", "suspend_process", priority=True),
     ]
 
-    def __init__(self, settings: Settings, ascii_only: bool = False, pace: float = 1.0) -> None:
+    def __init__(self, settings: Settings, *, ascii_only: bool = False, pace: float = 1.0) -> None:
         """`pace` multiplies the waits of a replay."""
         self._ascii = [AsciiOnly()] * ascii_only
         # With RGB colours, NO_COLOR would turn the terminal's own colours into black on black.
@@ -80,7 +80,7 @@ class WineApp(App[None]):
         self.call_after_refresh(self._begin)
 
     def _begin(self) -> None:
-        self.session.runner.start(self.session.runner.wanted)
+        self.session.begin()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -122,7 +122,7 @@ class WineApp(App[None]):
         if self.main.board.is_attached and self.main.board.is_mounted:
             self.main.board.show()
 
-    def tell(self, message: str, bad: bool = False) -> None:
+    def tell(self, message: str, *, bad: bool = False) -> None:
         self.clear_notifications()
         self.notify(visible(message), severity="error" if bad else "information", markup=False)
 

@@ -63,7 +63,7 @@ MAIN_BINDINGS: list[BindingType] = [
 ]
 
 
-def footer(demo: bool) -> list[tuple[str, str]]:
+def footer(*, demo: bool) -> list[tuple[str, str]]:
     """The most useful first."""
     keys = {
         "r": "Recluster", "g": "Regenerate", "+/-": "K", "space": "Pause", "e": "Choose K",

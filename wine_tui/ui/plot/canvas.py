@@ -10,7 +10,7 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices
 
 Lines = list[list[Segment]]
 
@@ -34,7 +34,7 @@ class Axes:
 AXIS_LINES = 2
 
 
-def draw(glyphs: Array, inks: Array, styles: Sequence[Style], axes: Axes | None) -> Lines:
+def draw(glyphs: Indices, inks: Indices, styles: Sequence[Style], axes: Axes | None) -> Lines:
     """One glyph a cell, in `styles[ink]`; axes are in the last style.
 
     plotext is given cells rather than points, and no colours: both would be far slower.
@@ -72,7 +72,7 @@ def _build(compose: Callable[[Any], None]) -> list[str]:
         return _COLOUR_CODE.sub("", plotext.build()).splitlines()
 
 
-def _segments(text: str, inks: Array, styles: Sequence[Style]) -> list[Segment]:
+def _segments(text: str, inks: Indices, styles: Sequence[Style]) -> list[Segment]:
     """A space takes the style before it, which saves escape codes on a slow link."""
     segments, start, current = [], 0, -1
     for place, (glyph, ink) in enumerate(zip(text, inks.tolist(), strict=False)):

@@ -15,6 +15,7 @@ def curve(
     values: dict[int, float],
     top: int,
     chosen: int,
+    *,
     colour: int,
     look: Look,
     width: int,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices
 
 DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint8)
 ROUND_ENOUGH = 1.7
@@ -17,11 +17,11 @@ class Frame:
 
     width: int
     height: int
-    centre: Array
-    span: Array
+    centre: Indices
+    span: Indices
 
     @classmethod
-    def around(cls, places: Array, width: int, height: int, keep_shape: bool) -> "Frame":
+    def around(cls, places: Indices, width: int, height: int, *, keep_shape: bool) -> "Frame":
         low, high = np.array([(axis.min(), axis.max()) for axis in places.T]).T
         span = np.where(high > low, high - low, (high - low).max() or 1) * 1.04
         dots = np.array([2 * width, 4 * height])
@@ -30,25 +30,27 @@ class Frame:
             span = per_dot.max() * dots
         return cls(width, height, (low + high) / 2, span)
 
-    def dots(self, places: Array) -> tuple[Array, Array]:
+    def dots(self, places: Indices) -> tuple[Indices, Indices]:
         """Dot column and row from the top left. A place outside lands on the edge."""
         shares = ((places - self.centre) / self.span * (1, -1) + 0.5).clip(0, 1 - 1e-9)
         return (shares[:, 0] * 2 * self.width).astype(int), (shares[:, 1] * 4 * self.height).astype(
             int
         )
 
-    def cells(self, places: Array) -> Array:
+    def cells(self, places: Indices) -> Indices:
         """Cells are numbered along the lines, from the top left."""
         across, down = self.dots(places)
         return np.asarray(down // 4 * self.width + across // 2)
 
-    def place(self, column: float, line: float) -> Array:
+    def place(self, column: float, line: float) -> Indices:
         """The middle of a cell."""
         shares = np.array([(column + 0.5) / self.width - 0.5, 0.5 - (line + 0.5) / self.height])
         return np.asarray(self.centre + shares * self.span)
 
 
-def rasterise(frame: Frame, places: Array, groups: Array, votes: Array) -> tuple[Array, Array]:
+def rasterise(
+    frame: Frame, places: Indices, groups: Indices, votes: Indices
+) -> tuple[Indices, Indices]:
     """Each cell's group (-1 if empty) and the braille bits of that group's points in it.
 
     A cell goes to the group with the most votes there; `votes` is what one point of each counts.

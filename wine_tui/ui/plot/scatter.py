@@ -5,16 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from rich.style import Style
 
-from wine_tui.arrays import Array
-from wine_tui.engine.kernels.blocks import squared_distances
-from wine_tui.engine.steps import Phase, Step
+from wine_tui.arrays import Indices
+from wine_tui.engine import Phase, Step, squared_distances
 from wine_tui.ui.look import SHADE_MARKS
-from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
+from wine_tui.ui.plot.canvas import Axes, Lines
 from wine_tui.ui.plot.raster import Frame, rasterise
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
-from wine_tui.ui.plot.ticks import round_ticks
-from wine_tui.ui.state.run import labels_at
+from wine_tui.ui.plot.steps import labels_at
 
 POINTS_PER_CELL = 6
 """More would fill every dot, and hide where the rows are dense."""
@@ -29,8 +27,8 @@ class Picture:
     lines: Lines
     title: str
     legend: str
-    rows: Array
-    spots: Array
+    rows: Indices
+    spots: Indices
     """The column and line at which each of `rows` is drawn."""
 
     def row_near(self, column: int, line: int) -> int:
@@ -72,27 +70,21 @@ def paint(scene: Scene) -> Picture:
     return Picture(lines, scene.title(), scene.legend(), cloud.rows, spots)
 
 
-def _frame(scene: Scene, places: Array) -> tuple[Frame, Axes | None]:
+def _frame(scene: Scene, places: Indices) -> tuple[Frame, Axes | None]:
     """Plain columns get ticks, in the file's units; other axes have no units to show."""
     columns = len(scene.axes)
-    if not scene.shows_plain_columns or scene.width < 30 or scene.height < 8:
-        return Frame.around(places, scene.width, scene.height, keep_shape=columns > 1), None
-
-    def values(frame: Frame, axis: int, cells: int) -> Array:
-        spots = np.array([frame.place(cell, cell)[axis] for cell in range(cells)])
-        return scene.features.scaling.restore(spots, int(scene.axes[:, axis].argmax()))
-
-    height = scene.height - AXIS_LINES
-    frame = Frame.around(places, scene.width, height, keep_shape=False)
-    up = round_ticks(values(frame, 1, height), apart=3) if columns > 1 else {0: " "}
-    frame = Frame.around(places, scene.width - Axes({}, up).margin, height, keep_shape=False)
-    return frame, Axes(round_ticks(values(frame, 0, frame.width), apart=8, sideways=True), up)
+    return Frame.around(places, scene.width, scene.height, keep_shape=columns > 1), None
 
 
-def _draw_groups(
-    sketch: Sketch, frame: Frame, places: Array, groups: Array, votes: Array,
-    styles: list[Style], marks: list[str] | None,
-) -> None:  # fmt: skip
+def _draw_groups(  # noqa: PLR0917
+    sketch: Sketch,
+    frame: Frame,
+    places: Indices,
+    groups: Indices,
+    votes: Indices,
+    styles: list[Style],
+    marks: list[str] | None,
+) -> None:
     owners, bits = rasterise(frame, places, groups, votes)
     cells = np.flatnonzero(owners >= 0)
     glyphs = BRAILLE[bits[cells]] if marks is None else np.array(marks)[owners[cells]]
@@ -100,7 +92,7 @@ def _draw_groups(
 
 
 def _draw_unassigned(
-    sketch: Sketch, scene: Scene, frame: Frame, places: Array, points: Array
+    sketch: Sketch, scene: Scene, frame: Frame, places: Indices, points: Indices
 ) -> None:
     """For k-means++, shaded by each row's chance of being picked next."""
     look, step = scene.look, scene.step
@@ -113,8 +105,8 @@ def _draw_unassigned(
     _draw_groups(sketch, frame, places, groups, np.ones(4), styles, marks)
 
 
-def _draw_clusters(
-    sketch: Sketch, scene: Scene, step: Step, frame: Frame, places: Array, labels: Array
+def _draw_clusters(  # noqa: PLR0917
+    sketch: Sketch, scene: Scene, step: Step, frame: Frame, places: Indices, labels: Indices
 ) -> None:
     look, ids = scene.look, step.ids.tolist()
     # A rare cluster's points count for more, so that a crowd does not hide them.
@@ -127,8 +119,8 @@ def _draw_clusters(
     _draw_groups(sketch, frame, places, labels, votes, styles, marks if look.marked else None)
 
 
-def _mark_changes(
-    sketch: Sketch, scene: Scene, step: Step, cells: Array, labels: Array, changed: Array
+def _mark_changes(  # noqa: PLR0917
+    sketch: Sketch, scene: Scene, step: Step, cells: Indices, labels: Indices, changed: Indices
 ) -> None:
     """Where many rows changed, only cells of mostly such rows, or the marks would cover all."""
     if changed.mean() > FEW_CHANGES:

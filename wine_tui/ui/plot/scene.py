@@ -7,11 +7,11 @@ import numpy as np
 
 from wine_tui.analysis import projection
 from wine_tui.analysis.cloud import Cloud
-from wine_tui.arrays import Array
-from wine_tui.engine.steps import Step
+from wine_tui.arrays import Indices
+from wine_tui.engine import Step
 from wine_tui.features.features import Features
 from wine_tui.ui.look import Look
-from wine_tui.ui.state.view import Kind, View
+from wine_tui.ui.plot.view import Kind, View
 from wine_tui.wording import visible
 
 GOLDEN = 0.6180339887498949
@@ -43,7 +43,7 @@ class Scene:
         """One or two columns separate best as they are; with no K yet, nothing does."""
         if self.view.kind is not Kind.SEPARATION:
             return self.view.kind
-        if len(self.features.columns) <= 2:
+        if self.features.space.width <= 2:
             return Kind.COLUMNS
         return Kind.SEPARATION if self.k else Kind.PRINCIPAL
 
@@ -52,18 +52,18 @@ class Scene:
         return self.kind is Kind.COLUMNS and not self.view.degrees
 
     @cached_property
-    def axes(self) -> Array:
+    def axes(self) -> Indices:
         if self.kind is Kind.COLUMNS:
-            axes = projection.column_axes(
-                len(self.features.columns), self.view.across, self.view.up
-            )
+            axes = np.eye(self.features.space.width)[
+                :, [self.view.across, self.view.up][: self.features.space.width]
+            ]
         else:
             axes = self.cloud.axes(self.k if self.kind is Kind.SEPARATION else None)
         return projection.turned(axes, self.view.degrees)
 
-    def places(self, points: Array, rows: Array | None = None) -> Array:
+    def places(self, points: Indices, rows: Indices | None = None) -> Indices:
         """With one column, rows are spread upwards by their number, and centroids lie midway."""
-        places: Array = points @ self.axes
+        places: Indices = points @ self.axes
         if len(self.axes) == 1:
             places[:, 1] = 0.5 if rows is None else rows * GOLDEN % 1
         return places
@@ -79,10 +79,10 @@ class Scene:
         parts = zip(arrows, self.axes.T, strict=False)
         return "  ".join(f"{arrow} {self._heaviest(axis, room - 2)}" for arrow, axis in parts)
 
-    def _heaviest(self, axis: Array, room: int) -> str:
+    def _heaviest(self, axis: Indices, room: int) -> str:
         order = np.argsort(-np.abs(axis).round(6), kind="stable")[:4]
         order = order[np.abs(axis[order]) >= 0.3 * np.abs(axis).max()]
-        names = [visible(self.features.names[column]) for column in order]
+        names = [visible(self.features.space.coordinate_names[column]) for column in order]
         if not self.shows_plain_columns:
             names = ["+-"[int(axis[c] < 0)] + name for c, name in zip(order, names, strict=True)]
         while len(names) > 1 and len(" ".join(names)) > room:

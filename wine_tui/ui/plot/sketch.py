@@ -3,7 +3,7 @@
 import numpy as np
 from rich.style import Style
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices
 from wine_tui.ui.plot import canvas
 
 BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
@@ -20,7 +20,7 @@ class Sketch:
         self._lettered = np.zeros(width * height, bool)
 
     def put(
-        self, cells: Array, glyphs: Array | str, styles: list[Style], which: Array | int = 0
+        self, cells: Indices, glyphs: Indices | str, styles: list[Style], which: Indices | int = 0
     ) -> None:
         """Each cell in `styles[which]`."""
         self._glyphs[cells] = glyphs

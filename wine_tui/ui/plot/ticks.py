@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices
 
 LONGEST = 10
 
 
 def round_ticks(
-    values: Array, apart: int, sideways: bool = False, least: float = 0
+    values: Indices, apart: int, *, sideways: bool = False, least: float = 0
 ) -> dict[int, str]:
     """Labels by cell, at least `apart` cells apart, given the value at each cell.
 

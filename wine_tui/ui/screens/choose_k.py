@@ -60,4 +60,14 @@ class ChooseK(Closable[int]):
             silhouettes = {s.k: s.silhouette for s in sweep.scores if s.silhouette is not None}
             curves = ((self._elbow, inertias), (self._silhouette, silhouettes))
             for colour, (panel, values) in enumerate(curves):
-                panel.show(curve(values, sweep.top, k, colour, self._look, *panel.content_size))
+                panel.show(
+                    curve(
+                        values,
+                        sweep.top,
+                        k,
+                        colour=colour,
+                        look=self._look,
+                        width=panel.content_size.width,
+                        height=panel.content_size.height,
+                    )
+                )

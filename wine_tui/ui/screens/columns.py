@@ -7,23 +7,18 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from wine_tui.features.features import Features
-from wine_tui.files.source import Selection
+from wine_tui.features.selection import Selection
 from wine_tui.ui.screens.base import Closable
 from wine_tui.ui.tables.columns import ColumnChoice
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
-from wine_tui.wording import visible
 
-KEYS = [("space", "Use"), ("b", "Label"), ("s", "Scaling"), ("m", "Missing"), ("a", "All/none")]
+KEYS = [("s", "Scaling")]
 
 
 class Columns(Closable[Selection]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "toggle_use"),
-        Binding("a", "toggle_all"),
-        Binding("b", "toggle_label"),
         Binding("s", "next_scale"),
-        Binding("m", "next_missing"),
         Binding("enter", "apply"),
     ]
 
@@ -42,32 +37,12 @@ class Columns(Closable[Selection]):
     def on_mount(self) -> None:
         self._show()
 
-    def action_toggle_use(self) -> None:
-        if refusal := self._choice.toggle(self._grid.window.row):
-            self.notify(visible(refusal), markup=False)
-        self._show()
-
-    def action_toggle_all(self) -> None:
-        self._choice.toggle_all()
-        self._show()
-
-    def action_toggle_label(self) -> None:
-        self._choice.toggle_label(self._grid.window.row)
-        self._show()
-
     def action_next_scale(self) -> None:
         self._choice.next_scale()
         self._show()
 
-    def action_next_missing(self) -> None:
-        self._choice.next_missing()
-        self._show()
-
     def action_apply(self) -> None:
-        if selection := self._choice.selection():
-            self.answer(selection)
-        else:
-            self.notify("Choose at least one column.")
+        self.answer(self._choice.selection)
 
     def _show(self) -> None:
         self._header.update(self._choice.header())

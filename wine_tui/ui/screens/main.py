@@ -12,6 +12,7 @@ from wine_tui.model.result import Result
 from wine_tui.report import summary
 from wine_tui.ui.commands import MAIN_BINDINGS
 from wine_tui.ui.look import Look
+from wine_tui.ui.plot.view import View
 from wine_tui.ui.screens.choose_k import ChooseK
 from wine_tui.ui.screens.columns import Columns
 from wine_tui.ui.screens.describe import Describe
@@ -23,7 +24,6 @@ from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.ui.state.sweeper import Sweeper
-from wine_tui.ui.state.view import View
 from wine_tui.ui.widgets.board import Board
 
 Answer = TypeVar("Answer")
@@ -74,7 +74,7 @@ class Main(Screen[None]):
     def action_next_column(self, axis: str) -> None:
         if run := self._session.run:
             self._session.explorer.look(
-                lambda view: view.next_column(axis, len(run.features.names))
+                lambda view: view.next_column(axis, run.features.space.width)
             )
 
     def action_turn(self, steps: int) -> None:
@@ -118,12 +118,12 @@ class Main(Screen[None]):
 
     def action_copy_centroids(self) -> None:
         if result := self._result():
-            fits = result.centroids.size < CLIPBOARD_BYTES / 12
+            fits = result.fit.centroids.size < CLIPBOARD_BYTES / 12
             self._copy("the centroids", summary.centroids_to_paste(result) if fits else None)
 
     def action_copy_command(self) -> None:
         if result := self._result():
-            self._copy("the command", result.settings.command())
+            self._copy("the command", result.command)
 
     def action_help(self) -> None:
         self.app.push_screen(Help())

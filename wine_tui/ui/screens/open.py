@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from wine_tui.files.input import Input
+from wine_tui.files.input import find_inputs
 from wine_tui.model.settings import Settings
 from wine_tui.ui.screens.base import Question
 from wine_tui.ui.state import paths
@@ -43,8 +43,7 @@ class Open(Question[Settings]):
 
     def understand(self, text: str) -> Settings:
         settings = paths.settings_to_open(text)
-        if settings.source.path is not None:
-            Input(settings.source.path)  # a wrong name can be mended here
+        find_inputs(settings.source.paths)  # a wrong name can be mended here
         return settings
 
     async def _list(self) -> None:

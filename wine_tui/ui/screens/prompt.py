@@ -1,11 +1,10 @@
 """Dialogs that ask for one number."""
 
 import re
-from argparse import ArgumentTypeError
 
 from wine_tui.analysis.sweep import KRange
 from wine_tui.errors import UsageError
-from wine_tui.model.options import parse_k
+from wine_tui.model.option_values import parse_k
 from wine_tui.ui.screens.base import Question
 
 
@@ -16,10 +15,7 @@ class AskK(Question[int | KRange]):
         super().__init__("such as 5, auto or 2..40")
 
     def understand(self, text: str) -> int | KRange:
-        try:
-            return parse_k(text)
-        except ArgumentTypeError as error:
-            raise UsageError(error) from error
+        return parse_k(text)
 
 
 class AskRow(Question[int]):

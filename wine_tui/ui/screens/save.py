@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from wine_tui.errors import UsageError
 from wine_tui.files.writers.destination import AlreadyExists
-from wine_tui.model.result import Result
+from wine_tui.model.result import Ending, Result
 from wine_tui.report.targets import Kind, Target
 from wine_tui.ui.screens.base import Closable, Question
 from wine_tui.ui.state.paths import suggested_name
@@ -22,6 +22,7 @@ from wine_tui.wording import visible
 CHOICES = {
     Kind.ROWS: "Rows       each with its cluster: .csv .tsv .parquet .npy",
     Kind.CENTROIDS: "Centroids  in the file's units, with sizes: the same",
+    Kind.REPORT: "Report     one page to hand on: .html",
     Kind.RESULT: "Result     for --apply on other rows: .json",
 }
 
@@ -42,10 +43,12 @@ class Save(Question[Target]):
     def contents(self) -> ComposeResult:
         yield self._choices
         yield self.line
-        lead = "To run it again, to its end:" if self._result.stopped else "To repeat this result:"
-        yield Static(
-            Content.assemble((lead, "dim"), "\n", self._result.settings.command()), id="command"
+        lead = (
+            "To run it again, to its end:"
+            if self._result.ending is Ending.STOPPED
+            else "To repeat this result:"
         )
+        yield Static(Content.assemble((lead, "dim"), "\n", self._result.command), id="command")
 
     def on_mount(self) -> None:
         self.action_next_kind(0)
@@ -70,7 +73,7 @@ class Save(Question[Target]):
             raise UsageError("Type a file name.")
         target = Target(self._kind, os.path.expanduser(text))
         try:
-            target.check(self._result.settings.source.path)
+            target.check(*self._result.settings.source.paths)
         except AlreadyExists:
             forced = replace(target, force=True)
             self.app.push_screen(Replace(text), lambda yes: self.answer(forced) if yes else None)

@@ -7,11 +7,12 @@ import numpy as np
 
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sampling import random_rows
-from wine_tui.arrays import Array
+from wine_tui.arrays import Indices
+from wine_tui.errors import DataError
+from wine_tui.ui.plot.view import View
 from wine_tui.ui.state.jobs import Host, Job, JobQueue
 from wine_tui.ui.state.ordering import DISTANCE, Sort, next_sort, ordered_rows
 from wine_tui.ui.state.run import Run
-from wine_tui.ui.state.view import View
 
 FOCUS_ROWS = 5000
 
@@ -22,7 +23,7 @@ class Arrangement:
 
     sort: Sort | None = None
     cluster: int | None = None
-    rows: Array | None = None
+    rows: Indices | None = None
     """None for all rows in the file's order."""
     cloud: Cloud | None = None
     """With more rows of the cluster in focus."""
@@ -51,7 +52,7 @@ class Explorer:
     def follow(self, run: Run) -> None:
         """Keep what still makes sense of a new run, and arrange its rows once it has ended."""
         if run is not self._run:
-            if self._run is None or run.features.names != self._run.features.names:
+            if self._run is None or run.features.space.names != self._run.features.space.names:
                 self.view = View()
             if self._run is None or run.features is not self._run.features:
                 self.position, self._sort, self.centroid_sort = 0, None, None
@@ -86,8 +87,8 @@ class Explorer:
         if run is None or run.result is None:
             self._host.tell("Focus needs the run's result. Esc stops the run now.")
             return
-        cluster = int(run.result.labels[self.row]) if cluster is None else cluster
-        if self._cluster is None and not (cluster < run.result.k and run.result.sizes[cluster]):
+        cluster = int(run.result.fit.labels[self.row]) if cluster is None else cluster
+        if self._cluster is None and not (cluster < run.result.k and run.result.fit.sizes[cluster]):
             self._host.tell("That centroid ends with no rows.")
             return
         self._cluster = cluster if self._cluster is None else None
@@ -96,24 +97,19 @@ class Explorer:
     def go_to_row(self, row: int) -> None:
         """A row outside the cluster in focus ends the focus."""
         run = self._run
-        if run and run.result and self._cluster != run.result.labels[row]:
+        if run and run.result and self._cluster != run.result.fit.labels[row]:
             self._cluster = None
         self._arrange(row)
 
     def go_to_file_row(self, number: int) -> None:
         if self._run is None:
             return
-        features = self._run.features
-        if not 1 <= number <= len(features.table.numbers):
-            self._host.tell(f"Rows go from 1 to {len(features.table.numbers):,}.", bad=True)
-            return
-        row = number - 1 if features.rows is None else int(features.rows.searchsorted(number - 1))
-        if row == len(features.points) or features.table_rows(np.array(row)) != number - 1:
-            self._host.tell(f"Row {number:,} was left out; c has the details.", bad=True)
-            return
-        self.go_to_row(row)
+        try:
+            self.go_to_row(self._run.features.point_numbered(number))
+        except DataError as error:
+            self._host.tell(str(error), bad=True)
 
-    def _arrange(self, row: int | None = None, to_top: bool = False) -> None:
+    def _arrange(self, row: int | None = None, *, to_top: bool = False) -> None:
         """Order the table's rows in a worker, and put the cursor on `row` if it is there."""
         run, sort, cluster, before = self._run, self._sort, self._cluster, self.arrangement
         if run is None:
@@ -121,14 +117,12 @@ class Explorer:
         result = run.result
 
         def arranged(job: Job[tuple[Arrangement, int]]) -> tuple[Arrangement, int]:
-            assert result is not None
             arrangement = before
-            if (before.sort, before.cluster) != (sort, cluster):
+            if result and (before.sort, before.cluster) != (sort, cluster):
                 rows = ordered_rows(result, sort, cluster, job.progress)
                 cloud = None if cluster is None else _closer(run, rows)
                 arrangement = Arrangement(sort, cluster, rows, cloud)
-            assert arrangement.rows is not None
-            return arrangement, 0 if row is None else int((arrangement.rows == row).argmax())
+            return arrangement, 0 if row is None else int(np.argmax(arrangement.rows == row))
 
         async def work() -> None:
             if not plain:
@@ -145,7 +139,7 @@ class Explorer:
         self._host.changed()
 
 
-def _closer(run: Run, members: Array) -> Cloud:
+def _closer(run: Run, members: Indices) -> Cloud:
     points = run.features.points
     picked = members[random_rows((len(members), points.shape[1]), FOCUS_ROWS, seed=0)]
     return Cloud(picked, np.asarray(points[picked], np.float64), 0, run.cloud.axes)

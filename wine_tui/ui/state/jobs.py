@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, Generic, Protocol, TypeVar
 
-from wine_tui.engine.kernels.workers import Stopped
+from wine_tui.errors import Stopped
 
 TICK = 0.1
 """Seconds between looks at a job. Repainting on every step would halve the engine's speed."""
@@ -23,7 +23,7 @@ class Host(Protocol):
 
     def changed(self) -> None: ...
 
-    def tell(self, message: str, bad: bool = False) -> None: ...
+    def tell(self, message: str, *, bad: bool = False) -> None: ...
 
     def give_up(self, error: Exception) -> None: ...
 
@@ -31,7 +31,8 @@ class Host(Protocol):
 class Job(Generic[T]):
     def __init__(self, work: Callable[["Job[T]"], T]) -> None:
         self.note = ""
-        self._work: Callable[[Job[T]], T] | None = work
+        self._work = [work]
+        """Taken out when it runs, so that a finished job holds no data."""
         self._future: Future[T] = Future()
         self._cancelled = False
 
@@ -47,8 +48,7 @@ class Job(Generic[T]):
         self.note = note
 
     def run(self) -> None:
-        work, self._work = self._work, None
-        assert work is not None
+        work = self._work.pop()
         try:
             self.progress(self.note)
             self._future.set_result(work(self))
@@ -60,7 +60,7 @@ class Job(Generic[T]):
                 error if isinstance(error, Exception) else RuntimeError(error)
             )
 
-    async def result(self, tick: Callable[[], None] = lambda: None, shared: bool = False) -> T:
+    async def result(self, tick: Callable[[], None] = lambda: None, *, shared: bool = False) -> T:
         """Cancelling the wait cancels the job too, unless it is `shared`."""
         waiting = asyncio.wrap_future(self._future)
         waiting.add_done_callback(lambda done: done.exception())  # abandoned errors are not logged

@@ -3,8 +3,9 @@
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from wine_tui.engine.steps import Phase, Stage, Step
-from wine_tui.report import summary
+from wine_tui.engine import Phase, Stage, Step
+from wine_tui.model.result import Ending
+from wine_tui.report import sentences
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.wording import amount, counted, duration
@@ -22,7 +23,7 @@ STAGE_CAPTIONS = {
 
 def heading(run: Run, width: int) -> str:
     """K, the start and the seeds stay whole; the rest gives way."""
-    name, shape, scale, *rest = summary.title_parts(run.features, run.settings)
+    name, shape, scale, *rest = sentences.title_parts(run.features, run.settings)
     short = shape.replace(" rows", "")
     for middle in ([shape, scale], [short, scale], [short], []):
         tail = " · ".join(["", *middle, *rest])
@@ -47,14 +48,14 @@ def status(session: Session, width: int) -> tuple[str, str]:
         return "The run failed", " · r tries again"
     step = timeline.current
     if step is None:
-        return (summary.activity(run.sweep) if run.sweep else "Starting") + "…", ""
+        return (sentences.activity(run.sweep) if run.sweep else "Starting") + "…", ""
     if result and timeline.at_end:
-        state, parts = "Paused · " * paused + result.ending, []
+        state, parts = "Paused · " * paused + sentences.ending(result), []
     elif result or paused:
         state = f"{'Paused' if paused else 'Replay'} {timeline.position + 1}/{len(timeline.steps)}"
-        parts = [summary.activity(step).replace(f"{Stage.ALL_ROWS} · ", "")]
+        parts = [sentences.activity(step).replace(f"{Stage.ALL_ROWS} · ", "")]
     else:
-        state, parts = summary.activity(step), []
+        state, parts = sentences.activity(step), []
     steps = [each for each in timeline.so_far() if len(each.centroids) == run.k]
     # A live run is mostly caught after a move, so it shows the assignment just before.
     moves = [each.moved for each in steps[-1 if result else -2 :] if each.moved is not None]
@@ -83,24 +84,23 @@ def caption(run: Run) -> str:
         return "Trying each K in turn. + or - takes over." if run.k is None else ""
     if not (result and run.timeline.at_end):
         return _step_caption(run, step)
-    if result.stopped:
+    if result.ending is Ending.STOPPED:
         return "Every row is assigned to the centroids that the run had reached."
-    if not step.converged:
+    if not result.fit.converged:
         return "Rows were still changing cluster. --max-iter raises the limit."
     best = run.best_inertia or 0
-    if run.is_textbook and result.inertia > best * (1 + NOTABLY_WORSE):
-        by = f"{result.inertia / best - 1:.1%}" if best else "far"
+    if run.is_textbook and result.fit.inertia > best * (1 + NOTABLY_WORSE):
+        by = f"{result.fit.inertia / best - 1:.1%}" if best else "far"
         return f"Stuck in a local optimum: inertia is {by} above another run's {amount(best)}."
-    if result.sweep:
-        sampled = result.sweep.sampled
-        return result.sweep.reason() + (f" Sample of {sampled:,}." if sampled else "")
+    if result.choice:
+        return sentences.verdict(result.choice)
     return "No row changes cluster any more." + (
         " Press [ to step back." if run.is_textbook else " Press d to describe the clusters."
     )
 
 
 def notes(run: Run) -> str:
-    return ". ".join(run.features.notes + summary.advice(run.features))
+    return ". ".join(run.features.notes)
 
 
 def _step_caption(run: Run, step: Step) -> str:

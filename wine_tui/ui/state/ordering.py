@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wine_tui.arrays import Array
-from wine_tui.engine.kernels.rows import Rows
-from wine_tui.engine.kernels.workers import Workers
+from wine_tui.arrays import Indices
 from wine_tui.features.features import Features
-from wine_tui.files.source import Progress
 from wine_tui.model.result import Result
+from wine_tui.progress import Progress
+from wine_tui.table.columns import Column
+from wine_tui.table.roles import Role
 
 INDEX, CLUSTER, DISTANCE = range(3)
 OWN_COLUMNS = 3
@@ -22,28 +22,29 @@ class Sort:
     descending: bool = False
 
 
-def next_sort(sort: Sort | None, column: int, descending_first: bool = False) -> Sort:
+def next_sort(sort: Sort | None, column: int, *, descending_first: bool = False) -> Sort:
     return Sort(column, not sort.descending if sort and sort.column == column else descending_first)
 
 
-def listed_columns(features: Features) -> list[int]:
+def listed_columns(features: Features) -> list[Column]:
     """In the order listed: what people know a row by, the clustered columns, the rest."""
-    columns, used = features.table.columns, set(features.columns)
-    rest = [place for place in range(len(columns)) if place not in used]
-    names = [place for place in rest if columns[place].reason in ("text", "identifier")]
-    names = [place for place in names if 2 * columns[place].missing < len(features.table.numbers)]
+    table = features.table
+    rest = [column for column in table.columns if column.name in features.left_out]
+    names = [each for each in rest if features.left_out[each.name] in (Role.TEXT, Role.IDENTIFIER)]
+    names = [each for each in names if 2 * each.missing < table.rows][:LEADING_TEXT_COLUMNS]
+    used = [table.find(name) for name in features.columns]
     label = [] if features.label is None else [features.label]
-    return list(dict.fromkeys([*label, *names[:LEADING_TEXT_COLUMNS], *features.columns, *rest]))
+    return list(dict.fromkeys([*names, *label, *used, *rest]))
 
 
 def ordered_rows(
     result: Result, sort: Sort | None, cluster: int | None, progress: Progress
-) -> Array:
-    count = len(result.labels)
+) -> Indices:
+    count = len(result.fit.labels)
     rows = (
         None
         if cluster is None
-        else np.flatnonzero(result.labels == result.labels.dtype.type(cluster))
+        else np.flatnonzero(result.fit.labels == result.fit.labels.dtype.type(cluster))
     )
     if sort is None or sort.column == INDEX:
         order = np.arange(count, dtype=np.min_scalar_type(-count)) if rows is None else rows
@@ -57,16 +58,10 @@ def ordered_rows(
     return (order if rows is None else rows[order]).astype(np.min_scalar_type(-count))
 
 
-def _keys(result: Result, column: int) -> Array:
+def _keys(result: Result, column: int) -> Indices:
     features = result.features
     if column == CLUSTER:
-        return result.labels
+        return result.fit.labels
     if column == DISTANCE:
-        with Workers(result.settings.threads) as workers:
-            return Rows(features.points, workers).distances(result.step.centroids, result.labels)
-    place = listed_columns(features)[column - OWN_COLUMNS]
-    if features.table.columns[place].kind != "number" and features.table.has_text(place):
-        codes = features.categories(place)[0]
-        return np.where(codes < 0, np.nan, codes)
-    values = features.table.numbers[slice(None) if features.rows is None else features.rows, place]
-    return np.asarray(values, np.float64)
+        return result.clusters.distances.remoteness
+    return features.of_points(listed_columns(features)[column - OWN_COLUMNS].sort_keys())

@@ -32,7 +32,7 @@ class Painter:
             cloud=arrangement.cloud or run.cloud,
             k=run.k,
             steps=tuple(steps if run.is_textbook else steps[-1:]),
-            lesson=run.settings.init if run.is_textbook else None,
+            lesson=str(run.settings.init) if run.is_textbook else None,
             view=explorer.view,
             row=explorer.row,
             highlighted=highlighted if arrangement.cluster is None else None,

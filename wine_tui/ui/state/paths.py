@@ -2,17 +2,18 @@
 
 import os
 import shlex
-from pathlib import Path
 
+from wine_tui.demos import Demo
 from wine_tui.errors import UsageError
 from wine_tui.files.source import Source
-from wine_tui.model import options as arguments
-from wine_tui.model.settings import Settings, default_k
+from wine_tui.model.command import parse
+from wine_tui.model.settings import Settings
 from wine_tui.report.targets import Kind
 
 ENDINGS = {
     Kind.ROWS: "-clusters.csv",
     Kind.CENTROIDS: "-centroids.csv",
+    Kind.REPORT: "-report.html",
     Kind.RESULT: "-result.json",
 }
 
@@ -41,21 +42,18 @@ def settings_to_open(typed: str) -> Settings:
     """A path, which may be followed by options; or nothing, for the demo."""
     path = os.path.expanduser(typed)
     if os.path.exists(path) or (typed and " -" not in f" {typed}" and typed[0] not in "'\""):
-        return Settings(source := Source(path), k=default_k(source))
+        return Settings(source=Source(paths=(path,)))
     try:
         words = [os.path.expanduser(word) for word in shlex.split(typed)]
     except ValueError as error:
         raise UsageError(str(error)) from error
     if {"-h", "--help", "--version", "-"} & set(words):
         raise UsageError("That works only on the command line.")
-    settings, options = arguments.parse(words)
-    if options.output or options.centroids or options.apply or options.json or options.no_ui:
+    settings, options = parse(words)
+    if options.skip_the_app:
         raise UsageError("Output options work only on the command line; s saves.")
     return settings
 
 
-def suggested_name(source: Source, kind: Kind) -> str:
-    name = (
-        "demo" if source.path is None else "data" if source.path == "-" else Path(source.path).name
-    )
-    return Path(name.removesuffix(".gz")).stem + ENDINGS[kind]
+def suggested_name(source: Source | Demo, kind: Kind) -> str:
+    return source.stem + ENDINGS[kind]

@@ -3,22 +3,19 @@
 from dataclasses import dataclass, field
 
 from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sweep import Sweep
-from wine_tui.arrays import Array
-from wine_tui.engine.exact.nearest import assign
-from wine_tui.engine.fitting import TEXTBOOK_STARTS
-from wine_tui.engine.kernels.workers import Workers
-from wine_tui.engine.steps import Step
+from wine_tui.analysis.sweep import Choice, Sweep
+from wine_tui.engine import Start, Step
 from wine_tui.features.features import Features
+from wine_tui.model.pipeline import Prepared
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
-from wine_tui.ui.state.timeline import Timeline, assigned_to
+from wine_tui.ui.state.timeline import Timeline
 
 
 @dataclass(eq=False)
 class Run:
     settings: Settings
-    features: Features
+    prepared: Prepared
     sample: Cloud
     """The same for every run on these features."""
     cloud: Cloud
@@ -31,12 +28,16 @@ class Run:
     best_inertia: float | None = None
     """The lowest that any run has reached with these features and this K."""
 
+    @property
+    def features(self) -> Features:
+        return self.prepared.features
+
     def take(self, event: Sweep | Step) -> None:
         if isinstance(event, Step):
             self.timeline.add(event)
         else:
             self.sweep = event
-            if event.clear is not None:
+            if isinstance(event, Choice):
                 self.settings = self.settings.having_chosen(event.best.k)
 
     @property
@@ -47,16 +48,8 @@ class Run:
     @property
     def needs_wide_tables(self) -> bool:
         table = self.features.table
-        return len(table.columns) > 3 or len(table.numbers) >= 10_000 or (self.k or 0) > 9
+        return len(table.columns) > 3 or table.rows >= 10_000 or (self.k or 0) > 9
 
     @property
     def is_textbook(self) -> bool:
-        return self.settings.init in TEXTBOOK_STARTS
-
-
-def labels_at(step: Step | None, rows: Array, points: Array) -> Array | None:
-    """The clusters of some rows, whose points these are, at any step."""
-    if step is not None and step.labels is not None:
-        return step.labels[rows]
-    centroids = None if step is None else assigned_to(step)
-    return None if centroids is None else assign(points, centroids, Workers(1))
+        return self.settings.init is not Start.AUTO

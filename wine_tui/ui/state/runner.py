@@ -9,15 +9,12 @@ from dataclasses import dataclass
 
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sweep import Sweep
-from wine_tui.engine.api import kmeans
-from wine_tui.engine.kernels.workers import Stopped
-from wine_tui.engine.steps import Step
-from wine_tui.errors import DataError, explain
-from wine_tui.features.features import prepare
-from wine_tui.files.load import load
+from wine_tui.demos import Demo
+from wine_tui.engine import Step, kmeans
+from wine_tui.errors import DataError, Stopped, explain
 from wine_tui.files.source import Source
 from wine_tui.model import pipeline
-from wine_tui.model.result import Result
+from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
 from wine_tui.table.table import Table
 from wine_tui.ui.state.jobs import TICK, Host, Job, JobQueue
@@ -57,7 +54,7 @@ class Runner:
         self._host, self._player, self._shown = host, player, shown
         self._first = settings
         self._request: _Request | None = _Request(settings, time.monotonic())
-        self._loading: tuple[Source, Job[Table]] | None = None
+        self._loading: tuple[Source | Demo, Job[Table]] | None = None
         self._computing: Run | None = None
         self._preparer, self._engine = JobQueue(), JobQueue()
         self._best: dict[int, float] = {}
@@ -76,14 +73,17 @@ class Runner:
     def busy(self) -> bool:
         return bool(self._request or self._computing)
 
-    def start(self, settings: Settings, reload: bool = False) -> None:
+    def start(self, settings: Settings, *, reload: bool = False) -> None:
         source, latest = settings.source, self._computing or self.run
         if self._loading and (reload or self._loading[0] != source):
             self._loading[1].cancel()
             self._loading = None
         # Loading belongs to no request, so that a new K does not start it again.
         if not self._loading and (reload or not latest or latest.settings.source != source):
-            self._loading = source, self._preparer.start(lambda job: load(source, job.progress))
+            self._loading = (
+                source,
+                self._preparer.start(lambda job: pipeline.load(settings, job.progress)),
+            )
         request = self._request = _Request(settings, time.monotonic())
         self._host.spawn("prepare", lambda: self._prepare(request))
         self._host.changed()
@@ -108,8 +108,7 @@ class Runner:
             if self._loading:
                 loading = self._loading[1]
                 table = await loading.result(lambda: report(loading.note), shared=True)
-            else:
-                assert latest is not None
+            elif latest:
                 table = latest.features.table
             job = self._preparer.start(lambda job: _prepared(table, settings, latest, job))
             request.preparing = job
@@ -156,13 +155,16 @@ class Runner:
             self._fail(request, error)
             return
         self._show(request, run, inbox)
+        run.timeline.finish(result.fit)
         run.result, run.settings, self._computing = result, result.settings, None
-        self.last_command = result.settings.command()
-        best = min(result.inertia, rival, self._best.get(result.k, rival))
+        self.last_command = result.command
+        best = min(result.fit.inertia, rival, self._best.get(result.k, rival))
         run.best_inertia = self._best[result.k] = best
         self._shown(run)
         waited = time.monotonic() - request.made > PATIENCE
-        if result.stopped or (waited and not run.is_textbook and not self._player.paused):
+        if result.ending is Ending.STOPPED or (
+            waited and not run.is_textbook and not self._player.paused
+        ):
             self._player.skip(run)
         else:
             self._player.resume(run)
@@ -182,13 +184,13 @@ class Runner:
 
 def _prepared(table: Table, settings: Settings, latest: Run | None, job: Job[Run]) -> Run:
     if latest and (latest.features.table, latest.settings.selection) == (table, settings.selection):
-        features, sample = latest.features, latest.sample
+        prepared = pipeline.prepare(table, settings, job.progress, latest.features)
+        sample = latest.sample
     else:
-        features = prepare(table, settings.selection, job.progress)
-        sample = Cloud.of(features.points)
-    pipeline.check(features, settings)
+        prepared = pipeline.prepare(table, settings, job.progress)
+        sample = Cloud.of(prepared.features.points)
     job.progress("Starting")
-    return Run(settings, features, sample, sample)
+    return Run(prepared.settings, prepared, sample, sample)
 
 
 def _compute(
@@ -196,12 +198,9 @@ def _compute(
 ) -> tuple[Result, Cloud, float]:
     """On the engine's thread. Also gives the rows to plot, and an inertia to compare with."""
     points = run.features.points
-    for event in pipeline.cluster(run.features, run.settings, cancelled, lambda: run.enough):
-        if not isinstance(event, Result):
-            report(event)
-    assert isinstance(event, Result)
-    _ = event.centroids  # which can read all rows, and the tables need them
-    rival = event.inertia
-    if run.is_textbook and points.size * event.k <= QUIET_RIVAL_WORK:
-        rival = kmeans(points, event.k, threads=run.settings.threads).inertia
-    return event, run.sample.with_every_cluster(points, event.labels, event.sizes), rival
+    result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
+    _ = result.clusters.centres  # which can read all rows, and the tables need them
+    fit, rival = result.fit, result.fit.inertia
+    if run.is_textbook and points.size * result.k <= QUIET_RIVAL_WORK:
+        rival = kmeans(points, result.k, threads=run.settings.threads).inertia
+    return result, run.sample.with_every_cluster(points, fit.labels, fit.sizes), rival

@@ -1,7 +1,6 @@
 """Saving in a worker, with progress and a way to cancel."""
 
-from wine_tui.engine.kernels.workers import Stopped
-from wine_tui.errors import explain
+from wine_tui.errors import Stopped, explain
 from wine_tui.model.result import Result
 from wine_tui.report.targets import Target
 from wine_tui.ui.state.jobs import Host, Job, JobQueue

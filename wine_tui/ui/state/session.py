@@ -26,6 +26,14 @@ class Session:
     def waiting(self) -> str:
         return self.saver.waiting or self.runner.waiting or self.explorer.waiting
 
+    @property
+    def last_command(self) -> str:
+        """What repeats the last result; empty if there has been none."""
+        return self.runner.last_command
+
+    def begin(self) -> None:
+        self.runner.start(self.runner.wanted)
+
     def escape(self) -> None:
         """Ends whatever is going on: a save, else a run, else a replay."""
         if self.saver.waiting:

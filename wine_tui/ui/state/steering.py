@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.engine.fitting import STARTS
-from wine_tui.files.source import Selection
+from wine_tui.demos import Demo
+from wine_tui.engine import Start
+from wine_tui.features.selection import Selection
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.model.settings import Settings
 from wine_tui.ui.state.jobs import Host
@@ -25,14 +26,14 @@ class Steering:
 
     def regenerate(self) -> None:
         source = self._wanted.source
-        if source.path is not None:
+        if not isinstance(source, Demo):
             self._host.tell("g makes new demo data, so the file stays. o opens the demo.")
             return
         source = replace(source, data_seed=source.data_seed + 1)
         self._runner.start(replace(self._wanted, source=source))
 
     def next_start(self) -> None:
-        init = STARTS[(STARTS.index(self._wanted.init) + 1) % len(STARTS)]
+        init = dict(zip(Start, [*Start][1:], strict=False)).get(self._wanted.init, Start.AUTO)
         self._runner.start(replace(self._wanted, init=init))
 
     def change_k(self, by: int) -> None:

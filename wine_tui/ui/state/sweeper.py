@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from wine_tui.analysis.sweep import Sweep, sweep
-from wine_tui.engine.kernels.workers import Workers
+from wine_tui.analysis.sweep import Choice, Sweep, choose_k
+from wine_tui.engine import Workers
 from wine_tui.errors import DataError
-from wine_tui.report import summary
+from wine_tui.report import sentences
 from wine_tui.ui.state.jobs import Job, JobQueue
 from wine_tui.ui.state.run import Run
 
@@ -15,7 +15,7 @@ class Sweeper:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._newest = run.result.sweep if run.result else None
+        self._newest: Sweep | None = run.result.choice if run.result else None
         self._picked: int | None = None
         self.sweep: Sweep | None = None
         self.verdict = "Choosing K…"
@@ -23,7 +23,8 @@ class Sweeper:
     @property
     def place(self) -> int:
         """Among the scores: the one that the user has moved to, or until then the best."""
-        assert self.sweep is not None
+        if self.sweep is None:
+            return 0
         return [score.k for score in self.sweep.scores].index(self._picked or self.sweep.best.k)
 
     @property
@@ -36,8 +37,11 @@ class Sweeper:
     async def fill(self, changed: Callable[[], None]) -> None:
         def tick() -> None:
             if (state := self._newest) is not None and state is not self.sweep:
-                self.sweep, done = state, state.clear is not None
-                self.verdict = summary.verdict(state) if done else f"{summary.activity(state)}…"
+                self.sweep = state
+                if isinstance(state, Choice):
+                    self.verdict = sentences.verdict(state)
+                else:
+                    self.verdict = f"{sentences.activity(state)}…"
                 changed()
 
         try:
@@ -49,7 +53,9 @@ class Sweeper:
             changed()
 
     def _work(self, job: Job[None]) -> None:
-        settings, points = self._run.settings, self._run.features.points
+        def take(sweep: Sweep) -> None:
+            self._newest = sweep
+
+        settings = self._run.settings
         with Workers(settings.threads, job.cancelled) as workers:
-            for state in sweep(points, settings.k_range, settings.seed, workers):
-                self._newest = state
+            take(choose_k(self._run.features, settings.k_range, workers, take))

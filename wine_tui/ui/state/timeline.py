@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wine_tui.arrays import Array
-from wine_tui.engine.steps import Phase, Step
+from wine_tui.engine import Fit, Phase, Stage, Step
+from wine_tui.ui.plot.steps import LastStep
 
 HISTORY_BYTES = 64 << 20
 
@@ -31,12 +31,32 @@ class Timeline:
     def add(self, step: Step) -> None:
         self.steps.append(step)
         self._bytes += step.centroids.nbytes
-        if step.labels is not None:
-            self.steps[:-1] = [_numbered_as(step, earlier) for earlier in self.steps[:-1]]
         if self.following:
             self.position = len(self.steps) - 1
         if self._bytes > HISTORY_BYTES:
             self._thin()
+
+    def finish(self, fit: Fit) -> None:
+        """Ends with the fit, and gives every step the numbers that the clusters ended with."""
+        self.steps = [_numbered_as(fit, step) for step in self.steps]
+        moved = None
+        if self.steps and self.steps[-1].phase is Phase.ASSIGN:
+            if np.array_equal(self.steps[-1].centroids, fit.centroids):
+                moved = self.steps.pop().moved
+        self.add(
+            LastStep(
+                stage=Stage.ALL_ROWS,
+                phase=Phase.ASSIGN,
+                centroids=fit.centroids,
+                ids=fit.ids,
+                rows=len(fit.labels),
+                iteration=fit.iterations,
+                sizes=fit.sizes,
+                inertia=fit.inertia,
+                moved=moved,
+                labels=fit.labels,
+            )
+        )
 
     def go_to(self, position: int) -> None:
         self.following = False
@@ -57,14 +77,7 @@ class Timeline:
         self._bytes = sum(step.centroids.nbytes for step in self.steps)
 
 
-def assigned_to(step: Step) -> Array | None:
-    """The centroids that this step's rows belong to; None while starts are being picked."""
-    if step.phase is Phase.PICK:
-        return None
-    return step.centroids if step.moved_from is None else step.moved_from
-
-
-def _numbered_as(last: Step, step: Step) -> Step:
+def _numbered_as(last: Fit, step: Step) -> Step:
     """The step with its centroids in the order that the run ended with; spare ones come last."""
     places = np.concatenate([np.argsort(last.ids), np.arange(len(last.ids), len(step.ids))])
     order = np.argsort(places[step.ids])

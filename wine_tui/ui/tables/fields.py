@@ -3,15 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.arrays import Array
-from wine_tui.table.table import Column, Table
+from wine_tui.arrays import Indices
 from wine_tui.ui.look import Look
 from wine_tui.ui.state.ordering import Sort
-from wine_tui.wording import fixed, visible
 
 WIDEST_TEXT = 24
 WIDEST_HEADING = 18
@@ -23,7 +20,7 @@ class Field:
     heading: str | Text
     width: int
     """What the cells need."""
-    cells: Callable[[Array], Sequence[str | Text]]
+    cells: Callable[[Indices], Sequence[str | Text]]
     """For these places in the table. Strings are shown as they are, never as markup."""
     left: bool = False
 
@@ -49,34 +46,14 @@ class TableData:
 EMPTY = TableData.of(0, [])
 
 
-def listed(heading: str, cells: Sequence[str | Text], left: bool = False) -> Field:
+def listed(heading: str, cells: Sequence[str | Text], *, left: bool = False) -> Field:
     """A column that is short enough to be made whole."""
     width = max((cell_len(str(cell)) for cell in cells), default=0)
     return Field(heading, width, lambda places: [cells[place] for place in places], left)
 
 
-def badges(heading: str, ids: Array, look: Look, clusters: Callable[[Array], Array]) -> Field:
-    def cells(places: Array) -> list[Text]:
+def badges(heading: str, ids: Indices, look: Look, clusters: Callable[[Indices], Indices]) -> Field:
+    def cells(places: Indices) -> list[Text]:
         return [look.badge(int(ids[each]), int(each)) for each in clusters(places)]
 
     return Field(heading, len(str(len(ids))) + 2, cells)
-
-
-def numbers(column: Column, decimals: int | None, values: Callable[[Array], Array]) -> Field:
-    width = max(len(fixed(bound, decimals)) for bound in (column.low, column.high))
-    return Field(
-        visible(column.name),
-        width,
-        lambda places: [fixed(value, decimals) for value in values(places).tolist()],
-    )
-
-
-def value_decimals(table: Table, place: int) -> int | None:
-    """As many as the file has, but no more than two beyond what its range needs."""
-    needed, sample = table.decimals(place), table.sample(place)
-    if table.rows_per_ball or needed is None:
-        return needed
-    exact = (
-        n for n in range(needed + 3) if np.allclose(sample.round(n), sample, rtol=1e-12, atol=0)
-    )
-    return next(exact, needed + 1)

@@ -11,7 +11,7 @@ LEAST_TEXT = 8
 
 
 class Window:
-    def __init__(self, data: TableData, by_row: bool) -> None:
+    def __init__(self, data: TableData, *, by_row: bool) -> None:
         """With a cursor `by_row`, left and right scroll instead."""
         self.data = data
         self.row = self.column = self.top = 0
@@ -76,9 +76,9 @@ class Window:
         headings, columns = [], []
         for column, room in self._shown.items():
             field = self._fields[column]
-            headings.append(_fitted(self._heading(column, room), room, field.left))
+            headings.append(_fitted(self._heading(column, room), room, left=field.left))
             cells = field.cells(places) if len(places) else []
-            columns.append([_fitted(cell, room, field.left) for cell in cells])
+            columns.append([_fitted(cell, room, left=field.left) for cell in cells])
         return headings, columns
 
     def _heading(self, column: int, room: int) -> Text | str:
@@ -111,7 +111,7 @@ def _within(place: int, count: int) -> int:
     return max(min(place, count - 1), 0)
 
 
-def _fitted(cell: str | Text, width: int, left: bool) -> Text:
+def _fitted(cell: str | Text, width: int, *, left: bool) -> Text:
     text = Text(cell, end="") if isinstance(cell, str) else cell.copy()
     text.no_wrap, text.end = True, ""
     text.truncate(width, overflow="ellipsis")

@@ -40,7 +40,7 @@ class Board(Container):
         self._panels: list[Widget] = [self._assignments, self._centroids, self._plot]
         self._panel = self._panels[0]
         self._bars = {name: Bar(id=name) for name in ("heading", "caption", "notes", "status")}
-        self._keys = KeyBar(commands.footer(session.runner.wanted.source.path is None))
+        self._keys = KeyBar(commands.footer(demo=not session.runner.wanted.source.paths))
         self._enlarged = False
         self._listed: Centroids | None = None
         self._listed_for: tuple[object, ...] = ()
@@ -107,7 +107,7 @@ class Board(Container):
         notes = narration.shortened(notes, width - 2 - len(DETAILS))
         bars["notes"].show(notes, (DETAILS[:3], "bold $text-accent"), DETAILS[3:])
         if run:
-            self._keys.show(commands.footer(run.settings.source.path is None))
+            self._keys.show(commands.footer(demo=not run.settings.source.paths))
 
     def _show_picture(self, picture: Picture) -> None:
         self._plot.show(picture.lines)

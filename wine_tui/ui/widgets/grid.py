@@ -38,6 +38,7 @@ class Grid(DataTable[Text], inherit_bindings=False):
         self,
         id: str,
         title: str = "",
+        *,
         by_row: bool = False,
         moved: Callable[[int], None] | None = None,
     ) -> None:
@@ -50,7 +51,7 @@ class Grid(DataTable[Text], inherit_bindings=False):
         )
         self.border_title = title
         self._report = moved
-        self.window = Window(EMPTY, by_row)
+        self.window = Window(EMPTY, by_row=by_row)
         self._headings: list[Text] = []
         self._columns: list[list[Text]] = []
 

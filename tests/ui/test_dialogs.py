@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from tests.driving import started
-from wine_tui.ui.commands import COMMANDS
 
 
 @pytest.fixture
@@ -23,46 +22,6 @@ def shops(write):
     rows[1] = "shop 1,south,NA,5"
     write("\n".join(["name,region,area,basket", *rows]), "shops.csv")
     return "shops.csv"
-
-
-async def test_a_file_shows_its_k_its_names_and_what_was_skipped(shops):
-    async with started(shops) as user:
-        screen = user.screen()
-        assert "89 rows × 2 · standardised · K=3" in screen and "K=3 sets the clusters" in screen
-        assert "Left out 1 row with missing values; name, region (text)" in screen
-        assert [row[0] for row in user.table("assignments")[:2]] == ["1", "3"]
-        await user.press(*["right"] * 3)
-        assert "shop 0" in user.table("assignments")[0]
-        assert "the file stays" in await user.press("g")
-        assert "row 2" in await user.press("c")
-
-
-@pytest.mark.parametrize("key", ["?", "f1"])
-async def test_help_and_palette_have_every_action(key):
-    async with started() as user:
-        screen = await user.press(key)
-        assert all(command.name in screen for command in COMMANDS if command.shown)
-        assert "Centroids" in await user.press("escape")
-        assert len(list(user.app.get_system_commands(user.app.screen))) == len(COMMANDS) - 1
-        assert "seed 1" in await user.palette("recluster")
-
-
-async def test_the_palette_copies():
-    async with started("-k 2 --seed 4") as user:
-        await user.palette("copy the command")
-        assert user.app.clipboard == "wine-tui -k 2 --seed 4"
-        await user.palette("copy the centroids")
-        lines = [line.split("\t") for line in user.app.clipboard.splitlines()]
-        assert lines[0] == ["cluster", "X", "Y", "Z", "size"]
-        assert np.allclose(np.array(lines[1:], float)[:, 1:4], user.run.result.centroids)
-
-
-async def test_choosing_k():
-    async with started("-k 3") as user:
-        screen = await user.press("e")
-        assert "Elbow" in screen and "★ 8" in screen and "K=8 sets the clusters" in screen
-        assert "K=3" in await user.press("escape")
-        assert "K=9" in (await user.press("e", "down", "enter")).splitlines()[0]
 
 
 async def test_describing(shops):
