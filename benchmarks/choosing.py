@@ -1,76 +1,105 @@
-"""Choosing K: its answers on known data, and its time against a scikit-learn loop."""
+"""Choosing K: its answers on known data and on noise, and whether they hang on the rows' order."""
 
 import argparse
-import time
-from collections import Counter, deque
+import itertools
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
+import polars as pl
 
-from benchmarks import inputs
-from wine_tui.analysis.sweep import SCORED_ROWS, KRange, Sweep, sweep
+import wine_tui
 from wine_tui.demos.balls import balls
-from wine_tui.engine.kernels.workers import Workers
 
-SEEDS = range(20)
-
-
-def choose(points: np.ndarray, seed: int = 0) -> Sweep:
-    with Workers() as workers:
-        return deque(sweep(points, KRange(), seed, workers), maxlen=1)[0]
+NOISE_ROWS, NOISE_COLUMNS = (30, 60, 200, 1000, 5000), (2, 3, 8, 20)
 
 
-def peer_loop(points: np.ndarray, ks: list[int]) -> None:
-    for k in ks:
-        labels = KMeans(k, random_state=0).fit(points).labels_
-        silhouette_score(points, labels, sample_size=SCORED_ROWS, random_state=0)
+def mixed(rng: np.random.Generator, shape: tuple[int, int]) -> pl.DataFrame:
+    rows, columns = shape
+    return pl.DataFrame(
+        {
+            f"c{at}": rng.choice(list("abcd"[: 2 + at % 3]), rows)
+            if at % 2
+            else rng.normal(size=rows)
+            for at in range(columns)
+        }
+    )
 
 
-def seconds(work, repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return float(np.median(times))
+NOISE = {
+    "uniform": lambda rng, shape: pl.DataFrame(rng.random(shape)),
+    "Gaussian": lambda rng, shape: pl.DataFrame(rng.normal(size=shape)),
+    "lognormal": lambda rng, shape: pl.DataFrame(rng.lognormal(size=shape)),
+    "independent 0/1": lambda rng, shape: pl.DataFrame(
+        rng.binomial(1, rng.uniform(0.2, 0.8, shape[1]), shape)
+    ),
+    "ratings": lambda rng, shape: pl.DataFrame(rng.integers(1, 6, shape)),
+    "with categories": mixed,
+}
 
 
-def answers(data: Path) -> None:
-    cases = {"demo": lambda seed: balls(1000, seed)}
-    cases["wine"] = lambda _: inputs.tuned(data)["wine"][0]()
-    for name in ("s1", "a1", "a3"):
-        cases[name] = lambda _, name=name: np.loadtxt(data / f"sets/{name}.data.gz")
-    for rows, columns in ((300, 2), (2000, 3), (5000, 10)):
-        shape, stretch = (rows, columns), np.geomspace(8, 1, columns)
-        size = f"{rows:,} × {columns}"
-        cases[f"uniform, {size}"] = lambda seed, s=shape: inputs.uniform(*s, seed)
-        cases[f"Gaussian, {size}"] = lambda seed, s=shape, by=stretch: (
-            inputs.blobs(*s, 1, 0, seed) * by
-        )
-        cases[f"lognormal, {size}"] = lambda seed, s=shape: inputs.skewed(*s, seed)
-    print("| Data | Called clear | Suggested K (times) |\n|---|---|---|")
-    for name, make in cases.items():
-        found = [choose(make(seed), seed) for seed in SEEDS]
-        ks = ", ".join(f"{k} ({n})" for k, n in Counter(f.best.k for f in found).most_common(3))
-        print(f"| {name} | {sum(f.clear for f in found)} of {len(found)} | {ks} |", flush=True)
+def three_groups(seed: int, columns: int) -> pl.DataFrame:
+    """36 rows around three centres that are ten deviations apart."""
+    rng = np.random.default_rng(seed)
+    turn = np.linalg.qr(rng.normal(size=(columns, 2)))[0].T
+    centres = np.array([(0, 0), (10, 0), (5, 8.66)]) @ turn
+    return pl.DataFrame(np.repeat(centres, 12, axis=0) + rng.normal(size=(36, columns)))
 
 
-def times() -> None:
-    print("\n| Data | wine-tui | scikit-learn loop | Speed-up |\n|---|---|---|---|")
-    for name, points, repeats in (
-        ("demo", balls(1000, 0), 7),
-        ("1,000,000 × 16", inputs.blobs(1_000_000, 16, 10, 5), 3),
-    ):
-        ks = [score.k for score in choose(points).scores]
-        ours = seconds(lambda points=points: choose(points), repeats)
-        theirs = seconds(lambda points=points, ks=ks: peer_loop(points, ks), repeats)
-        print(f"| {name} | {ours:.3f} s | {theirs:.3f} s | {theirs / ours:.1f}× |")
+def answer(table: object, **options: object) -> str:
+    found = wine_tui.cluster(table, **options)
+    return f"{found.k}, {'clear' if found.clear else 'not clear'}"
+
+
+def tally(answers) -> str:
+    return "; ".join(f"{each} ({count})" for each, count in Counter(answers).most_common())
+
+
+def known(data: Path) -> None:
+    print("| Data | True K | Answer (runs) |\n|---|---|---|")
+    print(f"| demo | 8 | {tally(answer(balls(1000, seed)) for seed in range(10))} |")
+    print(f"| wine | 3 | {answer(data / 'wine.data', label='c1')} |")
+    for name, k in (("s1", 15), ("s3", 15), ("a1", 20), ("a3", 50), ("unbalance", 8)):
+        print(f"| {name} | {k} | {answer(data / f'sets/{name}.data.gz')} |", flush=True)
+    runs = (answer(three_groups(seed, columns)) for seed in range(20) for columns in (2, 4, 8))
+    print(f"| three groups in 36 rows | 3 | {tally(runs)} |")
+
+
+def noise(seeds: int) -> None:
+    print("\n| Noise | Called clear |\n|---|---|")
+    for name, make in NOISE.items():
+        runs = list(itertools.product(NOISE_ROWS, NOISE_COLUMNS, range(seeds)))
+        clear = [
+            run for run in runs if wine_tui.cluster(make(np.random.default_rng(run), run[:2])).clear
+        ]
+        print(f"| {name} | {len(clear)} of {len(runs)} {clear or ''} |", flush=True)
+
+
+def steadiness(data: Path) -> None:
+    """The sweep takes no seed, so what is left to vary is the order of the rows."""
+    paths = sorted(data.glob("tables/*.csv.gz")) + sorted(data.glob("messy/*.csv.gz"))
+    unsteady = []
+    for path in paths:
+        frame = pl.read_csv(path, infer_schema=False)
+        orders = (frame.sample(fraction=1, shuffle=True, seed=seed) for seed in range(5))
+        if len(set(answers := [answer(each) for each in orders])) > 1:
+            unsteady.append(f"{path.name.split('.')[0]}: {tally(answers)}")
+    print(
+        f"\nFive orders of the rows agree for {len(paths) - len(unsteady)} of {len(paths)} tables."
+    )
+    print("\n".join(unsteady))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the public data files")
-    answers(parser.parse_args().data)
-    times()
+    parser.add_argument("parts", nargs="*", help="known, noise or steadiness (default: all)")
+    parser.add_argument("--seeds", type=int, default=5, help="of each kind and size of noise")
+    options = parser.parse_intermixed_args()
+    parts = options.parts or ["known", "noise", "steadiness"]
+    if "known" in parts:
+        known(options.data)
+    if "noise" in parts:
+        noise(options.seeds)
+    if "steadiness" in parts:
+        steadiness(options.data)

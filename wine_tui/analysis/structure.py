@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -16,27 +17,34 @@ HALF_ROWS = 1000
 ROWS_PER_CLUSTER = 50
 WINDOW = 0.17
 """Half the width of the stretches that are counted, as a share of the way between centroids."""
-VALLEY = 0.65
+NEIGHBOURS = 4
+VALLEY = 0.6
 """The rows midway, as a share of those at a centroid. An even ring cut in two gives 0.73."""
-SURE = 2.3
-"""Standard errors by which a valley must be deeper than that."""
+SURE = 2.4
+"""Standard errors by which there must be fewer rows midway."""
 
 
 @dataclass(frozen=True, eq=False)
 class Valleys:
-    """For each pair of neighbouring clusters: the rows midway, and those at the thinner end."""
+    """For each cluster and one neighbour: the rows midway, and those at the thinner end."""
 
     middles: Values
     ends: Values
+    shares: Values
+    """How much of each count is new evidence: two clusters can name the same valley."""
 
     @property
     def are_deep(self) -> bool:
-        """Taken together."""
-        return bool(_is_deep(self.middles.sum(), self.ends.sum()))
+        """Taken together. The square root of a count has a standard error of a half."""
+        fewer = np.sqrt(self.ends @ self.shares) - np.sqrt(self.middles @ self.shares + 0.375)
+        return self.ratio < VALLEY and bool(fewer > SURE * np.sqrt(0.5))
 
     @property
     def are_all_deep(self) -> bool:
-        return self.are_deep and bool((self.middles < VALLEY / 2 * self.ends).all())
+        """Each on its own."""
+        fewer = np.sqrt(self.ends) - np.sqrt(self.middles + 0.375)
+        each = (self.middles < VALLEY * self.ends) & (fewer > SURE * np.sqrt(0.5))
+        return len(each) > 0 and bool(each.all())
 
     @property
     def ratio(self) -> float:
@@ -75,17 +83,36 @@ def reliabilities(counts: list[Matrix]) -> Values:
 
 
 def valleys(points: Points, labels: Labels, centroids: Centroids) -> Valleys:
-    """Along the lines that join the centroids into a shortest tree. Outliers are passed over."""
-    real = np.flatnonzero(~outlying(np.bincount(labels, minlength=len(centroids))))
-    middles, ends = [], []
-    for first, second in real[_shortest_tree(centroids[real])]:
+    """Each cluster's shallowest valley towards a neighbour. Outliers are passed over.
+
+    The shallowest, since an arc of a ring has a gap on one side, but runs on into the next arc.
+    """
+    sizes = np.bincount(labels, minlength=len(centroids))
+    real = np.flatnonzero(~outlying(sizes))
+    members = np.split(points[labels.argsort(kind="stable")], np.cumsum(sizes)[:-1])
+    nearest = squared_distances(centroids[real]).argsort(axis=1)[
+        :, : min(NEIGHBOURS, len(real) - 1)
+    ]
+
+    @cache
+    def counts(first: int, second: int) -> tuple[int, int]:
         line = centroids[second] - centroids[first]
-        pair = points[(labels == first) | (labels == second)]
-        along = (pair - centroids[first]) @ line / (line @ line or 1)
+        along = np.concatenate([members[first] @ line, members[second] @ line])
+        along = (along - centroids[first] @ line) / (line @ line or 1)
         start, middle, end = (np.count_nonzero(abs(along - at) < WINDOW) for at in (0, 0.5, 1))
-        middles.append(middle)
-        ends.append(min(start, end))
-    return Valleys(np.array(middles, float), np.array(ends, float))
+        return middle, min(start, end)
+
+    def shallowness(pair: tuple[int, int]) -> float:
+        middle, end = counts(*pair)
+        return middle / (end + 1)
+
+    pairs = [
+        max(((min(own, other), max(own, other)) for other in others), key=shallowness)
+        for own, others in zip(real.tolist(), real[nearest].tolist(), strict=True)
+        if others
+    ]
+    middles, ends = np.array([counts(*pair) for pair in pairs], float).reshape(-1, 2).T
+    return Valleys(middles, ends, np.array([1 / pairs.count(pair) for pair in pairs]))
 
 
 def held_out_valleys(points: Points, k: int, workers: Workers) -> Valleys:
@@ -94,9 +121,11 @@ def held_out_valleys(points: Points, k: int, workers: Workers) -> Valleys:
         valleys(points[rest], assign(points[rest], centroids, workers), centroids)
         for centroids, rest in _half_fits(points, k, workers)
     ]
-    # Each row has been held out once for each split.
-    middles = np.concatenate([each.middles for each in found]) / SPLITS
-    return Valleys(middles, np.concatenate([each.ends for each in found]) / SPLITS)
+    return Valleys(
+        np.concatenate([each.middles for each in found]),
+        np.concatenate([each.ends for each in found]),
+        np.concatenate([each.shares for each in found]) / SPLITS,  # each row is in every split
+    )
 
 
 def _half_fits(points: Points, k: int, workers: Workers) -> Iterator[tuple[Centroids, Indices]]:
@@ -107,24 +136,3 @@ def _half_fits(points: Points, k: int, workers: Workers) -> Iterator[tuple[Centr
         for own, rest in ((first, second), (second, first)):
             half = points[own[: max(HALF_ROWS, ROWS_PER_CLUSTER * k)]]
             yield quick_fit(half, count_distinct(half, k), workers).centroids, rest
-
-
-def _is_deep(middle: float, end: float) -> bool:
-    """Square roots of counts have a standard error of a half."""
-    error = 0.5 * np.sqrt(1 + VALLEY)
-    return bool(np.sqrt(VALLEY * end) - np.sqrt(middle + 0.375) > SURE * error)
-
-
-def _shortest_tree(centroids: Centroids) -> Indices:
-    """Prim's minimum spanning tree, as K - 1 rows of two centroids' numbers."""
-    distances = squared_distances(centroids)
-    joined = np.arange(len(centroids)) == 0
-    nearest, shortest = np.zeros(len(centroids), np.intp), distances[0].copy()
-    edges = []
-    for _ in range(len(centroids) - 1):
-        new = np.flatnonzero(~joined)[shortest[~joined].argmin()]
-        edges.append((nearest[new], new))
-        joined[new] = True
-        nearer = distances[new] < shortest
-        nearest[nearer], shortest[nearer] = new, distances[new, nearer]
-    return np.array(edges, np.intp).reshape(-1, 2)

@@ -27,10 +27,9 @@ from wine_tui.features.features import Features
 
 FIRST_TOP, LAST_TOP = 20, 200
 USABLE_TOP = 8
-"""The most clusters to suggest where none are clear."""
 NEAR_TOP = 0.75
-PROMISING = 0.25
-"""Below this silhouette, a best K near the top is chance and no reason to go on."""
+PROMISING = 0.2
+"""Below this separation, a best K near the top is chance and no reason to go on."""
 MOST_STEPS = 30
 FIT_ROWS = 5000
 SCORED_ROWS = 1200
@@ -60,7 +59,8 @@ class Score:
     """From a sample, scaled up to all rows."""
     silhouette: float | None
     separation: float
-    """The silhouette without clusters that are a few outliers; -1 where there is none."""
+    """What K is chosen by: the silhouette of the blurred rows, without clusters that are a few
+    outliers, times 1 - 1/K, since two halves of anything score well. -1 where there is none."""
     centroids: Centroids
     stability: float | None = None
     """Measured only where it could change the choice."""
@@ -136,12 +136,14 @@ def _chosen(fits: "_SampleFits", low: int) -> tuple[int, Verdict]:
     best = fits.most_merit(supported)
     if fits.score(best).silhouette is None:
         return best, Verdict.TOO_FEW_ROWS
-    # Where groups have plain groups inside them, the silhouette stops at the outer ones.
-    finest = next((k for k in reversed(supported) if k > best and fits.is_plain(k)), best)
-    for k in dict.fromkeys((finest, best)):
+    # Groups with a gap on every side are real, whether the scores stop above them or cut them up.
+    plain = next((k for k in reversed(supported) if fits.is_plain(k)), best)
+    if plain < best and fits.score(plain).separation < 0.75 * fits.score(best).separation:
+        plain = best  # one group against all the rest is true, but hides too much
+    for k in dict.fromkeys((max(plain, best), best, plain)):
         if fits.is_clear(k):
             return k, Verdict.CLEAR
-    best = fits.most_merit([k for k in supported if k <= max(USABLE_TOP, low)])
+    best = fits.most_merit([k for k in supported if k <= max(fits.usable, low)])
     if fits.is_clear(best):
         return best, Verdict.CLEAR
     if len(fits.points) < 4 * ROWS_PER_CLUSTER:
@@ -150,10 +152,10 @@ def _chosen(fits: "_SampleFits", low: int) -> tuple[int, Verdict]:
 
 
 def _other_k(fits: "_SampleFits", best: int, verdict: Verdict) -> tuple[int, ...]:
-    """Other peaks of the silhouette that are stable, and nearly as good."""
+    """Other peaks of the separation that are stable, and nearly as good."""
     scores = fits.scores()
     heights = [-1, *(each.separation for each in scores), -1]
-    most = min(fits.supported, scores[-1].k if verdict is Verdict.CLEAR else USABLE_TOP)
+    most = fits.supported if verdict is Verdict.CLEAR else fits.usable
     least = 0.7 * fits.score(best).separation
     peaks = [
         each
@@ -196,6 +198,8 @@ class _SampleFits:
         self.possible = min(count_distinct(self.points, high + 1), len(rows) - 1)
         by_rows = max(len(rows) // ROWS_PER_CLUSTER, min(len(rows) // 3, 3))
         self.supported = min(self.possible, by_rows)
+        self.usable = min(self.supported, USABLE_TOP, max(by_rows // 2, 3))
+        """The most clusters to suggest where none are clear."""
 
     def scores(self) -> tuple[Score, ...]:
         return tuple(self._scores[k] for k in sorted(self._scores))
@@ -214,6 +218,7 @@ class _SampleFits:
         if size > self._scored:
             self._scored = size
             self._silhouettes = Silhouettes(self.points[:size])
+            self._blurred_silhouettes = Silhouettes(self._blurred[:size])
             for score in self.scores():
                 self._record(score.centroids, self._labels[score.k], score.inertia)
 
@@ -235,7 +240,7 @@ class _SampleFits:
         return self._valleys(best.k).ratio < 1
 
     def most_merit(self, ks: list[int]) -> int:
-        """Merit is at most the silhouette, so most K need no test of their stability."""
+        """Merit is at most the separation, so most K need no test of their stability."""
         best = None
         for k in sorted(ks, key=lambda k: -round(self._scores[k].separation, 3)):
             if best is not None and self._scores[k].separation <= self._scores[best].merit:
@@ -290,16 +295,16 @@ class _SampleFits:
     def _record(self, centroids: Centroids, labels: Labels, inertia: float) -> None:
         k = len(centroids)
         scored = labels[: self._scored]
-        distances = self._silhouettes.mean_distances(scored, k)
-        silhouette = separation = mean_silhouette(distances, scored)
-        if (few := structure.outlying(np.bincount(labels, minlength=k))).any():
-            distances[:, few] = np.inf
-            separation = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
+        silhouette = mean_silhouette(self._silhouettes.mean_distances(scored, k), scored)
+        few = structure.outlying(np.bincount(labels, minlength=k))
+        distances = self._blurred_silhouettes.mean_distances(scored, k)
+        distances[:, few] = np.inf
+        blurred = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
         self._labels[k] = labels
         self._scores[k] = Score(
             k=k,
             inertia=inertia,
             silhouette=silhouette,
-            separation=-1 if separation is None else separation,
+            separation=-1 if blurred is None else blurred * (1 - 1 / np.count_nonzero(~few)),
             centroids=centroids,
         )

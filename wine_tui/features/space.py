@@ -23,7 +23,7 @@ from wine_tui.table.dates import as_days
 from wine_tui.table.table import Table
 from wine_tui.table.units import conversion
 
-BLUR = 0.6
+BLUR = 0.55
 """Of a step. Bell curves this wide on neighbouring steps leave no dip between them."""
 
 

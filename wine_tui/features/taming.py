@@ -10,10 +10,18 @@ from wine_tui.table.columns import MOST_CODES, NumberColumn
 SKEWED = 1.0
 FAR = 3.0
 """Deviations beyond which a value is drawn in."""
-GROUP_SHARE = 0.01
-"""More rows than this share, however far out, are a group and no outliers."""
+GROUP_SHARE, GROUP_ROWS = 0.01, 20
+"""More rows of the sample than either, however far out, are a group and no outliers."""
+MOST_GROUPS = 8
+CLEARLY = 0.25
+"""A gain in log-likelihood for each row."""
 LOG_SCALES = (1, 0.3, 0.1, 0.03)
 """Shares of a typical value, below which the logarithm turns into a straight line."""
+WIDEST = 7.0
+"""The most deviations that a column may span."""
+STEPS_VARIANCE = 0.4
+"""For categories and small codes, where a number has 1. One cut removes all the variance of a
+yes/no column but under two thirds of a number's, so at 1 it would outvote the measurements."""
 UNBOUNDED = 1e30
 
 
@@ -37,19 +45,25 @@ def fit(values: Values, *, logged: bool, drawn_in: bool) -> Taming:
         values = np.arcsinh(values / log_scale)
     low, high = _bounds(values) if drawn_in else (-np.inf, np.inf)
     kept = np.clip(values, low, high)
-    centre, deviation = float(kept.mean()), float(kept.std()) or 1.0
+    runs = np.diff(np.flatnonzero(np.diff(values, prepend=-np.inf, append=np.inf)))
+    centre, deviation = float(kept.mean()), float(kept.std())
+    if drawn_in:  # a rare 1 among 0s is an outlier too
+        deviation = max(deviation, float(kept[-1] - kept[0]) / WIDEST)
+    if len(runs) <= MOST_CODES:
+        deviation /= STEPS_VARIANCE**0.5
     bounds = np.clip((np.array([low, high]) - centre) / deviation, -UNBOUNDED, UNBOUNDED)
-    steps = np.flatnonzero(np.diff(values, prepend=-np.inf, append=np.inf))
-    smooth = len(steps) - 1 > MOST_CODES and 2 * np.diff(steps).max() <= len(values)
+    smooth = len(runs) > MOST_CODES and 2 * runs.max() <= len(values)
     return Taming(log_scale, centre, deviation, float(bounds[0]), float(bounds[1]), bool(smooth))
 
 
 def is_skewed(values: Values) -> bool:
-    """Whether sorted values have a long tail, which is more than an outlier or two."""
+    """Whether sorted values have a long tail, rather than a few outliers or far groups."""
     if len(values) < 10 or np.count_nonzero(np.diff(values)) < 2:
         return False
     skew = _skewness(_without_extremes(values))
-    return skew > SKEWED or (skew < -SKEWED and values[len(values) // 10] < 0)
+    if not (skew > SKEWED or (skew < -SKEWED and values[len(values) // 10] < 0)):
+        return False
+    return not _has_even_groups(values)
 
 
 def gap_codes(column: NumberColumn) -> tuple[float, ...]:
@@ -78,6 +92,46 @@ def ends_in(column: NumberColumn, code: float) -> bool:
     if code not in column.extent or not len(rest):
         return False
     return bool(min(abs(rest[0] - code), abs(rest[-1] - code)) > abs(code) / 2)
+
+
+def _few(rows: int) -> int:
+    """How many values at one end can be outliers."""
+    return max(min(int(GROUP_SHARE * rows), GROUP_ROWS), 2 if rows >= 20 else 1)
+
+
+def _has_even_groups(values: Values) -> bool:
+    """Whether bell curves of one width fit the values about as well without a logarithm."""
+    few = _few(len(values))
+    inner = values[few:-few][:: len(values) // 500 or 1]
+    if len(inner) < 20 or 2 * np.count_nonzero(np.diff(inner)) < min(len(inner), 40):
+        return False
+    scale = _log_scale(values)
+    slopes = -np.log(np.hypot(inner, scale)).mean()
+    plain, logged = _likelihoods(inner), _likelihoods(np.arcsinh(inner / scale)) + slopes
+    has_groups = plain.max() > logged[0] + CLEARLY
+    return bool(plain.max() > logged.max() - (CLEARLY if has_groups else 0))
+
+
+def _likelihoods(values: Values) -> Values:
+    """Their logarithms for each row, with the sorted values cut into 1, 2, 3, … groups."""
+    values = values - values.mean()
+    sums, total = np.concatenate([[0], np.cumsum(values)]), float(values @ values)
+    edges, cuts = np.array([0, len(values)]), np.arange(1, len(values))
+    found, within = [], total
+    for _ in range(MOST_GROUPS):
+        shares = np.diff(edges) / len(values)
+        variance = max(within, 1e-12 * total) / len(values)
+        found.append(shares @ np.log(shares) - np.log(variance) / 2)
+        # Add the cut that takes most off the sum of squares, and leaves a few rows on each side.
+        after = edges.searchsorted(cuts)
+        start, end = edges[after - 1], edges[after]
+        left, right = cuts - start, np.maximum(end - cuts, 1)
+        apart = (sums[cuts] - sums[start]) / left - (sums[end] - sums[cuts]) / right
+        gains = np.where(np.minimum(left, right) >= 4, apart**2 * left * right / (left + right), 0)
+        if not gains.any():
+            break
+        edges, within = np.sort([*edges, cuts[gains.argmax()]]), within - gains.max()
+    return np.array(found)
 
 
 def _is_nines(code: float) -> bool:
@@ -114,7 +168,7 @@ def _log_scale(values: Values) -> float:
 
 def _bounds(values: Values) -> tuple[float, float]:
     """Three deviations each way, measured without the outliers, and wider if a group is there."""
-    few = max(int(GROUP_SHARE * len(values)), 2 if len(values) >= 20 else 1)
+    few = _few(len(values))
     if len(values) < 10 or values[few] == values[-1 - few]:
         return -np.inf, np.inf
     inner = np.clip(values, values[few], values[-1 - few])

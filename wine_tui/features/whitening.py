@@ -15,7 +15,7 @@ ROWS = 800
 NEIGHBOURS = 0.1
 """The share of the rows that count as near a row."""
 ROUNDS = 3
-SHRINKAGE = 0.1
+SHRINKAGE = 0.05
 """How much of a round shape is mixed in, so that no direction is stretched without bound."""
 LEAST_ROWS = 20
 
@@ -54,7 +54,10 @@ def _scatter_among_neighbours(values: Points, distances: Matrix) -> Matrix:
     """The sum of (a - b)(a - b)ᵀ over each row a and its nearest rows b."""
     count = max(int(NEIGHBOURS * len(values)), 3)
     reach = np.partition(distances, count - 1, axis=1)[:, count - 1 : count]
-    near = (distances <= reach).astype(np.float64)
+    # The neighbours of a small, far group lie in other groups, and must not outweigh the rest.
+    usual = 4 * float(np.median(reach))
+    near = (distances <= reach) * (usual / np.maximum(reach, usual) if usual else 1.0)
+    near = near.astype(np.float64)
     degrees = near.sum(axis=0) + near.sum(axis=1)
     across = values.T @ (near @ values)
     return np.asarray((values.T * degrees) @ values - across - across.T)

@@ -101,6 +101,8 @@ def as_days(column: Column) -> NumberColumn:
         return DateColumn(column.name, column.as_series()).as_numbers()
     if is_year_month_day(column):
         return DateColumn(column.name, column.as_series().cast(int).cast(str)).as_numbers()
+    if is_year_month(column):
+        return DateColumn(column.name, column.as_series().cast(int).cast(str) + "01").as_numbers()
     values = np.asarray(column.values, np.float64)
     highest = column.extent[1]
     if not highest > 1e6:
@@ -115,6 +117,13 @@ def is_year_month_day(column: NumberColumn) -> bool:
         return False
     months, days = sample // 100 % 100, sample % 100
     return bool(((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all())
+
+
+def is_year_month(column: NumberColumn) -> bool:
+    sample = column.sample
+    if not column.is_whole or sample[0] < 1970_01 or sample[-1] > 2100_12:
+        return False
+    return bool(((sample % 100 >= 1) & (sample % 100 <= 12)).all())
 
 
 def _parsed(cells: "pl.Series", days: tuple[str, ...]) -> "pl.Series | None":

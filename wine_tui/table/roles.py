@@ -11,10 +11,13 @@ from enum import StrEnum
 import numpy as np
 
 from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, spread_rows
-from wine_tui.table.dates import is_year_month_day
+from wine_tui.table.dates import is_year_month, is_year_month_day
 
 ENOUGH_ROWS = 20
 """To trust a pattern in the values without help from the name."""
+
+LETTERED = r"^\s*[A-Za-z].*\d\s*$|\d[A-Za-z]{1,2}\s*$"
+"""A cell such as C536379 or 85123A."""
 
 _THINGS = (
     "user|customer|client|order|product|item|store|account|patient|session|record|member|ticket"
@@ -76,7 +79,9 @@ def _role_of_numbers(column: NumberColumn, name: str) -> Role:
     distinct = len(np.unique(column.sample)) / len(column.sample)
     named = bool(_IDENTIFIER.search(name))
     if high - low + 1 == count and (np.diff(column.values[column.present()]) == 1).all():
-        if count >= ENOUGH_ROWS or named or _SERIAL.search(name):
+        # Ages and the x of a graph can go up by one too.
+        looks_so = count >= ENOUGH_ROWS and not 1 < low < 1000 and column.name != "x"
+        if looks_so or named or _SERIAL.search(name):
             return Role.ROW_COUNTER
     if named and not _is_percentage(column, name):
         return Role.IDENTIFIER
@@ -85,7 +90,7 @@ def _role_of_numbers(column: NumberColumn, name: str) -> Role:
     same_length = len(f"{low:.0f}") == len(f"{high:.0f}") >= 4
     if _SERIAL.search(name) and same_length and (distinct == 1 or high < 2 * low):
         return Role.IDENTIFIER
-    every_number = distinct == 1 and high - low + 1 == count and low <= 1
+    every_number = distinct == 1 and high - low + 1 == count and low <= 1 and column.name != "x"
     return Role.IDENTIFIER if every_number and count >= ENOUGH_ROWS else Role.FEATURE
 
 
@@ -109,15 +114,16 @@ def _is_written_as_codes(column: NumberColumn) -> bool:
     if cells.str.contains(r"^(?:0\d{2,}|\+\d{8,})$").any():
         return True
     few = cells.gather(spread_rows(len(cells))).drop_nulls()
-    lettered = few.filter(few.str.contains(r"^[A-Za-z].*\d$"))
+    lettered = few.filter(few.str.contains(LETTERED))
     return lettered.n_unique() >= max(3, len(few) / 200)
 
 
 def _is_date(column: NumberColumn, name: str) -> bool:
     """20240131; or, under a name that says so, a Unix time or a spreadsheet's day number."""
     named = bool(_TIME.search(name))
-    if is_year_month_day(column):
+    if is_year_month_day(column) or is_year_month(column):
         return named or len(column.sample) >= 5
     low, high = column.extent
     unix = any(6e8 * ticks < low and high < 4e9 * ticks for ticks in (1, 1e3, 1e6, 1e9))
-    return (named and unix) or (name.endswith("date") and 20_000 < low < high < 60_000)
+    day_number = bool(re.search(r"(?<!to )date$", name)) and 20_000 < low < high < 60_000
+    return (named and unix) or day_number

@@ -18,7 +18,7 @@ from wine_tui.files.source import Source
 from wine_tui.progress import Progress
 from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.table.records import Records
-from wine_tui.table.roles import Role
+from wine_tui.table.roles import LETTERED, Role
 from wine_tui.table.table import Table, check_width, unique_names
 
 
@@ -136,11 +136,8 @@ def _settled(name: str, numbers: Numbers, shown: str, usual: str, source: Source
     values[np.isinf(values) | np.isin(values, spelling.missing_numbers(source.na))] = np.nan
     settle_units(numbers)
     column = NumberColumn(name, values, numbers.unit, doubt=numbers.doubt)
-    may_be_codes = column.is_whole and not numbers.unit
-    if (
-        may_be_codes
-        and numbers.text.str.contains(r"^\s*(?:0\d\d|\+\d{8}|\d{16}|[A-Za-z].*\d\s*$)").any()
-    ):
+    written_oddly = rf"^\s*(?:0\d\d|\+\d{{8}}|\d{{16}})|{LETTERED}"
+    if column.is_whole and not numbers.unit and numbers.text.str.contains(written_oddly).any():
         return replace(column, typed=numbers.text)
     return column
 

@@ -9,6 +9,7 @@ import polars as pl
 from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.files.cells import spelling
 from wine_tui.table.columns import spread_rows
+from wine_tui.table.roles import LETTERED
 from wine_tui.table.units import CURRENCY_SIGNS, UNITS, conversion
 
 JUDGED_CELLS = 200
@@ -91,6 +92,10 @@ def settle_units(column: Numbers) -> None:
     rows, units = column.with_units, column.units
     counts = Counter(dict(units.value_counts(name="rows").sort(units.name).iter_rows()))
     if not counts:
+        return
+    unread = column.text.filter(pl.Series(np.isnan(column.values)))
+    if unread.filter(unread.str.contains(LETTERED)).n_unique() >= max(3, len(rows) / 20):
+        column.values[rows] = np.nan  # beside 85123A and 85123C, 85123B is no number of bytes
         return
     if "m" in counts and any(unit in counts for unit in ("s", "h", "d", "ms")):
         units, counts["min"] = units.replace("m", "min"), counts.pop("m")

@@ -178,6 +178,8 @@ def _as_times(text: pl.Series) -> pl.Series:
         return moments.dt.time()
     if (moments < datetime(1901, 1, 1)).all():
         seconds = (moments - datetime(1899, 12, 31)).dt.total_seconds()
-        seconds += 86_400 * (moments >= datetime(1900, 3, 1)).cast(int)  # Excel has a 29 February 1900
+        seconds += 86_400 * (moments >= datetime(1900, 3, 1)).cast(
+            int
+        )  # Excel has a 29 February 1900
         return (seconds // 3600).cast(pl.String) + moments.dt.strftime(":%M:%S%.f")
     return moments.dt.date() if (moments == moments.dt.truncate("1d")).all() else moments
