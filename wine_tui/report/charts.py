@@ -1,0 +1,138 @@
+"""Where the marks of the page's charts go. The template draws them as SVG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wine_tui.analysis import projection
+from wine_tui.analysis.centres import means
+from wine_tui.analysis.clusters import Clusters
+from wine_tui.analysis.sampling import random_rows
+from wine_tui.analysis.sweep import Choice
+from wine_tui.arrays import Matrix, Points, Values
+from wine_tui.engine import Workers, take_rows
+from wine_tui.features.planes import Plane, Views
+from wine_tui.wording import amount
+
+WIDTH, HEIGHT, MARGIN = 800, 460, 22
+PLOTTED_ROWS = 4000
+NUMBERED_CLUSTERS = 40
+FAR = 1.0
+"""A row this many times the span of the others beyond them is drawn on the edge."""
+
+
+class Mark(NamedTuple):
+    number: int
+    x: float
+    y: float
+
+
+class Axis(NamedTuple):
+    name: str
+    low: str
+    """Empty, like `high`, where the axis has no units."""
+    high: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter:
+    dots: dict[int, str]
+    """By cluster, an SVG path with a line of no length for each row."""
+    centres: list[Mark]
+    across: Axis
+    up: Axis
+    rows: int
+    rows_on_edge: int
+    is_whole_space: bool
+    width: int = WIDTH
+    height: int = HEIGHT
+
+
+def scatter(clusters: Clusters) -> Scatter:
+    points, fit = clusters.features.points, clusters.fit
+    rows = random_rows(points.shape, PLOTTED_ROWS, seed=0)
+    plane = _plane(clusters, take_rows(points, rows))
+    # So that no cluster is too small to be seen.
+    rows = np.union1d(rows, np.concatenate(clusters.typical))
+    positions, labels = plane.positions(take_rows(points, rows)), fit.labels[rows]
+    if not plane.names[1]:  # one column: spread the rows out, so that they can be seen
+        positions[:, 1] = np.random.default_rng(0).random(len(rows))
+    low, high = _bounds(positions)
+    inside = np.clip(positions, low, high)
+    room = np.array([WIDTH, HEIGHT]) - 2 * MARGIN
+    if plane.true_to_scale:
+        spare = ((high - low) / room).max() * room - (high - low)
+        low, high = low - spare / 2, high + spare / 2
+    xs, ys = (MARGIN + (inside - low) / (high - low) * room).T
+    ys = HEIGHT - ys
+    counts = np.bincount(labels, minlength=clusters.k)
+    filled = np.flatnonzero(counts).tolist()
+    middles = np.column_stack([means(xs, labels, counts), means(ys, labels, counts)]).round()
+    numbered = filled if len(filled) <= NUMBERED_CLUSTERS else []
+    return Scatter(
+        dots={each: _dots(xs[labels == each], ys[labels == each]) for each in filled},
+        centres=[Mark(each, *middles[each].tolist()) for each in numbered],
+        across=_axis(plane, 0, low[0], high[0]),
+        up=_axis(plane, 1, low[1], high[1]),
+        rows=len(rows),
+        rows_on_edge=int(np.count_nonzero((inside != positions).any(axis=1))),
+        is_whole_space=plane.is_whole_space,
+    )
+
+
+def silhouette_curve(choice: Choice) -> list[Mark]:
+    """A mark for each K that was tried, in percent of the chart from its top left corner."""
+    scores = [(each.k, each.silhouette) for each in choice.scores if each.silhouette is not None]
+    if len(scores) < 2:
+        return []
+    first, last = scores[0][0], scores[-1][0]
+    top = max(max(silhouette for _, silhouette in scores), 0.01)
+    return [
+        Mark(k, round(3 + 94 * (k - first) / (last - first), 1), round(82 - 66 * value / top, 1))
+        for k, value in ((k, max(silhouette, 0)) for k, silhouette in scores)
+    ]
+
+
+def bars(shares: Sequence[float], tallest: float, *, inset: int) -> str:
+    """An SVG path: bars 10 units apart on a floor at 30, each narrowed by `inset` on both sides."""
+    return "".join(
+        f"M{10 * place + inset} 30v-{max(30 * share / tallest, 0.6):.1f}h{10 - 2 * inset}V30z"
+        for place, share in enumerate(shares)
+        if share > 0
+    )
+
+
+def _plane(clusters: Clusters, sample: Points) -> Plane:
+    space = clusters.features.space
+    views = Views(space, sample.mean(axis=0))
+    if views.map and views.map.is_whole_space:
+        return views.map
+    if len(views.columns) == space.width <= 2:
+        return views.of_columns(0, 1 if space.width == 2 else None)
+    if clusters.k == 1 or len(sample) < 3:
+        return views.along(projection.turned(projection.principal_axes(sample), 0))
+    with Workers(clusters.threads) as workers:
+        axes = projection.separating_axes(sample, clusters.k, workers)
+    return views.along(projection.turned(axes, 0))
+
+
+def _bounds(positions: Matrix) -> tuple[Values, Values]:
+    lower, upper = np.quantile(positions, [0.02, 0.98], axis=0)
+    reach = np.where(upper > lower, FAR * (upper - lower), np.inf)
+    low = np.maximum(positions.min(axis=0), lower - reach)
+    high = np.minimum(positions.max(axis=0), upper + reach)
+    spare = np.where(high > low, 0, np.maximum(np.abs(low), 1))
+    return low - spare, high + spare
+
+
+def _dots(xs: Values, ys: Values) -> str:
+    return "".join(dict.fromkeys(f"M{x:.0f} {y:.0f}h0" for x, y in zip(xs, ys, strict=True)))
+
+
+def _axis(plane: Plane, axis: int, low: float, high: float) -> Axis:
+    values = plane.values_at(axis, np.array([low, high]))
+    if values is None or not np.isfinite(values).all():
+        return Axis(plane.names[axis], "", "")
+    return Axis(plane.names[axis], amount(values[0], 3), amount(values[1], 3))
