@@ -1,7 +1,6 @@
 """The `wine-tui` command: options in; the app, or a result, out."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,14 +14,16 @@ from wine_tui.model.command import parse
 from wine_tui.model.options import Outputs
 from wine_tui.model.settings import Settings
 from wine_tui.terminal import output as terminal
+from wine_tui.terminal import unix
+from wine_tui.terminal.signals import handling
 from wine_tui.wording import visible
 
 
 def main() -> NoReturn:
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(ending) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(ending, lambda number, _: leave(128 + number))
-    leave(run())
+    terminal.drop_misleading_variables()
+    unix.hide_library_output()
+    with handling(unix.ENDING_SIGNALS, lambda number, _: leave(128 + number)):
+        leave(run())
 
 
 def leave(status: int) -> NoReturn:
@@ -60,4 +61,5 @@ def _dispatch(settings: Settings, outputs: Outputs) -> int:
     find_inputs(settings.source.paths)  # a wrong name needs no screen
     from wine_tui.ui.launch import launch
 
-    return launch(settings, ascii_only=outputs.ascii or not terminal.takes_utf8(sys.stderr))
+    ascii_only = outputs.ascii or not terminal.takes_utf8(sys.stderr)
+    return launch(settings, ascii_only=ascii_only, leave=leave)

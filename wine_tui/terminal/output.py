@@ -2,7 +2,10 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import TextIO
+
+from wine_tui.terminal import unix
 
 # One character for one, so that a screen keeps its shape.
 _STAND_INS = {
@@ -22,6 +25,7 @@ _STAND_INS = {
     "<": "←◀",
     "o": "°○",
     "~": "≈±",
+    "!": "≠",
 }
 _TO_ASCII = {ord(sign): plain for plain, signs in _STAND_INS.items() for sign in signs}
 
@@ -42,9 +46,14 @@ def say(text: str, stream: TextIO) -> None:
     stream.flush()
 
 
-def has_job_control() -> bool:
-    """Under `ssh -t host wine-tui` there is no shell that could resume a suspended process."""
-    return os.getpgrp() != os.getsid(0)
+def drop_misleading_variables() -> None:
+    """Libraries take an empty NO_COLOR for a set one, and an old COLUMNS over the real width."""
+    if os.environ.get("NO_COLOR") == "":
+        del os.environ["NO_COLOR"]
+    with suppress(OSError):
+        if all(os.get_terminal_size(1)):
+            os.environ.pop("COLUMNS", None)
+            os.environ.pop("LINES", None)
 
 
 def claim_for_app() -> bool:
@@ -56,9 +65,8 @@ def claim_for_app() -> bool:
         return False
     if os.isatty(0):
         return True
-    try:
-        keyboard = os.open(os.ttyname(2), os.O_RDWR)
-    except OSError:
+    keyboard = unix.open_keyboard()
+    if keyboard is None:
         return False
     sys.stdin = os.fdopen(os.dup(0))
     os.dup2(keyboard, 0)

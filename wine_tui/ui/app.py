@@ -1,11 +1,13 @@
 """The Textual app: it hosts the session's workers, and redraws when the session changes."""
 
+import asyncio
 import os
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
@@ -15,9 +17,10 @@ from textual.theme import Theme
 
 from wine_tui.errors import explain
 from wine_tui.model.settings import Settings
-from wine_tui.terminal.output import has_job_control
+from wine_tui.terminal import unix
 from wine_tui.ui.ascii import AsciiOnly
 from wine_tui.ui.commands import COMMANDS
+from wine_tui.ui.keys import KeysInTurn
 from wine_tui.ui.look import Look
 from wine_tui.ui.screens.main import Main
 from wine_tui.ui.state.session import Session
@@ -48,13 +51,15 @@ class WineApp(App[None]):
 
     def __init__(self, settings: Settings, *, ascii_only: bool = False, pace: float = 1.0) -> None:
         """`pace` multiplies the waits of a replay."""
-        self._ascii = [AsciiOnly()] * ascii_only
+        self._ascii = [AsciiOnly()] if ascii_only else []
         # With RGB colours, NO_COLOR would turn the terminal's own colours into black on black.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
         self.failure = ""
         """Why the app ended, if it was not asked to."""
         self.session = Session(self, settings, pace)
+        self.is_suspended = False
+        self._keys = KeysInTurn(self, self._is_busy)
         self._redraw_due = False
         few = self.console.color_system in ("standard", "windows")
         self._look = Look(0 if self.no_color else 16 if few else 256, ascii_only)
@@ -75,12 +80,26 @@ class WineApp(App[None]):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self.changed())
-        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
+        if not self.is_headless:
+            soon = asyncio.get_running_loop().call_soon_threadsafe
+            unix.take_over_job_signals(
+                stop=lambda: soon(self.call_later, self.action_suspend_process),
+                redraw=lambda: soon(self.call_later, self._repaint),
+            )
         # After the first frame, which would otherwise share the interpreter with the loading.
         self.call_after_refresh(self._begin)
 
     def _begin(self) -> None:
         self.session.begin()
+
+    async def on_event(self, event: events.Event) -> None:
+        if not self._keys.holds_back(event):
+            await super().on_event(event)
+
+    def _is_busy(self) -> bool:
+        if self.screen is self.main:
+            return bool(self.session.waiting or self.session.runner.busy)
+        return any(worker.node is self.screen for worker in self.workers)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._ascii]
@@ -97,10 +116,17 @@ class WineApp(App[None]):
         return action != "command_palette" or self.screen is self.main
 
     def action_suspend_process(self) -> None:
-        if has_job_control():
-            super().action_suspend_process()
-        else:
+        if self.is_headless or not unix.has_job_control():
             self.tell("There is no shell to return to, so the app stays.")
+            return
+        with self.suspend():
+            self.is_suspended = True
+            unix.suspend_job()
+            self.is_suspended = False
+        self._repaint()
+
+    def _repaint(self) -> None:
+        self.screen.refresh(layout=True)
 
     def spawn(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         async def guarded() -> None:

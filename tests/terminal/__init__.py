@@ -16,6 +16,7 @@ import pyte
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 WINE_TUI = str(SCRIPTS / "wine-tui")
 GIVE_UP_SECONDS = 60
+LEAVE_SCREEN = b"\x1b[?1049l"
 
 
 class Terminal:
@@ -56,6 +57,11 @@ class Terminal:
     def modes(self):
         return termios.tcgetattr(self._device)
 
+    def is_restored(self):
+        after = self.received.rpartition(b"\x1b[?1049h")[2]
+        left = LEAVE_SCREEN in after and b"\x1b[?25h" in after
+        return left and self.modes() == self.modes_before
+
     def resize(self, columns, lines):
         self.screen.resize(lines, columns)
         fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
@@ -66,7 +72,8 @@ class Terminal:
             self.fd = None
 
     def press(self, keys):
-        os.write(self.fd, keys.encode())
+        """All in one packet."""
+        os.write(self.fd, keys if isinstance(keys, bytes) else keys.encode())
 
     def read(self, seconds):
         """What arrives first within that time, not yet shown on `screen`."""

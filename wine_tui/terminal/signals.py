@@ -1,0 +1,22 @@
+"""Signal handlers that last for a block."""
+
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def handling(
+    numbers: Iterable[int], handler: Callable[[int, object], object] | signal.Handlers
+) -> Iterator[None]:
+    """A signal that is ignored, as SIGHUP is under nohup, stays so."""
+    before = {
+        number: signal.signal(number, handler)
+        for number in numbers
+        if signal.getsignal(number) is not signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
