@@ -3,6 +3,8 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -10,17 +12,22 @@ import pytest
 import wine_tui
 
 PACKAGE = Path(wine_tui.__file__).parent
-BASICS = {"arrays", "errors", "limits", "wording"}
-MAY_IMPORT = {"engine": BASICS, "data": BASICS, "analysis": BASICS | {"engine"}}
+BASICS = {"arrays", "errors", "limits", "progress", "wording", "__version__"}
+# Each may import those before it, and the basics.
+LAYERS = "engine terminal table files demos features analysis model report api ui cli".split()
 
 
 def imports():
+    """Each import as the file's path and the imported name, both in parts."""
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 for alias in node.names:
-                    yield path.relative_to(PACKAGE).as_posix(), (start + alias.name).split(".")
+                    yield (
+                        path.relative_to(PACKAGE).with_suffix("").parts,
+                        (start + alias.name).split("."),
+                    )
 
 
 def importers(*prefix):
@@ -29,29 +36,49 @@ def importers(*prefix):
 
 def test_imports_run_one_way():
     for file, parts in imports():
-        layer = file.split("/")[0]
-        if parts[0] == "wine_tui" and layer in MAY_IMPORT:
-            assert parts[1] in MAY_IMPORT[layer] | {layer}, (file, parts)
-    assert {file.split("/")[0] for file in importers("wine_tui", "ui")} == {"ui", "cli.py"}
+        if parts[0] == "wine_tui" and not file[0].startswith("__"):
+            below = LAYERS[: LAYERS.index(file[0]) + 1] if file[0] not in BASICS else []
+            assert parts[1] in {*below, *BASICS}, (file, parts)
+
+
+@pytest.mark.parametrize("package", ["engine", "ui"])
+def test_no_two_folders_of_a_package_import_each_other(package):
+    folders = {path.name for path in (PACKAGE / package).iterdir() if path.is_dir()}
+    needs = defaultdict(set)
+    for file, parts in imports():
+        if file[0] == package and parts[:2] == ["wine_tui", package]:
+            if file[1] in folders and parts[2] in folders - {file[1]}:
+                needs[file[1]].add(parts[2])
+    assert len(list(TopologicalSorter(needs).static_order())) >= 3
+
+
+def test_only_the_engines_face_is_imported():
+    for file, parts in imports():
+        if parts[:2] == ["wine_tui", "engine"] and file[0] != "engine" and len(parts) > 2:
+            assert parts[2] in wine_tui.engine.__all__, (file, parts)
+
+
+def test_only_features_knows_the_coordinates_of_a_column():
+    for path in PACKAGE.rglob("*.py"):
+        if path.relative_to(PACKAGE).parts[0] != "features":
+            assert ".spans()" not in path.read_text(encoding="utf-8"), path
 
 
 def test_each_library_has_its_place():
-    assert {file.split("/")[0] for file in importers("textual")} == {"ui"}
-    assert not any(
-        file.startswith(("ui/state", "ui/plot", "ui/sheets")) for file in importers("textual")
-    )
-    assert {file.split("/")[0] for file in importers("polars")} == {"data"}
-    assert importers("plotext") == {"ui/plot/canvas.py"}
-    assert not importers("sklearn")
+    assert {file[0] for file in importers("textual")} == {"ui"}
+    assert not {file[1] for file in importers("textual")} & {"state", "plot", "tables"}
+    assert {file[0] for file in importers("polars")} == {"table", "files", "report"}
+    assert importers("plotext") == {("ui", "plot", "canvas")}
+    assert not importers("sklearn") and not importers("pandas")
 
 
 @pytest.mark.parametrize(
     "code",
     [
         "from wine_tui import kmeans; kmeans([[1], [2]], 2)",
-        "from wine_tui.cli import main as cli; cli.run(['--json'])",
+        "from wine_tui.cli import main; assert main.run(['--json']) == 0",
     ],
 )
 def test_what_is_not_needed_is_not_loaded(code):
-    check = "; import sys; assert not {'textual', 'polars', 'plotext'} & set(sys.modules)"
+    check = "; import sys; assert not {'textual', 'polars', 'plotext', 'jinja2'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code + check], check=True, capture_output=True)

@@ -32,7 +32,7 @@ def phrases(profiles: Sequence[Profile], k: int, words: Sequence[Sequence[str]])
 def ranked(profiles: Sequence[Profile], cluster: int) -> list[Profile]:
     """The column in which the cluster differs most comes first."""
     differences = np.array([each.differences[cluster] for each in profiles])
-    return [profiles[place] for place in np.argsort(-differences.round(2), kind="stable")]
+    return [profiles[place] for place in np.argsort(-(differences * 25).round(), kind="stable")]
 
 
 def trait(profile: Profile, cluster: int) -> str:

@@ -22,8 +22,10 @@ BEAM = 4
 SAMPLE_ROWS = 8000
 CUTS = 40
 MOST_VALUES = 30
-WORTH_A_CONDITION = 0.004
+WORTH_A_CONDITION = 0.002
 """The least gain in F1 for which a rule grows longer."""
+DIGIT_COST = 0.001
+"""The F1 that a threshold may lose for each digit that it saves."""
 SEARCH_WORK = 3e8
 """Words of bits to count, for all clusters together. Beyond it fewer columns are tried."""
 
@@ -44,6 +46,12 @@ class Condition(NamedTuple):
         compare = {"<=": np.less_equal, ">": np.greater, "=": np.equal}[self.operator]
         return np.asarray(compare(values, self.value))
 
+    @property
+    def digits(self) -> int:
+        if isinstance(self.column, CategoryColumn):
+            return 1 if self.operator == "=" else 2
+        return len(f"{abs(self.value):.14e}".partition("e")[0].replace(".", "").rstrip("0"))
+
     def __str__(self) -> str:
         if isinstance(self.column, CategoryColumn):
             value = sql_text(self.column.names[int(self.value)])
@@ -61,6 +69,14 @@ class Rule:
     """The share of the cluster that it selects."""
 
 
+class _Candidates(NamedTuple):
+    """The conditions on one column."""
+
+    conditions: list[Condition]
+    bits: Matrix
+    costs: Values
+
+
 def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Rule | None]:
     """`columns` has, for each cluster, the columns to try, the most telling first."""
     labels, sizes, features = members.labels, members.sizes, members.features
@@ -71,7 +87,7 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
     rows, sampled = features.table_rows(points), labels[points]
     is_even = np.arange(len(points)) < len(even)
     most = max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4)
-    candidates: dict[str, tuple[list[Condition], Matrix]] = {}
+    candidates: dict[str, _Candidates] = {}
     everyone = slice(None) if features.rows is None else features.rows
 
     def rule_for(cluster: int) -> Rule | None:
@@ -79,18 +95,18 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
         for column in usable:
             if column.name not in candidates:
                 found = _conditions(column, rows[is_even])
-                candidates[column.name] = (
-                    found,
-                    _bits([each.holds(rows) for each in found], len(rows)),
-                )
-        conditions = [each for column in usable for each in candidates[column.name][0]]
+                bits = _bits([each.holds(rows) for each in found], len(rows))
+                costs = DIGIT_COST * np.array([each.digits for each in found])
+                candidates[column.name] = _Candidates(found, bits, costs)
+        conditions = [each for column in usable for each in candidates[column.name].conditions]
         if not conditions or not sizes[cluster]:
             return None
         inside, outside = sampled == cluster, is_even & (sampled != cluster)
         search = _Search(
-            np.vstack([candidates[column.name][1] for column in usable]),
+            np.vstack([candidates[column.name].bits for column in usable]),
             inside,
             outside,
+            costs=np.concatenate([candidates[column.name].costs for column in usable]),
             others_per_member=(len(labels) - sizes[cluster]) / sizes[cluster],
         )
         chosen = [conditions[place] for place in search.best()]
@@ -104,9 +120,15 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
 
 class _Search:
     def __init__(
-        self, conditions: Matrix, inside: Mask, outside: Mask, *, others_per_member: float
+        self,
+        conditions: Matrix,
+        inside: Mask,
+        outside: Mask,
+        *,
+        costs: Values,
+        others_per_member: float,
     ) -> None:
-        self._conditions = conditions
+        self._conditions, self._costs = conditions, costs
         self._inside, self._outside = _bits([inside, outside], len(inside))
         self._members = int(inside.sum())
         self._outsider_weight = others_per_member / max(int(outside.sum()), 1)
@@ -127,7 +149,7 @@ class _Search:
                 rule, score = self._improved(beam[0], grown[beam[0]])
                 if score > best_score + WORTH_A_CONDITION:
                     best, best_score = rule, score
-        return sorted(best, key=lambda place: -self._scores_with(())[place])
+        return sorted(best)
 
     def _improved(self, rule: tuple[int, ...], score: float) -> tuple[tuple[int, ...], float]:
         """Each condition was chosen before the later ones were known, so choose it again."""
@@ -139,13 +161,14 @@ class _Search:
         return tuple(dict.fromkeys(rule)), score
 
     def _scores_with(self, rule: tuple[int, ...]) -> Values:
-        """The F1 score of the rule with each condition added."""
+        """The F1 score of the rule with each condition added, less the cost of its digits."""
         inside, outside = self._inside, self._outside
         for place in rule:
             inside, outside = inside & self._conditions[place], outside & self._conditions[place]
         recall = np.bitwise_count(self._conditions & inside).sum(axis=1) / self._members
         strays = np.bitwise_count(self._conditions & outside).sum(axis=1) * self._outsider_weight
-        return np.asarray(2 * recall / (1 + recall + strays))
+        costs = self._costs + self._costs[list(rule)].sum()
+        return np.asarray(2 * recall / (1 + recall + strays) - costs)
 
 
 def _peaks(scores: Values) -> list[int]:
@@ -195,7 +218,10 @@ def _cuts(values: Values) -> list[float]:
         )
     else:
         lows, highs = values[steps], values[steps + 1]
-    return sorted({_roundest(low, high) for low, high in zip(lows, highs, strict=True)})
+    # Wider stretches give rounder numbers.
+    lows, highs = np.sort(lows), np.sort(highs)
+    pairs = [*zip(lows, highs, strict=True), *zip(lows[::2], highs[3::2], strict=False)]
+    return sorted({_roundest(low, high) for low, high in pairs})
 
 
 def _roundest(low: float, high: float) -> float:

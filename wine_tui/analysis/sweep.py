@@ -229,15 +229,9 @@ class _SampleFits:
                 self._grow(smaller.k, larger.k)
 
     def promise_more(self, top: int) -> bool:
-        """Whether there may be more clusters than were tried.
-
-        A few discrete columns have many combinations, and score ever better as K grows. Blurred,
-        they have no gaps.
-        """
-        best = self.so_far(top).best
-        if best.k < NEAR_TOP * top or best.separation <= PROMISING:
-            return False
-        return self._valleys(best.k).ratio < 1
+        """Whether the silhouette of the blurred rows is at its best near the top, and high."""
+        best = max(self.scores(), key=lambda score: score.separation / (1 - 1 / max(score.k, 2)))
+        return best.k >= NEAR_TOP * top and best.separation > PROMISING
 
     def most_merit(self, ks: list[int]) -> int:
         """Merit is at most the separation, so most K need no test of their stability."""

@@ -8,13 +8,14 @@ from contextlib import suppress
 
 from wine_tui.errors import DataError
 from wine_tui.files.source import Source
+from wine_tui.files.writers import destination
 from wine_tui.model import pipeline, stored
 from wine_tui.model.options import Outputs
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
 from wine_tui.report import sentences, summary
 from wine_tui.report.targets import Kind, Target
-from wine_tui.terminal.output import say, to_ascii
+from wine_tui.terminal.output import say, takes_utf8, to_ascii
 from wine_tui.wording import visible
 
 QUIET_SECONDS = 1.0
@@ -48,8 +49,10 @@ def run(settings: Settings, outputs: Outputs) -> int:
         text = summary.summary(result) if summarise else ""
     finally:
         progress.clear()
-    with suppress(BrokenPipeError):
-        say(to_ascii(text) if outputs.ascii else text, sys.stdout)
+    if outputs.ascii or not takes_utf8(sys.stdout):
+        text = to_ascii(text)
+    with suppress(BrokenPipeError), destination.writing("-", force=False) as file:
+        file.write(text.encode())
     return DRIFTED if result.drift and result.drift.drifted else 0
 
 

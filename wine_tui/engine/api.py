@@ -1,6 +1,7 @@
 """The engine's Python face."""
 
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,9 +22,16 @@ class Result:
     """The sum, over all rows, of the squared distance to the row's centroid."""
     iterations: int
     converged: bool
+    columns: tuple[object, ...] | None = None
+    """The names of the columns, if the points were a data frame."""
 
     def predict(self, new_points: ArrayLike) -> NDArray[np.int32]:
-        """The nearest centroid of each new row."""
+        """The nearest centroid of each new row. Between data frames, columns match by name."""
+        names = _column_names(new_points)
+        if self.columns and names and names != self.columns:
+            if lacking := [name for name in self.columns if name not in names]:
+                raise DataError(f"new_points has no column {lacking[0]!r}")
+            new_points = cast(Any, new_points)[list(self.columns)]
         points = as_points(new_points, "new_points")
         if points.shape[1] != self.centroids.shape[1]:
             raise DataError(
@@ -53,4 +61,17 @@ def kmeans(  # noqa: PLR0917
     with Workers(threads) as workers:
         found = fit(points, k, workers, init=init, seed=seed, max_iter=max_iter)
     labels = found.labels.astype(np.int32)
-    return Result(found.centroids, labels, found.inertia, found.iterations, found.converged)
+    return Result(
+        found.centroids,
+        labels,
+        found.inertia,
+        found.iterations,
+        found.converged,
+        _column_names(points),
+    )
+
+
+def _column_names(points: object) -> tuple[object, ...] | None:
+    """Of a pandas or polars data frame."""
+    names = getattr(points, "columns", None)
+    return None if names is None else tuple(names)

@@ -7,7 +7,7 @@ import numpy as np
 from wine_tui.arrays import Values
 from wine_tui.table.columns import MOST_CODES, NumberColumn
 
-SKEWED = 1.0
+SKEWED, HEAVY = 1.0, 4.0
 FAR = 3.0
 """Deviations beyond which a value is drawn in."""
 GROUP_SHARE, GROUP_ROWS = 0.01, 20
@@ -60,8 +60,10 @@ def is_skewed(values: Values) -> bool:
     """Whether sorted values have a long tail, rather than a few outliers or far groups."""
     if len(values) < 10 or np.count_nonzero(np.diff(values)) < 2:
         return False
-    skew = _skewness(_without_extremes(values))
-    if not (skew > SKEWED or (skew < -SKEWED and values[len(values) // 10] < 0)):
+    skew, kurtosis = _moments(_without_extremes(values))
+    # A tail of negatives, or one at each end as profits have, is tamed like a positive one.
+    has_negatives = values[len(values) // 10] < 0
+    if not (skew > SKEWED or (has_negatives and (skew < -SKEWED or kurtosis > HEAVY))):
         return False
     return not _has_even_groups(values)
 
@@ -143,11 +145,14 @@ def _is_round(code: float) -> bool:
     return code.is_integer() or _is_nines(code)
 
 
-def _skewness(values: Values) -> float:
+def _moments(values: Values) -> tuple[float, float]:
+    """Skewness and excess kurtosis. A bell curve has 0 of both."""
     centred = values - values.mean()
     centred /= np.abs(centred).max() or 1
     squares = centred * centred
-    return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
+    variance = float(squares.mean()) or 1
+    skew = float(squares @ centred) / len(values) / variance**1.5
+    return skew, float(squares @ squares) / len(values) / variance**2 - 3
 
 
 def _without_extremes(values: Values) -> Values:
@@ -160,10 +165,10 @@ def _log_scale(values: Values) -> float:
     """Of the scales tried, the one that leaves the least skew."""
     typical = float(np.median(np.abs(values[values != 0])))
     inner = _without_extremes(values) if len(values) >= 10 else values
-    return min(
-        (typical * share for share in LOG_SCALES),
-        key=lambda scale: abs(_skewness(np.arcsinh(inner / scale))),
-    )
+    scales = [typical * share for share in LOG_SCALES]
+    if values[len(values) // 10] < 0:
+        return scales[0]  # a smaller one would open a gap at 0
+    return min(scales, key=lambda scale: abs(_moments(np.arcsinh(inner / scale))[0]))
 
 
 def _bounds(values: Values) -> tuple[float, float]:

@@ -124,9 +124,15 @@ def label_range(clusters: Clusters) -> str:
         low, high, overall = map(
             profile.column.show, (min(means), max(means), profile.overall_mean)
         )
+    elif len(profile.values) != 2:
+        matching = np.average(profile.shares.max(axis=1), weights=clusters.fit.sizes)
+        return (
+            f"{_share(matching)} of rows have their cluster's commonest {name} "
+            f"({profile.overall_shares.max():.0%} have the table's)"
+        )
     else:
         place = profile.varying
-        if len(profile.values) == 2 and profile.values[place].casefold() in NO:
+        if profile.values[place].casefold() in NO:
             place = 1 - place
         shares = profile.shares[filled, place]
         low, high, overall = (

@@ -166,9 +166,9 @@ def _centroid_tables(result: Result) -> list[list[str]]:
 
 
 def _wrapped(text: str, indent: str) -> list[str]:
-    """Broken after a comma or before a bracket where it can be, so that a trait stays whole."""
+    """Broken between traits, conditions and sentences where it can be, so that each stays whole."""
     lines: list[str] = []
-    for piece in re.split(r"(?<=[,;] )|(?=\(catches )|(?<=\. )", visible(text)):
+    for piece in re.split(r"(?<=[,;.] )(?![^()]*\))|(?<= )(?=and |\(catches )", visible(text)):
         if lines and len(lines[-1] + piece.rstrip()) <= WIDTH:
             lines[-1] += piece
         elif piece:

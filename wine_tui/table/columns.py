@@ -236,7 +236,7 @@ class TextColumn(Column):
 
     def as_numbers(self) -> NumberColumn:
         numbers = self.as_series().cast(float, strict=False)
-        if not numbers.is_finite().any():
+        if self.missing < len(numbers) and not numbers.is_finite().any():
             return super().as_numbers()
         values = numbers.to_numpy()
         return NumberColumn(self.name, np.where(np.isfinite(values), values, np.nan))

@@ -1,10 +1,8 @@
 """`--where`: SQL conditions on a table's columns, read and written."""
 
 import re
-from contextlib import suppress
+from itertools import product
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from wine_tui.arrays import Mask
 from wine_tui.errors import DataError
@@ -19,6 +17,7 @@ _BEYOND_THE_TABLE = re.compile(
     r"""(?i)\bselect\b|\(\s*(?:from|with|table|values)\b|\bread_\w+\s*\(|--|/\*|[$\\;#{'"`]"""
 )
 """Subqueries can open files. Comments and other ways of quoting could hide one."""
+_DATE = re.compile(r"(?i)(?:\b(?:date|timestamp) )?'(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d)?)?'")
 _KEYWORDS = frozenset(
     "all and any array as between by case cast ceil convert cube current_date current_time "
     "current_timestamp current_user current_catalog date datetime distinct else end exists "
@@ -37,35 +36,36 @@ def rows_where(table: Table, condition: str) -> Mask:
             "the condition may only compare this table's columns, with every quote closed, "
             "as in: spend > 0 and region <> 'north'"
         )
-    try:
-        expression = pl.sql_expr(condition)
-        names = dict.fromkeys(expression.meta.root_names())
-        frame = pl.DataFrame(
-            {name: table.find(name).as_series() for name in names} or {"": np.empty(table.rows)}
-        )
+    errors = []
+    # polars takes '2024-01-31' for text, and a yes/no column is text here. Try them both ways.
+    for text, booleans in product((condition, _DATE.sub(_as_timestamp, condition)), (False, True)):
         try:
-            chosen = frame.with_columns(expression.alias("")).get_column("")
-        except pl.exceptions.PolarsError:
-            chosen = _with_yes_no_as_booleans(table, frame).select(expression).to_series()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        cause = str(error).splitlines()[0]
-        raise DataError(f"cannot use the condition: {cause}") from error
-    if chosen.dtype != pl.Boolean:
-        with suppress(pl.exceptions.PolarsError):
-            chosen = _with_yes_no_as_booleans(table, frame).select(expression).to_series()
-    if chosen.dtype != pl.Boolean or len(chosen) != table.rows:
-        raise DataError("the condition must be true or false for each row, as in: spend > 0")
-    return chosen.fill_null(value=False).to_numpy()
+            chosen = _evaluated(table, pl.sql_expr(text), booleans=booleans)
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            errors.append(f"cannot use the condition: {str(error).splitlines()[0]}")
+            continue
+        if chosen.dtype == pl.Boolean and len(chosen) == table.rows:
+            return chosen.fill_null(value=False).to_numpy()
+        errors.append("the condition must be true or false for each row, as in: spend > 0")
+    raise DataError(errors[0])
 
 
-def _with_yes_no_as_booleans(table: Table, frame: "pl.DataFrame") -> "pl.DataFrame":
-    """So that `active = true` and `not active` work as well as `active = 'yes'`."""
-    columns = {name: table.find(name) for name in frame.columns if name}
-    return frame.with_columns(
-        column.as_numbers().as_series().cast(bool).alias(name)
-        for name, column in columns.items()
-        if isinstance(column, YesNoColumn)
-    )
+def _evaluated(table: Table, expression: "pl.Expr", *, booleans: bool) -> "pl.Series":
+    import polars as pl
+
+    columns = {"": pl.repeat(None, table.rows, eager=True)}  # so that a constant fills every row
+    for name in expression.meta.root_names():
+        column = table.find(name)
+        as_boolean = booleans and isinstance(column, YesNoColumn)
+        columns[name] = (
+            column.as_numbers().as_series().cast(bool) if as_boolean else column.as_series()
+        )
+    return pl.DataFrame(columns).with_columns(expression.alias("")).get_column("")
+
+
+def _as_timestamp(found: re.Match[str]) -> str:
+    day, time = found[1], found[2] or "00:00"
+    return f"timestamp '{day} {time}{found[3] or ':00'}'"
 
 
 def can_be_named(name: str) -> bool:

@@ -38,7 +38,7 @@ UNITS = _sizes() | {
 def conversion(unit: str, wanted: str) -> float | None:
     """What a number in `unit` is multiplied by to be in `wanted`; None if they do not relate."""
     if unit == wanted or ("" in (unit, wanted) and is_money(unit or wanted)):
-        return 1
+        return 1.0
     if unit in UNITS and wanted in UNITS and UNITS[unit].measures == UNITS[wanted].measures:
         return UNITS[unit].size / UNITS[wanted].size
     return None

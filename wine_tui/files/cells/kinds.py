@@ -22,7 +22,7 @@ from wine_tui.table.dates import DateColumn
 
 MOST_CATEGORIES = 1000
 """In a sample. With more, or with a new value in every other row, a column is text."""
-_TIME_OF_DAY = re.compile(r"(?i)time|start|end|clock|hour|arriv|depart|(?:^|[ _])at$")
+_TIME_OF_DAY = re.compile(r"(?i)time|start|end|clock|hour|arriv|depart|(?:^|[ _])at$|^c\d+$")
 
 
 def column_of(name: str, cells: pl.Series, na: tuple[str, ...]) -> Column | Numbers:
@@ -64,7 +64,9 @@ def _from_text(name: str, cells: pl.Series, na: tuple[str, ...]) -> Column | Num
             return vector
     has_words = sample.str.to_lowercase().is_in(["none", "nil", "missing"]).any()
     unit = shared_unit(few) if few else None if has_words else ""
-    if unit is not None and not _are_times_of_day(name, few):
+    if unit is not None and _are_times_of_day(name, few):
+        return DateColumn(name, _without_gaps(text_of(cells), na))
+    if unit is not None:
         stored = cells.struct.field("as stored") if cells.dtype == MIXED else None
         return read_numbers(text_of(cells), stored, unit)
     if 2 * sum(bool(re.match(spelling.DATE, cell)) for cell in few) > len(few):
@@ -83,9 +85,9 @@ def _filled_sample(cells: pl.Series) -> pl.Series:
 
 
 def _are_times_of_day(name: str, cells: list[str]) -> bool:
-    """09:30 can be a time or a duration. It is a time if the name and the hours both say so."""
+    """09:30 can be a time or a duration. It is a time if the hours and any name say so."""
     hours = [int(found[1]) for cell in cells if (found := re.match(r"([0-9]{1,2}):[0-9]{2}", cell))]
-    if 2 * len(hours) <= len(cells) or max(hours) > 24:
+    if not hours or max(hours) > 24:
         return False
     return bool(_TIME_OF_DAY.search(name)) and float(np.median(hours)) >= 6
 

@@ -100,13 +100,16 @@ class _Shape:
         full = [row for row in range(min(len(self._rows), 100)) if self._is_full(row)] or [0]
         data = next((row for row in full if self._is_data(row)), full[-1] + 1)
         names = [row for row in full if row < data and self.is_names(row)]
-        names = [row for row in names if not is_comment(self._rows[row][0])] or names[-1:]
+        fitting = [row for row in names[-1:] if len(self._rows[row]) - self.width in (0, 1)]
+        names = [row for row in names if not is_comment(self._rows[row][0])] or fitting
         if not names:
-            while data and len(self._numbers(data - 1)) > self._words(data - 1):
+            while data and self._numbers(data - 1) and self._can_start_data(data - 1):
                 data -= 1  # a row of data with gaps
             return min(data, len(self._rows) - 1), 0
-        while len(names) > 1 and (self.width == 1 or self._is_title(names[0], names[1])):
-            names.pop(0)
+        titles = [
+            row for row, below in pairwise(names) if self.width == 1 or self._is_title(row, below)
+        ]
+        names = [row for row in names if row > max(titles, default=-1)]
         joined = names[:2] == [names[0], names[0] + 1] and not self._names_every_column(names[0])
         return names[0], 2 if joined else 1
 
@@ -154,6 +157,11 @@ class _Shape:
             self._words(other) == len(self._numeric) > 0 and self._is_title(row, other)
             for other in later
         )
+
+    def _can_start_data(self, row: int) -> bool:
+        """Unlike `total 48` above what ls prints."""
+        cells = self._rows[row]
+        return not self._words(row) and (len(cells) == self.width or not self._is_word(cells[0]))
 
     def _is_title(self, row: int, below: int) -> bool:
         """Whether a row is set apart from a header below it, or is a short caption on top of it."""

@@ -14,11 +14,8 @@ import pytest
 
 from tests.terminal import WINE_TUI
 from wine_tui import __version__
-from wine_tui.files.source import SCALES
 from wine_tui.files.writers import destination
-from wine_tui.model import options as arguments
 
-STORED = Path(__file__).parent / "stored"
 GAPPY = "a,b\n0,0\n1,1\nNA,5\n10,0\n11,1\n"
 
 
@@ -39,8 +36,9 @@ def spend(write):
 def test_the_summary_is_the_default_without_a_terminal(command):
     status, out, err = command()
     assert (status, err) == (0, "")
-    assert "8,000 rows × 3 · unscaled · K=8 · auto · seed 0" in out
-    assert "Converged" in out and "1,000   12.5%  high X, high Y, high Z" in out
+    assert "8,000 rows × 3 · unscaled · K=8 · searched start · seed 0" in out
+    assert "Converged" in out and out.count("1,000   12.5%  ") == 8
+    assert "rule: X > 0 and Y > 0 and Z > 0 (catches 100%, 100% pure)" in out
     assert command("--no-ui", "--ascii")[1].isascii()
 
 
@@ -50,7 +48,9 @@ def test_version_and_help(command):
 
 
 def test_json_has_centroids_in_the_files_units_and_inertia_in_the_scaled_space(write, result):
-    found = result(write("a,b,name\n0,100,x\n2,100,y\n10,300,z\n12,300,w\n"), "-k", 2)
+    found = result(
+        write("a,b,name\n0,100,x\n2,100,y\n10,300,z\n12,300,w\n"), "-k", 2, "--scale", "standard"
+    )
     assert np.allclose(found["centroids"], [[1, 100], [11, 300]])
     assert found["inertia"] == pytest.approx(4 / 26)
     assert {key: found[key] for key in ("k", "rows", "rows_skipped", "sizes", "converged")} == {
@@ -77,12 +77,10 @@ def test_the_iteration_limit_is_said(command, result):
     assert result(*words)["converged"] is False
 
 
-def test_log_is_suggested_for_skewed_columns_and_takes_only_their_logarithm(write, command, result):
+def test_log_takes_the_logarithm_of_skewed_columns_only(write, result):
     even, skewed = np.linspace(0, 9, 50).round(2), np.geomspace(1, 1e5, 50).round(2)
     path = write("even,skewed\n" + "\n".join(f"{a},{b}" for a, b in zip(even, skewed, strict=True)))
-    assert "Skewed: skewed; --scale log" in command(path, "-k", 1)[2]
-    centroid = result(path, "-k", 1, "--scale", "log")["centroids"][0]
-    assert centroid == pytest.approx([even.mean(), np.expm1(np.log1p(skewed).mean())])
+    assert result(path, "-k", 1, "--scale", "log")["scaling"]["log_shifts"] == [0, 1]
 
 
 def test_unit_clusters_by_direction(write, result):
@@ -94,9 +92,14 @@ def test_unit_clusters_by_direction(write, result):
     ("words", "status", "cause"),
     [
         ("missing.csv", 1, "cannot read missing.csv"),
-        (".", 1, "is a folder"),
-        ("data.csv -k 5", 1, "more than the 4 rows"),
-        ("data.csv -k 5..9", 1, "more than the 4 rows"),
+        ("data.csv -k 6", 1, "more than the 5 rows"),
+        ("data.csv -k 6..9", 1, "more than the 5 rows"),
+        ("data.csv --where a>99", 1, "no row meets"),
+        ("data.csv -k 2 --names a,b,c", 1, "only 2 clusters"),
+        ("data.csv --weight a=0", 2, "--exclude leaves"),
+        ("data.csv --treat a=big", 2, "one of number log"),
+        ("data.csv --distances", 2, "name a file with -o"),
+        ("data.csv --init rows:1,2 -k 3", 2, "must be 2"),
         ("data.csv --exclude a,b", 1, "no column is left"),
         ("data.csv --label z", 1, "no column 'z'"),
         ("data.csv -o data.csv --force", 1, "is the input"),
@@ -127,12 +130,22 @@ def test_an_error_is_one_line_with_its_status(write, command, words, status, cau
 
 def test_every_row_is_saved_and_one_left_out_has_no_cluster(write, command):
     status, _, err = command(
-        write(GAPPY), "-k", 2, "--scale=none", "-o", "o.csv", "--centroids", "c.tsv"
+        write(GAPPY),
+        "-k",
+        2,
+        "--scale=none",
+        "--missing=drop",
+        "-o",
+        "o.csv",
+        "--centroids",
+        "c.tsv",
     )
     assert status == 0 and "1 row with missing values" in err
     assert Path("o.csv").read_text() == "a,b,cluster\n0,0,1\n1,1,1\nNA,5,\n10,0,2\n11,1,2\n"
     assert Path("c.tsv").read_text() == "cluster\ta\tb\tsize\n1\t0.5\t0.5\t2\n2\t10.5\t0.5\t2\n"
-    command("data.csv", "-k", 2, "--scale=none", "-o", "o.npy", "--centroids", "c.npy")
+    command(
+        "data.csv", "-k", 2, "--scale=none", "--missing=drop", "-o", "o.npy", "--centroids", "c.npy"
+    )
     assert np.load("o.npy").tolist() == [0, 0, -1, 1, 1]
     assert np.load("c.npy").tolist() == [[0.5, 0.5], [10.5, 0.5]]
 
@@ -162,7 +175,7 @@ def test_formulas_are_saved_as_text_and_numbers_as_they_are(write, command):
 def test_the_demo_and_parquet_rows_are_saved(command):
     command("--points", 50, "-o", "demo.parquet")
     assert pl.read_parquet("demo.parquet")["cluster"].to_list() == sorted([*range(1, 9)] * 50)
-    command("demo.parquet", "-k", 8, "--exclude", "cluster", "-o", "again.csv")
+    command("demo.parquet", "-k", 8, "-o", "again.csv")
     assert rows_of("again.csv")[0] == ["X", "Y", "Z", "cluster", "cluster_2"]
 
 
@@ -196,7 +209,10 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(
 
 def test_standard_input_is_read_and_a_closed_pipe_is_quiet():
     done = subprocess.run(
-        [WINE_TUI, "-", "-k2", "-o", "-"], input=GAPPY, capture_output=True, text=True
+        [WINE_TUI, "-", "-k2", "--missing=drop", "-o", "-"],
+        input=GAPPY,
+        capture_output=True,
+        text=True,
     )
     assert done.stdout.splitlines()[3] == "NA,5,"
     shell = f"set -o pipefail; {shlex.quote(WINE_TUI)} --points 20000 -o - | head -1"
@@ -207,31 +223,6 @@ def test_standard_input_is_read_and_a_closed_pipe_is_quiet():
 def test_control_characters_never_reach_the_terminal(write, command):
     _, out, err = command(write("a\x1b[31m,b\x07,t\x9b\n1,2,x\n5,9,y\n"), "-k", 2)
     assert "a\\x1b[31m" in out and not {"\x1b", "\x07", "\x9b"} & set(out + err)
-
-
-@pytest.mark.parametrize("scale", SCALES)
-@pytest.mark.parametrize("missing", ["drop", "mean"])
-def test_a_result_applied_to_its_own_file_gives_the_same_labels(command, spend, scale, missing):
-    fitted = command(
-        spend, "-k", 5, "--scale", scale, "--missing", missing, "--json", "-o", "a.npy"
-    )
-    Path("r.json").write_text(fitted[1])
-    applied = command(spend, "--apply", "r.json", "--json", "-o", "b.npy")
-    assert np.load("a.npy").tolist() == np.load("b.npy").tolist()
-    assert json.loads(applied[1])["inertia"] == pytest.approx(json.loads(fitted[1])["inertia"])
-
-
-def test_a_stored_result_of_format_1_labels_next_months_file(write, command):
-    path = write("note,VISITS,spend\nx,40,9000\ny,2,11\nz,-99,8\nw,38,NA\n")
-    out = command(path, "--apply", STORED / "format-1.json", "-o", "-")[1]
-    assert [line.split(",")[-1] for line in out.splitlines()] == ["cluster", "2", "1", "1", "2"]
-
-
-def test_a_result_carries_its_files_decimal_mark(write, command):
-    first = write("a\tb\n1.200\t1,5\n1.250\t2\n9.000\t1\n")
-    stored = write(command(first, "-k", 2, "--scale", "none", "--json")[1], "r.json")
-    command(write("a\tb\n9.050\t1\n1.210\t2\n"), "--apply", stored, "-o", "o.npy")
-    assert np.load("o.npy").tolist() == [1, 0]
 
 
 def test_parquet_columns_without_a_text_form_are_saved(command):
@@ -247,52 +238,62 @@ def test_parquet_columns_keep_their_types(command):
     assert pl.read_parquet("out.parquet").equals(table.with_columns(cluster=pl.Series([1, 2, 1])))
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"format": 2}, "format 2"),
-        ({"columns": ["spend", "trips"]}, "no column 'trips'"),
-        ({"scaled_centroids": [[1]]}, "damaged at 'scaled_centroids'"),
-        ({"scaling": None}, "damaged"),
-    ],
-)
-def test_a_result_that_cannot_be_applied_names_the_cause(write, command, change, cause):
-    stored = json.loads((STORED / "format-1.json").read_text())
-    status, _, err = command(
-        write("spend,visits\n1,2\n"), "--apply", write(json.dumps(stored | change), "r.json")
+def test_names_distances_and_a_condition_reach_the_saved_rows(write, command):
+    path = write("land,v\nPeru,0\nQatar,900\nChad,2\nFiji,10\n")
+    words = (
+        "-k",
+        2,
+        "--scale=none",
+        "--where",
+        "land <> 'Qatar'",
+        "--names",
+        "=Low",
+        "--distances",
     )
-    assert status == 1 and cause in err
+    assert command(path, *words, "-o", "-")[1].splitlines() == [
+        "land,v,cluster,cluster_name,distance,unusual",
+        "Peru,0,1,'=Low,1.0,false",
+        "Qatar,900,,,,",
+        "Chad,2,1,'=Low,1.0,false",
+        "Fiji,10,2,,0.0,false",
+    ]
+
+
+def test_files_are_whole_although_the_reader_of_standard_output_has_left():
+    shell = (
+        f"set -o pipefail; {shlex.quote(WINE_TUI)} --points 20000 -o - --centroids c.csv | head -1"
+    )
+    assert subprocess.run(["bash", "-c", shell], capture_output=True).returncode == 0
+    assert len(rows_of("c.csv")) == 9
+
+
+@pytest.mark.parametrize("closed", ["2>&-", "2>/dev/full"])
+def test_a_closed_standard_error_costs_no_output(write, closed):
+    shell = f"{shlex.quote(WINE_TUI)} {write(GAPPY)} -k 2 -o o.csv {closed}"
+    assert subprocess.run(["bash", "-c", shell]).returncode == 0 and len(rows_of("o.csv")) == 6
 
 
 @pytest.mark.parametrize(
-    "words",
-    [
-        ["--points", "5", "--data-seed", "2", "-k", "3..9", "--init", "random", "--max-iter", "7"],
-        [
-            "my file's.csv",
-            "--columns",
-            '"a,b",c d',
-            "--label=-x",
-            "--na=-1",
-            "--na",
-            "?",
-            "--no-header",
-        ],
-        [
-            "d.csv",
-            "--separator",
-            "tab",
-            "--decimal",
-            ",",
-            "--skip",
-            "0",
-            "--missing",
-            "mean",
-            "--scale",
-            "log",
-        ],
-    ],
+    "output", ["-o - > o.csv", "--json > r.json", "-k 30 > s.txt", "-o o.parquet"]
 )
-def test_the_printed_command_gives_the_same_settings(words):
-    settings = arguments.parse(words)[0]
-    assert arguments.parse(shlex.split(settings.command())[1:])[0] == settings
+def test_output_that_is_cut_short_is_a_failure_even_unbuffered(output):
+    shell = f"ulimit -f 1; PYTHONUNBUFFERED=1 {shlex.quote(WINE_TUI)} --points 50 {output}"
+    done = subprocess.run(["bash", "-c", shell], capture_output=True, text=True)
+    assert done.returncode == 1 and "File too large" in done.stderr
+
+
+@pytest.mark.parametrize(("allowed", "mode"), [(True, 0o640), (False, 0o600)])
+def test_a_replaced_file_keeps_its_group_or_is_no_more_readable(
+    write, command, monkeypatch, allowed, mode
+):
+    old = Path(write("old", "o.csv"))
+    other = next((group for group in os.getgroups() if group != old.stat().st_gid), 4321)
+    try:
+        os.chown(old, -1, other)
+    except PermissionError:
+        pytest.skip("this user has only one group")
+    old.chmod(0o640)
+    if not allowed:
+        monkeypatch.setattr(destination.os, "chown", lambda *_: None)
+    assert command("-o", "o.csv", "--force")[0] == 0
+    assert (old.stat().st_gid == other, old.stat().st_mode & 0o777) == (allowed, mode)

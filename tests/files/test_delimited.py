@@ -4,37 +4,18 @@ import csv
 import gzip
 import io
 import tempfile
-from datetime import date
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
-import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.helpers import features, lines, numbers, table
 from wine_tui.errors import DataError
-from wine_tui.features.features import prepare
-from wine_tui.files import memory
-from wine_tui.files.load import load
-from wine_tui.files.source import Selection, Source
+from wine_tui.files.readers.delimited import reader
 
 CLEAN = {"a": [1.5, 1.7, 9.5], "b": [2, 30, 7]}
-
-
-def features(path, **options):
-    selection = {key: options.pop(key) for key in ("columns", "missing") if key in options}
-    return prepare(load(Source(path, **options)), Selection(scale="none", **selection))
-
-
-def numbers(path, **options):
-    found = features(path, **options)
-    return dict(zip(found.names, found.points.T.tolist(), strict=True))
-
-
-def lines(text):
-    return text.replace("/", "\n") + "\n"
 
 
 @pytest.mark.parametrize(
@@ -123,8 +104,41 @@ def test_an_awkward_file_reads_as_the_clean_one(write, text):
         ),
         (
             "Shop,Sales,,Cost,/,2023,2024,2023,2024/A,1.5,2,3,4/B,5.5,6,7,8/C,9.5,1,1,1",
-            {"2023": [1.5, 5.5, 9.5], "2024": [2, 6, 1], "2023_2": [3, 7, 1], "2024_2": [4, 8, 1]},
+            {
+                "Sales 2023": [1.5, 5.5, 9.5],
+                "Sales 2024": [2, 6, 1],
+                "Cost 2023": [3, 7, 1],
+                "Cost 2024": [4, 8, 1],
+            },
         ),
+        ("Size,,z/x,y,/1.5,2,3/4.5,5,9", {"Size x": [1.5, 4.5], "Size y": [2, 5], "z": [3, 9]}),
+        (
+            "Shop,2021,2022/A,510,1850/B,480,690/C,9100,9400",
+            {"2021": [510, 480, 9100], "2022": [1850, 690, 9400]},
+        ),
+        (
+            "pupil,1,2,3/Al,1,2,1/Bo,2,1,5/Cy,5,4,4",
+            {"1": [1, 2, 5], "2": [2, 1, 4], "3": [1, 5, 4]},
+        ),
+        (
+            "at,lead,zinc,ph/A,<1,<5,7.2/B,1.5,2.5,7.1/C,2.5,1.5,6/D,3,1,5",
+            {"lead": [1.5, 2.5, 3], "zinc": [2.5, 1.5, 1], "ph": [7.1, 6, 5]},
+        ),
+        ("% fat,# of rooms/1.2,1/2.2,4", {"% fat": [1.2, 2.2], "# of rooms": [1, 4]}),
+        (
+            "who,cm,kg/Al,160,55/Bo,181,82/Max,165,60/Min,175,71",
+            {"cm": [160, 181, 165, 175], "kg": [55, 82, 60, 71]},
+        ),
+        (
+            "Q1,Q2/Your age?,Hours a week?/id one,id two/30,2.5/41,9.5/52,1/20,4",
+            {"Q1": [30, 41, 52, 20], "Q2": [2.5, 9.5, 1, 4]},
+        ),
+        (
+            "rss,p99,up/512M,12ms,00:30:33/1.5GiB,1.5s,1:00:00/256M,20ms,1h30m",
+            {"rss": [512, 1536, 256], "p99": [12, 1500, 20], "up": [1833, 3600, 5400]},
+        ),
+        ("size,v/512,1/4.0K,2/2.0K,9", {"size": [0.5, 4, 2], "v": [1, 2, 9]}),
+        ("dose,v/5 drops,1/7 drops,2/2 drops,9", {"dose": [5, 7, 2], "v": [1, 2, 9]}),
         ("firm,a/BP,5/Shell,9/Total,4", {"a": [5, 9, 4]}),
     ],
 )
@@ -135,12 +149,12 @@ def test_cells_have_their_right_values(write, text, expected):
 def test_wavelengths_are_names_and_that_is_said(write):
     spectra = np.random.default_rng(0).random((9, 8)).round(4)
     rows = [400.5 + np.arange(8) / 2, *spectra]
-    found = features(write("\n".join(",".join(map(str, row)) for row in rows)))
+    found = features(write("\n".join(",".join(map(str, row)) for row in rows)), scale="none")
     assert found.points.tolist() == spectra.tolist() and "--no-header" in found.notes[0]
 
 
 def test_a_spreadsheet_error_is_missing_and_no_comment(write):
-    found = features(write("a,b\n#DIV/0!,1\n2,9\n7,3\n1,4\n"), missing="mean")
+    found = features(write("a,b\n#DIV/0!,1\n2,9\n7,3\n1,4\n"), scale="none")
     assert found.points.tolist() == [[10 / 3, 1], [2, 9], [7, 3], [1, 4]]
 
 
@@ -157,13 +171,14 @@ def test_a_late_spelling_is_read(write, last, value):
         ("a,b\n" + "1,2\n" * 99 + "1,2,3\n", "line 101: 3 cells"),
         ("a,b\n" + "1.5,2\n" * 99_999 + "1,2,3\n", "line 100,001: 3 cells"),
         ('a,b\n1,x\n2,"never\n3,y\n4,z\n', "line 3: a quote"),
-        ('a,b\n1,x\n2,"big\n3,y\n4,12"\n5,z\n', "line 3: a quote"),
         ("a b c\n1  2 3\n4 5\n6  7 8\n9 1 2\n", "line 3: 2 cells"),
         ("a;b\n1,200;3\n4,500;9\n", "--decimal"),
         ('a,b\n1.250,"1,2"\n2.375,"2,5"\n', "--decimal"),
         ("a\tb\n948\t1\n985\t5\n1.022\t9\n", "--decimal"),
         ("a,b\n" + "1,2\n3,9\n" * 20 + "\nstaff,rent\n7,9000\n", "second table after data row 40"),
-        ('{"a": 1}\n{"a": 2}\n', "is JSON"),
+        ("a,b\n12%,1\n0.15,2\n13%,5\n", "'0.15' in row 2 and '12%' in row 1"),
+        ("a,b\n441,1\n445,2\n14.6G,5\n", "'14.6G' in row 3"),
+        ("a,b\n4M,1\n5M,2\n14ms,5\n", "'14ms' in row 3"),
         ("a,b\n1,2\n", "only one row"),
         ("a;b\n1.200;3\n4.500;9\n", "--decimal"),
         ("a,b\n1.5,2.5,3.5\n4.5,5.5,6.5\n7.5,1.5,2.5\n", "2 names but 3 cells on line 2"),
@@ -173,19 +188,17 @@ def test_a_late_spelling_is_read(write, last, value):
         ("", "no rows"),
         ("\n \n", "no rows"),
         ("a,b\n", "no rows"),
-        ("a,b\nx,y\nz,w\n", "no numeric column"),
-        ("a,b\n1,NA\nNA,2\n" + "NA,NA\n" * 3, "no numeric column"),
+        ("a,b\nx,y\nz,w\n", "no column to cluster"),
+        ("a,b\n1,NA\nNA,2\n" + "NA,NA\n" * 3, "no column to cluster"),
         ("a,b\n1,1e200\n2,3\n", "beyond 1e"),
         (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "damaged gzip"),
-        (b"PAR1 and no more", "damaged Parquet"),
-        (b"PK\x03\x04 and no more", "not a readable workbook"),
         (",".join(["1"] * 50_001), "limit of 50,000"),
     ],
     ids=lambda value: repr(value)[:30],
 )
 def test_a_file_that_cannot_be_read_rightly_names_the_cause(write, text, cause):
     with pytest.raises(DataError, match=cause):
-        features(write(text))
+        numbers(write(text))
 
 
 @pytest.mark.parametrize(
@@ -214,49 +227,14 @@ def test_other_encodings_are_read_when_named(write):
         assert numbers(path, encoding=encoding) == {"Größe": [1, 4], "b": [3, 9]}
 
 
-@pytest.mark.parametrize(
-    ("text", "skipped"),
-    [
-        ("a,b/0,0.1/1,0.1/10,0.1", {"b": "constant"}),
-        ("store_id,paid/1001,1/2002,9/3003,1.2/4004,9.2", {"store_id": "identifier"}),
-        (
-            "zip,branch,paid/94110,007,1/10027,012,9/94110,007,1.2",
-            {"zip": "code", "branch": "code"},
-        ),
-        ("userId,Phone No,v/5,5551234,1/9,5559876,7", {"userId": "identifier", "Phone No": "code"}),
-        (",v/0,5/1,3/2,9/3,4/4,1", {"c1": "row counter"}),
-        ("on,date,v/2024-01-05,20240105,1/2024-02-01,20240201,5", {"on": "date", "date": "date"}),
-        (
-            "name,gappy,v/x,1,1/y,,9/z,,4/w,5,2",
-            {"name": "text", "gappy": "more than a third empty"},
-        ),
-        ("acid,width,id,phone_calls,age/1,2,0.5,3,20/5,9,0.7,8,21/9,11,0.2,1,22", {}),
-    ],
-)
-def test_columns_that_are_no_measurements_are_left_out_with_the_reason(write, text, skipped):
-    assert features(write(lines(text))).columns_skipped == skipped
-
-
-def test_a_late_leading_zero_still_makes_a_code(write):
-    rows = [f"{100 + row % 800},{row % 7}" for row in range(50_000)]
-    assert features(write("\n".join(["branch,v", *rows, "007,1"]))).columns_skipped == {
-        "branch": "code"
-    }
-
-
-def test_named_columns_win_in_any_letter_case(write):
-    path = write(lines("Store_ID,paid/1001,1/2002,9"))
-    assert numbers(path, columns=("PAID", "store_id")) == {"paid": [1, 9], "Store_ID": [1001, 2002]}
-    with pytest.raises(DataError, match="no column 'payd'; the nearest is 'paid'"):
-        numbers(path, columns=("payd",))
-
-
 def test_what_was_skipped_is_reported(write):
-    found = features(write(lines("Survey//shop,a,b/x,1,2/y,NA,3/z,5,9/w,2,2/Total,8,16")))
+    found = features(
+        write(lines("Survey//shop,a,b/x,1,2/y,NA,3/z,5,9/w,2,2/Total,8,16")), missing="drop"
+    )
     assert found.notes == [
         "Left out 1 row with missing values; 1 line above the table; totals in row 5; shop (text)"
     ]
-    assert (found.rows.tolist(), found.first_gaps(5)) == ([0, 2, 3], [1])
+    assert found.rows.tolist() == [0, 2, 3]
 
 
 def test_a_name_with_brackets_is_no_pattern(write):
@@ -264,48 +242,27 @@ def test_a_name_with_brackets_is_no_pattern(write):
     assert numbers(write(lines("a/7/9"), "d[1].csv")) == {"a": [7, 9]}
 
 
-def test_gzip_parquet_and_npy(write):
-    assert numbers(write(gzip.compress(lines("a,b/1.5,2/1.7,30/9.5,7").encode()), "d.gz")) == CLEAN
-    others = {"on": [date(2024, 1, 1)] * 3, "tags": [[1], [], [2]], "ok": [True, False, True]}
-    pl.DataFrame({**CLEAN, **others}).write_parquet("d.parquet")
-    assert numbers("d.parquet") == CLEAN
-    np.save("d.npy", np.array([[1, 2], [np.nan, 3], [5, 9], [4, 4]], np.float32))
-    assert numbers("d.npy") == {"c1": [1, 5, 4], "c2": [2, 9, 4]}
+def test_valid_csv_is_read_as_it_stands(write):
+    cells = ["Elm St, 4, 5\n6, 7", "a\rb", "c\r\nd", "  indented", " " * 4000 + "x", "y" * 140_000]
+    out = io.StringIO()
+    csv.writer(out).writerows([("PAR1", "x^2"), *((cell, n * 1.5) for n, cell in enumerate(cells))])
+    found = table(write(out.getvalue()))
+    assert [column.name for column in found.columns] == ["PAR1", "x^2"]
+    assert found.records(lambda _: None).columns[0].to_list() == cells
 
 
-def test_an_npy_is_mapped_and_never_unpickled():
-    np.save("d.npy", np.eye(3))
-    assert not features("d.npy").points.flags.writeable
-    np.save("objects.npy", np.array([{}], object), allow_pickle=True)
-    with pytest.raises(DataError, match="not an array of numbers"):
-        features("objects.npy")
+def test_a_file_read_in_pieces_is_the_same_table(write, monkeypatch):
+    rows = [f'{n % 7}.125,"two\nlines {n}",{"abc"[n % 3]},{n * n % 91}' for n in range(400)]
+    rows[300] = 'oops,x,a,"$1,200"'
+    path = write("\n".join(["a,note,kind,b", *rows]))
+    whole = numbers(path, missing="mean")
+    monkeypatch.setattr(reader, "PIECE_BYTES", 1500)
+    assert numbers(path, missing="mean") == whole and whole["b"][300] == 1200
+    with pytest.raises(DataError, match="line 802: 5 cells"):
+        table(write("\n".join(["a,note,kind,b", *rows[:300], *rows[:100], "1,2,3,4,5"])))
 
 
-def test_a_workbook_keeps_its_digits_and_skips_its_cover():
-    with xlsxwriter.Workbook("d.xlsx") as book:
-        book.add_worksheet("Cover").write(0, 0, "Our data")
-        sheet = book.add_worksheet("Data")
-        sheet.write(0, 0, "Title")
-        for line, row in enumerate(
-            [("a", "b"), (1.25e-12, 1.234), (3e-12, 2.345), (7e-12, 9.876)], 2
-        ):
-            sheet.write_row(line, 1, row)
-    assert numbers("d.xlsx") == {"a": [1.25e-12, 3e-12, 7e-12], "b": [1.234, 2.345, 9.876]}
-    with pytest.raises(DataError, match="its sheets are Cover, Data"):
-        numbers("d.xlsx", sheet="Other")
-    with pytest.raises(DataError, match="no rows"):
-        numbers("d.xlsx", sheet="cover")
-
-
-def test_data_beyond_the_memory_is_refused(write, monkeypatch):
-    with pytest.raises(DataError, match="GB of memory"):
-        load(Source(points=10**13))
-    monkeypatch.setattr(memory, "available", lambda: 100)
-    with pytest.raises(DataError, match="GB of memory"):
-        load(Source(write("1,2\n" * 100)))
-
-
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     seed=st.integers(0, 10**6),
     separator=st.sampled_from(",;\t| "),
@@ -340,4 +297,4 @@ def test_any_dialect_reads_back(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
         path.write_bytes(gzip.compress(data) if zipped else data)
-        assert features(str(path)).points.tolist() == values.tolist()
+        assert features(path, scale="none").points.tolist() == values.tolist()

@@ -1,0 +1,111 @@
+"""Tables that do not fit in memory: sampling, batches, and how much memory there is."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+from tests.helpers import clustered, groups, same_grouping, table
+from wine_tui.demos import Demo
+from wine_tui.errors import DataError
+from wine_tui.files import load, memory
+
+POINTS, TRUTH = groups([(0, 0), (12, 0), (0, 12)], each=1000)
+FRAME = pl.DataFrame(
+    {
+        "x": POINTS[:, 0].round(2),
+        "y": POINTS[:, 1].round(2),
+        "kind": np.array(["p", "q", "r"])[TRUTH],
+    }
+)
+WRITERS = {
+    ".csv": FRAME.write_csv,
+    ".parquet": FRAME.write_parquet,
+    ".jsonl": FRAME.write_ndjson,
+    ".npy": lambda path: np.save(path, POINTS),
+}
+READERS = {".csv": pl.read_csv, ".parquet": pl.read_parquet, ".jsonl": pl.read_ndjson}
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(load, "BATCH_BYTES", 12_000)
+    monkeypatch.setattr(load, "PREVIEW_BYTES", 12_000)
+
+
+@pytest.mark.parametrize("ending", WRITERS)
+def test_a_sample_is_the_same_however_the_file_is_cut(ending, monkeypatch):
+    WRITERS[ending](path := f"d{ending}")
+    at_once = table(path, sample=200)
+    monkeypatch.setattr(load, "BATCH_BYTES", 12_000)
+    in_batches = table(path, sample=200)
+    assert in_batches.sampled.rows.tolist() == at_once.sampled.rows.tolist()
+    assert np.allclose(in_batches.columns[0].values, POINTS[at_once.sampled.rows, 0], atol=0.01)
+    assert (in_batches.rows, in_batches.sampled.total) == (200, 3000)
+    assert np.bincount(TRUTH[at_once.sampled.rows]).min() > 45
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [(".csv", ".parquet"), (".parquet", ".csv"), (".jsonl", ".jsonl"), (".parquet", ".parquet")],
+)
+def test_every_row_is_labelled_from_a_sample_and_by_apply(command, small_batches, source, target):
+    WRITERS[source](path := f"d{source}")
+    status, out, err = command(path, "-k", 3, "--sample", 300, "--json", "-o", f"a{target}")
+    assert (status, json.loads(out)["sample"]) == (0, {"rows": 300, "of": 3000})
+    assert "sample of 300 of 3,000" in err
+    saved = READERS[target](f"a{target}")
+    assert saved.drop("cluster").equals(FRAME) and same_grouping(saved["cluster"], TRUTH)
+
+    Path("r.json").write_text(out)
+    status, out, _ = command(path, "--apply", "r.json", "--json", "-o", f"b{target}")
+    assert (status, json.loads(out)["rows"], json.loads(out)["sizes"]) == (0, 3000, [1000] * 3)
+    assert READERS[target](f"b{target}").equals(saved)
+
+
+def test_a_late_word_or_key_reaches_every_batch(write, command, small_batches):
+    write(FRAME.write_csv() + "oops,1.5,p\n")
+    assert command("data.csv", "-k", 3, "--sample", 300, "-o", "o.parquet")[0] == 0
+    assert pl.read_parquet("o.parquet")["x"][-1] == "oops"
+    write(FRAME.write_ndjson() + '{"x": 1.5, "late": 7}\n', "d.jsonl")
+    assert command("d.jsonl", "-k", 3, "--sample", 300, "-o", "o.csv")[0] == 0
+    assert pl.read_csv("o.csv", infer_schema_length=None)["late"].drop_nulls().to_list() == [7]
+
+
+def test_a_table_that_does_not_fit_is_sampled_and_the_command_says_so(monkeypatch, small_batches):
+    FRAME.write_csv("d.csv")
+    monkeypatch.setattr(memory, "available", lambda: 100_000)
+    result = clustered("d.csv", k=3)
+    rows = result.features.table.rows
+    assert 10 <= rows < 3000 and result.command.endswith(f"--sample {rows}")
+    assert sum(len(batch.fit.labels) for batch in result.batches()) == 3000
+
+
+def test_a_demo_beyond_the_memory_is_refused():
+    with pytest.raises(DataError, match="GB of memory"):
+        Demo(points=10**13).load()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "proc/self/cgroup": "0::/jobs/7\n",
+            "sys/fs/cgroup/jobs/7/memory.max": "max",
+            "sys/fs/cgroup/jobs/memory.max": "5000",
+            "sys/fs/cgroup/jobs/memory.stat": "anon 1000\n",
+        },
+        {
+            "proc/self/cgroup": "2:cpu:/x\n3:memory:/slurm\n",
+            "sys/fs/cgroup/memory/slurm/memory.limit_in_bytes": "4000",
+        },
+    ],
+)
+def test_the_limit_of_this_processs_own_control_group_counts(files, tmp_path, monkeypatch):
+    for name, text in {"proc/meminfo": "MemAvailable: 900 kB", **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(memory, "SYSTEM", tmp_path)
+    assert memory.available() == 4000

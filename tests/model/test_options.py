@@ -1,0 +1,50 @@
+"""The table of options: parsing, the repeat command, and starts."""
+
+import shlex
+
+import pytest
+
+from tests.helpers import csv_of, settings
+from wine_tui.model import pipeline
+from wine_tui.model.command import parse, repeat_command
+from wine_tui.model.options import OPTIONS, Outputs
+
+COMMANDS = [
+    "--demo rings --points 5 --data-seed 2 -k 3..9 --init random --max-iter 7",
+    """"my file's.csv" b.csv --columns '"a,b",c d' --label=-x --na=-1 --na ? --no-header --exclude z""",
+    "d.csv --separator tab --decimal , --skip 0 --missing drop --scale log --sheet 2 --encoding cp1252",
+    """d.csv --treat a=b=log --treat c=date --weight c=0.5 --where "x <> 'a'" --names ',Two,"a,b"' --seed 4""",
+    "d.csv --init rows:1,4,7 --sample 100",
+    "d.csv --init r.json",
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_printed_command_gives_the_same_settings(command):
+    parsed = parse(shlex.split(command))[0]
+    assert parse(shlex.split(repeat_command(parsed))[1:])[0] == parsed
+
+
+def test_those_commands_cover_every_option_that_decides_a_result():
+    used = {
+        word.split("=")[0].replace("--no-", "--")
+        for command in COMMANDS
+        for word in shlex.split(command)
+    }
+    assert {each.flag for each in OPTIONS if each.holder is not Outputs} - used == {"--threads"}
+
+
+def test_a_start_by_hand_begins_at_those_rows(command):
+    path, steps = csv_of(x=[2, 2, 8, 5, 7, 6, 1, 4], y=[10, 5, 4, 8, 5, 4, 2, 9]), []
+    result = pipeline.run(settings(path, scale="none", init="rows:1,4,7"), report=steps.append)
+    assert steps[0].centroids.tolist() == [[2, 10], [5, 8], [1, 2]]
+    assert steps[1].centroids.tolist() == [[2, 10], [6, 6], [1.5, 3.5]]
+    assert result.fit.labels.tolist() == [0, 2, 1, 0, 1, 1, 2, 0]
+    assert "there is no row 9" in command(path, "--init", "rows:1,9")[2]
+
+
+def test_a_stopped_sweep_keeps_its_best_centroids():
+    chosen, events = parse(["--points", "100", "-k", "auto"])[0], []
+    prepared = pipeline.prepare(pipeline.load(chosen), chosen)
+    result = pipeline.cluster(prepared, events.append, enough=lambda: len(events) > 8)
+    assert result.ending.name == "STOPPED" and list(result.fit.sizes) == [100] * 8

@@ -1,0 +1,75 @@
+"""Which columns are measurements, and why the others are left out."""
+
+import numpy as np
+import pytest
+
+from tests.helpers import csv_of, features, lines, numbers
+from wine_tui.errors import DataError
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("a,b/0,0.1/1,0.1/10,0.1", {"b": "constant"}),
+        ("store_id,paid/1001,1/2002,9/3003,1.2/4004,9.2", {"store_id": "identifier"}),
+        (
+            "zip,branch,paid/94110,007,1/10027,012,9/94110,007,1.2",
+            {"zip": "code", "branch": "code"},
+        ),
+        (
+            "userId,Phone No,v/5,5551234,1/9,5559876,7",
+            {"userId": "identifier", "Phone No": "identifier"},
+        ),
+        (
+            "InvoiceNo,account_number,Customer #,v/5363,104,73,1/5370,580,18,7",
+            dict.fromkeys(["InvoiceNo", "account_number", "Customer #"], "identifier"),
+        ),
+        (",v/0,5/1,3/2,9/3,4/4,1", {"c1": "identifier"}),
+        ("on,date,v/2024-01-05,20240105,1/2024-02-01,20240201,5", {"on": "date", "date": "date"}),
+        ("start time,v/09:30,1/17:05,5", {"start time": "date"}),
+        (
+            "name,gappy,v/x,1,1/y,,9/z,,4/w,5,2",
+            {"name": "text", "gappy": "more than a third empty"},
+        ),
+        ("acid,width,id,phone_calls,age/1,2,0.5,3,20/5,9,0.7,8,21/9,11,0.2,1,22", {}),
+        ("x,minutes,y/1,12,1/2,05,1/3,47,2/4,30,3/5,8,8/6,9,9", {}),
+    ],
+)
+def test_columns_that_are_no_measurements_are_left_out_with_the_reason(write, text, left_out):
+    assert features(write(lines(text)), scale="standard").left_out == left_out
+
+
+def test_values_outweigh_names():
+    rng = np.random.default_rng(0)
+    names = [
+        "revenue",
+        "sku_count",
+        "visits_mobile",
+        "amount_due",
+        "time_ns",
+        "sales_year_to_date",
+        "3SsnPorch",
+    ]
+    columns = {name: rng.integers(21_000, 59_000, 40) for name in names}
+    columns |= {"revenue": rng.integers(2e8, 9e8, 40), "time_ns": rng.integers(2e10, 9e10, 40)}
+    assert features(csv_of(**columns, age=np.arange(18, 58))).left_out == {}
+
+
+def test_numbers_with_letters_among_them_are_codes_and_cost_no_row():
+    items = [f"{85000 + n * 7}{'ABCL'[n % 4] if n % 5 == 0 else ''}" for n in range(60)]
+    found = features(csv_of(stock=items, price=np.arange(60) ** 2 / 7), missing="drop")
+    assert (found.left_out, found.rows) == ({"stock": "code"}, None)
+
+
+def test_a_late_leading_zero_still_makes_a_code(write):
+    rows = [f"{100 + row % 800},{row % 7}" for row in range(50_000)]
+    assert features(write("\n".join(["branch,v", *rows, "007,1"]))).left_out == {"branch": "code"}
+
+
+def test_columns_are_found_in_any_letter_case_by_place_and_by_pattern(write):
+    path = write(lines("Store_ID,paid,e1,e2,e*/1001,1,2,3,4/2002,9,8,7,6"))
+    assert numbers(path, columns=["PAID", "c1"]) == {"paid": [1, 9], "Store_ID": [1001, 2002]}
+    assert list(numbers(path, columns="e?")) == ["e1", "e2", "e*"]
+    assert list(numbers(path, exclude="e*")) == ["paid", "e1", "e2"]
+    with pytest.raises(DataError, match="no column 'payd'; the nearest is 'paid'"):
+        numbers(path, columns="payd")
