@@ -105,7 +105,7 @@ def fit_features(
     table: Table, selection: Selection, workers: Workers, *, like: FeatureSpace | None = None
 ) -> Features:
     """Fits a feature space to the table; with the columns and treatments of `like`, if given."""
-    chosen = _chosen_rows(table, selection)
+    chosen = chosen_rows(table, selection)
     if like is None:
         plan = make_plan(table, selection, chosen)
         least_present = len(plan.inputs) if selection.missing is Missing.DROP else 1
@@ -126,7 +126,7 @@ def place_in(space: FeatureSpace, table: Table, selection: Selection, workers: W
     """The table's rows in a space that is fitted already. There may be no points at all."""
     plan = _plan_of(space, table, selection)
     columns = read_inputs(table, space.inputs)
-    chosen = _chosen_rows(table, selection, may_be_none=True)
+    chosen = chosen_rows(table, selection, may_be_none=True)
     rows = _rows_to_cluster(table, columns, space.least_present, chosen)
     return _encoded(table, space, plan, columns, rows, workers=workers)
 
@@ -164,9 +164,7 @@ def _plan_of(space: FeatureSpace, table: Table, selection: Selection) -> Plan:
     return Plan(space.scale, space.inputs, left_out, label)
 
 
-def _chosen_rows(
-    table: Table, selection: Selection, *, may_be_none: bool = False
-) -> Indices | None:
+def chosen_rows(table: Table, selection: Selection, *, may_be_none: bool = False) -> Indices | None:
     if not selection.where:
         return None
     chosen = rows_where(table, selection.where).copy()
