@@ -8,6 +8,7 @@ import asyncio
 import io
 import os
 import re
+import shlex
 import shutil
 import tempfile
 from contextlib import chdir
@@ -17,7 +18,7 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
-from wine_tui.model import options as arguments
+from wine_tui.model.command import parse
 from wine_tui.ui.app import WineApp
 
 FOLDER = Path(__file__).resolve().parent
@@ -48,8 +49,8 @@ def one_glyph_a_cell(text: re.Match[str]) -> str:
 
 async def pictures(command: str, *stages: str, size=(80, 24), theme=None) -> list[Image.Image]:
     """One picture after each stage's keys."""
-    settings, options = arguments.parse(command.split())
-    app = WineApp(settings, options.ascii, pace=0)
+    settings, options = parse(shlex.split(command))
+    app = WineApp(settings, ascii_only=options.ascii, pace=0)
     taken = []
     async with app.run_test(size=size, notifications=True) as pilot:
         app.theme = theme or app.theme

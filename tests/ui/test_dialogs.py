@@ -1,13 +1,18 @@
 """The views and dialogs."""
 
+import asyncio
 import json
 import os
+import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.driving import started
+from wine_tui.table.records import Records
+from wine_tui.ui.state import paths
+from wine_tui.ui.state.save_choice import SaveChoice
 
 
 @pytest.fixture
@@ -25,77 +30,98 @@ def shops(write):
 
 
 async def test_describing(shops):
-    async with started(f"{shops} --label region") as user:
-        screen = await user.press("d", "down")
-        assert user.table("described")[1][:3] == ["● 2", "30", "33.7%"]
-        for words in ("high basket", "coast 100%", "Most typical", "· shop "):
+    async with started(f"{shops} --label region -k 3") as user:
+        screen = await user.press("d")
+        assert [row[1:3] for row in user.table("described")] == [["30", "33.3%"]] * 3
+        for words in ("Rule", "catches", "solid", "shop ", "This cluster", "100%", "runs from"):
             assert words in screen
         await user.press("tab")
-        assert user.table("described")[1][:3] == ["basket", "▼ -0.7", "▲ +1.4"]
-        assert "Adjusted Rand index 1.000" in await user.press("tab")
-        assert user.table("described")[0] == ["● 1", "·", "30", "·"]
+        assert [row[0] for row in user.table("described")] == ["area", "basket"]
+        assert "Adjusted Rand index" in await user.press("tab")
+        assert "30 100%" in user.table("described")[0]
 
 
-async def test_the_demos_label_is_the_ball():
-    async with started() as user:
-        assert "ball 1" in await user.press("d", "tab", "tab")
+async def test_a_cluster_is_named_in_describe_and_its_name_stays_text(shops):
+    async with started(f"{shops} -k 3") as user:
+        await user.press("d", "down", "enter")
+        assert "Cluster 2 [b]Big" in await user.type("[b]Big")
+        await user.press("escape")
+        assert user.run.result.settings.names == ("", "[b]Big")
+
+
+async def test_an_unusual_row_opens_whole_with_its_long_text_wrapped(write):
+    story = " ".join(f"word{n}" for n in range(200))
+    rows = [f"note {n},{n % 2 * 50 + n % 7},{n % 5}.5" for n in range(60)]
+    write("\n".join(["note,a,b", *rows, f"[red]{story} the end,900,2"]))
+    async with started("data.csv -k 2") as user:
+        assert "a 900" in await user.press("d", "shift+tab")
+        screen = await user.press("enter")
+        assert "Row 61" in screen and "[red]word0" in screen and "Unusually far" in screen
+        assert len(user.table("distances")) == 2 and "the end" not in screen
+        assert "the end" in await user.press("end")
 
 
 async def test_switching_columns_scaling_and_label(shops):
     async with started(f"{shops} -k 2") as user:
         await user.press("c")
-        assert user.table("columns")[0] == ["[ ]", "name", "text", "", "0", "text"]
-        assert "holds no numbers" in await user.press("space")
+        assert user.table("columns")[0][:5] == ["[ ]", "name", "text", "left out", "text"]
         assert "at least one" in await user.press("a", "enter")
-        await user.press("a", "down", "b", "down", "down", "space", "s", "m", "enter")
-        assert user.run.settings.command() == (
-            "wine-tui shops.csv -k 2 --seed 0 --columns area --label region "
-            "--scale none --missing mean"
-        )
-        assert "90 rows × 1 · unscaled" in user.screen()
+        await user.press("down", "b", "down", "space", "plus", "s", "m")
+        assert user.table("columns")[2][:4] == ["[x]", "area", "number", "number ×2"]
+        await user.press("enter")
+        assert set(user.run.result.command.split(" --")[1:]) == {
+            "seed 0", "columns area", "label region", "scale none", "missing drop", "weight area=2"
+        }  # fmt: skip
+        assert "1 row with missing values: 2" in await user.press("c")
 
 
 async def test_opening_completes_paths_survives_failure_and_returns_to_the_demo(shops, write):
     write("only\nwords\n", "words.csv")
-    async with started() as user:
+    async with started(f"{shops} -k 2") as user:
         await user.press("o")
-        assert "cannot read nothing.csv" in await user.type("nothing.csv")
-        await user.type("sh", then="tab")
-        assert "shops.csv · 89" in await user.press("enter")
-        await user.press("o")
-        screen = await user.type("words.csv")
-        assert "no numeric column" in screen and "shops.csv · 89" in screen
-        assert "seed 1" in await user.press("r")
-        await user.press("o")
-        assert "K=5" in await user.type("shops.csv -k 5")
-        await user.press("o")
-        await user.type("words.csv")
-        assert "unscaled · K=5" in await user.press("c", "s", "enter")
-        assert "demo · 8,000" in await user.press("o", "enter")
+        assert "cannot read no.csv" in await user.type("no.csv")
+        await user.type("w", then="tab")
+        screen = await user.press("enter")
+        assert "only one row" in screen and "shops.csv · 90" in screen
+        assert "demo" in await user.press("o", "enter")
+
+
+def test_open_takes_several_files_patterns_folders_and_options(write):
+    os.mkdir("my data")
+    for name in ("a1.csv", "a2.csv", "my data/it's.csv"):
+        write("x\n1\n", name)
+    for typed in ("a1.csv a2.csv", "a*.csv --exclude 'a*'"):
+        assert paths.settings_to_open(typed).source.paths == ("a1.csv", "a2.csv")
+    assert paths.settings_to_open("a1.csv --exclude a*").selection.exclude == ("a*",)
+    assert paths.settings_to_open("my data/it's.csv").source.paths == ("my data/it's.csv",)
+    assert paths.settings_to_open("'my data' -k 4").k == 4
+    assert paths.completed("my data/i") == "my data/it's.csv"
+    assert paths.completed("a1.csv a2") == "a1.csv a2.csv"
 
 
 async def test_a_bad_first_file_ends_the_app_with_its_cause(write):
     async with started(write("only\nwords\n")) as user:
-        assert user.app.return_code == 1 and "no numeric column" in user.app.failure
+        assert user.app.return_code == 1 and "only one row" in user.app.failure
 
 
-async def test_loading_can_be_cancelled():
+async def test_loading_can_be_cancelled(shops):
     os.mkfifo("pipe")
     writer = os.open("pipe", os.O_RDWR)
-    async with started() as user:
+    async with started(f"{shops} -k 2") as user:
         await user.pilot.press("o", *"pipe", "enter")
         await user.settle(but=["prepare"])
         screen = await user.press("escape")
-        assert "Cancelled" in screen and "demo · 8,000" in screen
+        assert "Cancelled" in screen and "shops.csv · 90" in screen
     os.close(writer)
 
 
 async def test_saving(shops, command):
-    async with started(shops) as user:
+    async with started(f"{shops} -k 3") as user:
         assert "wine-tui shops.csv -k 3 --seed 0" in await user.press("s")
         assert "is the input" in await user.type("shops.csv")
         assert "Saved out.csv" in await user.type("out.csv")
         await user.press("s", "down", "enter", "s", "up", "enter")
+        await user.press("s", "down", "down", "tab", "enter", "s", "up", "up", "enter")
         await user.press("s", "down")
         assert "out.csv exists" in await user.type("out.csv")
         await user.press("n")
@@ -103,7 +129,40 @@ async def test_saving(shops, command):
         await user.press("enter", "y")
     assert rows == command(shops, "-k", 3, "-o", "-")[1]
     assert Path("out.csv").read_text() == Path("shops-centroids.csv").read_text() != rows
-    assert json.loads(Path("shops-result.json").read_text())["sizes"] == [30, 30, 29]
+    assert json.loads(Path("shops-result.json").read_text())["sizes"] == [30, 30, 30]
+    assert Path("shops-distances.tsv").read_text().split("\n")[0].endswith("distance\tunusual")
+    assert "3 clusters in shops.csv" in Path("shops-report.html").read_text()
+
+
+def test_a_typed_name_stays_and_its_ending_follows_the_choice():
+    choice = SaveChoice("shops")
+    assert choice.in_next_format(2, "mine.csv") == "mine.xlsx"
+    assert choice.move(1, "mine.xlsx") == "mine.xlsx"
+    assert choice.move(2, "mine.xlsx") == "mine.html"
+    assert SaveChoice("shops").target("page.html").kind == "report"
+
+
+async def test_a_cancelled_save_leaves_no_file(shops, monkeypatch):
+    begun, cancelled = threading.Event(), threading.Event()
+    slices = Records.slices
+
+    def slowly(records, *arguments):
+        for part in slices(records, *arguments):
+            yield part
+            begun.set()
+            cancelled.wait(60)
+            yield part
+
+    monkeypatch.setattr(Records, "slices", slowly)
+    async with started(f"{shops} -k 3") as user:
+        await user.press("s", "enter", but=["save"])
+        await asyncio.to_thread(begun.wait, 60)
+        assert len(os.listdir()) == 2
+        await user.press("escape", but=["save"])
+        cancelled.set()
+        await user.settle()
+        assert "nothing was written" in user.screen()
+    assert os.listdir() == [shops]
 
 
 async def test_rows_are_not_saved_from_a_file_that_has_changed(shops, write):

@@ -3,11 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from wine_tui.features.selection import Input, Scale
+from wine_tui.features.selection import Input, Scale, Treatment
 from wine_tui.report import sentences
 from wine_tui.table.roles import Role
 
 LEFT_OUT = "left out"
+USUAL_REASONS = {
+    Treatment.NUMBER: "a measurement",
+    Treatment.CATEGORY: "counts as one column",
+    Treatment.DATE: "counted in days",
+    Treatment.VECTOR: "an embedding",
+}
 
 
 class Use(NamedTuple):
@@ -24,7 +30,7 @@ def uses(inputs: Sequence[Input], left_out: Mapping[str, str], scale: Scale) -> 
         each.name: Use(
             sentences.treatment(each, scale),
             "" if each.weight == 1 else f"×{each.weight:g}",
-            each.reason,
+            each.reason or USUAL_REASONS.get(each.treatment, ""),
         )
         for each in inputs
     }

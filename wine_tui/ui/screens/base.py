@@ -1,5 +1,6 @@
 """What the views and dialogs have in common."""
 
+from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -8,7 +9,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from wine_tui.errors import DataError, UsageError
+from wine_tui.errors import DataError, UsageError, explain
+from wine_tui.progress import Progress
+from wine_tui.ui.state.jobs import JobQueue
 from wine_tui.ui.widgets.bars import KeyBar
 from wine_tui.wording import visible
 
@@ -29,6 +32,24 @@ class Closable(ModalScreen[Answer | None]):
     def answer(self, answer: Answer | None) -> None:
         if self.app.screen is self:  # a second key may already be on its way
             self.dismiss(answer)
+
+
+class View(Closable[Answer]):
+    """It fills the screen, and leaves whatever reads all rows to a thread."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs = JobQueue()
+
+    async def attempt(self, work: Callable[[Progress], object]) -> bool:
+        """Runs after any earlier work. A failure is shown, since the result is still good."""
+        try:
+            await self.jobs.start(lambda job: work(job.progress)).result()
+        except Exception as error:
+            self.app.clear_notifications()
+            self.notify(visible(explain(error)), severity="error", markup=False)
+            return False
+        return True
 
 
 class Question(Closable[Answer]):

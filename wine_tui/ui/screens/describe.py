@@ -1,32 +1,128 @@
-"""The view that describes the clusters."""
+"""The view that describes the clusters, on four pages."""
+
+from functools import partial
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from wine_tui.model.result import Result
 from wine_tui.ui.look import Look
-from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.state.jobs import JobQueue
-from wine_tui.ui.tables.description import clusters_table
+from wine_tui.ui.screens.base import Question, View
+from wine_tui.ui.screens.row import RowDetails
+from wine_tui.ui.tables.description import Description, Page
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
+from wine_tui.ui.widgets.pager import Pager
+
+PAGE_KEYS = {
+    Page.CLUSTERS: [("↑↓", "Cluster"), ("space", "More"), ("Enter", "Name")],
+    Page.UNUSUAL: [("↑↓", "Row"), ("Enter", "Whole row")],
+}
+LEAST_DETAILS = 18
+"""The lines that the bars, the borders and the details keep, however many clusters there are."""
 
 
-class Describe(Closable[tuple[str, ...]]):
+class Describe(View[tuple[str, ...]]):
     """Answers with all the clusters' names, if the user has changed any."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab,d", "next_page(1)"),
+        Binding("shift+tab", "next_page(-1)"),
+        Binding("space", "more"),
+        Binding("enter", "choose"),
+    ]
 
     def __init__(self, result: Result, look: Look) -> None:
         super().__init__()
         self._result, self._look = result, look
-        self._grid = Grid("described", by_row=True)
+        self._description = Description(result, look)
+        self._names_before = tuple(self._description.names)
+        self._page = Page.CLUSTERS
+        self._rows = dict.fromkeys(Page, 0)
+        """Where the cursor is on each page."""
+        self._tabs, self._note, self._keys = Bar(classes="title"), Bar(classes="note"), KeyBar([])
+        self._grid = Grid("described", by_row=True, moved=self._cursor_moved)
+        self._details = Pager("details")
 
     def compose(self) -> ComposeResult:
-        yield Bar("Describe", classes="title")
-        yield self._grid
-        yield KeyBar([("↑↓←→", "Move"), ("Esc", "Close"), ("q", "Quit")])
+        yield from (self._tabs, self._grid, self._details, self._note, self._keys)
 
     def on_mount(self) -> None:
-        self.run_worker(self._describe())
+        self._show()
+        self.run_worker(self._describe)  # type: ignore[arg-type]
+
+    def on_resize(self) -> None:
+        self._share_out_lines()
+
+    def action_next_page(self, by: int) -> None:
+        pages = list(Page)
+        self._page = pages[(pages.index(self._page) + by) % len(pages)]
+        self._grid.window.column = 0
+        self._show()
+
+    def action_more(self) -> None:
+        self._details.turn_page()
+
+    def action_choose(self) -> None:
+        place, description = self._rows[self._page], self._description
+        if self._page is Page.CLUSTERS:
+            dialog = AskName(place, description.names[place])
+            self.app.push_screen(dialog, partial(self._rename, place))
+        elif self._page is Page.UNUSUAL and (point := description.unusual_point(place)) is not None:
+            result = self._result.renamed(tuple(description.names))
+            self.app.push_screen(RowDetails(result, point, self._look))
+
+    def action_close(self) -> None:
+        names = list(self._description.names)
+        if tuple(names) == self._names_before:
+            self.answer(None)
+            return
+        while names and not names[-1]:
+            names.pop()
+        self.answer(tuple(names))
 
     async def _describe(self) -> None:
-        job = JobQueue().start(lambda _: clusters_table(self._result, self._look))
-        self._grid.show(await job.result(), 0)
+        for step in self._description.steps:
+            if not await self.attempt(step):
+                return
+            self._show()
+
+    def _rename(self, cluster: int, name: str | None) -> None:
+        if name is not None:
+            self._description.names[cluster] = name
+            self._show()
+
+    def _cursor_moved(self, row: int) -> None:
+        self._rows[self._page] = row
+        self._show_details()
+
+    def _show(self) -> None:
+        tabs = ((f" {page} ", "reverse" if page is self._page else "not bold") for page in Page)
+        self._tabs.show("Describe  ", *tabs)
+        keys = PAGE_KEYS.get(self._page, [("↑↓←→", "Move")])
+        self._keys.show([("Tab", "Next page"), *keys, ("Esc", "Close"), ("q", "Quit")])
+        data, note = self._description.page(self._page)
+        self._share_out_lines()
+        self._note.show(note)
+        self._grid.show(data, self._rows[self._page])
+        self._show_details()
+
+    def _show_details(self) -> None:
+        if self._page is Page.CLUSTERS:
+            self._details.show(*self._description.details(self._rows[Page.CLUSTERS]))
+
+    def _share_out_lines(self) -> None:
+        height = self.app.size.height
+        rows = min(self._result.k, max(min(height - LEAST_DETAILS, height // 3), 2))
+        self._details.display = self._page is Page.CLUSTERS
+        self._grid.styles.height = rows + 3 if self._page is Page.CLUSTERS else "1fr"
+
+
+class AskName(Question[str]):
+    def __init__(self, cluster: int, name: str) -> None:
+        super().__init__("such as Regulars; nothing for no name", name)
+        self.HEADING = f"Name of cluster {cluster + 1}"
+
+    def understand(self, text: str) -> str:
+        return text

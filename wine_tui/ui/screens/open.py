@@ -1,4 +1,4 @@
-"""The dialog that opens a file."""
+"""The dialog that opens files, a folder or a demo."""
 
 from typing import ClassVar
 
@@ -22,7 +22,7 @@ class Open(Question[Settings]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete")]
 
     def __init__(self) -> None:
-        super().__init__("a path and any options; nothing for the demo")
+        super().__init__("files or a folder, and any options; nothing for the demo")
         self._matches = Static(id="matches", markup=False)
         self._queue = JobQueue()
 
@@ -38,7 +38,7 @@ class Open(Question[Settings]):
 
     async def action_complete(self) -> None:
         typed = self.line.value
-        self.line.value = paths.completed(typed, await self._completions(typed))
+        self.line.value = await self._queue.start(lambda _: paths.completed(typed)).result()
         self.line.action_end()
 
     def understand(self, text: str) -> Settings:
@@ -47,7 +47,6 @@ class Open(Question[Settings]):
         return settings
 
     async def _list(self) -> None:
-        self._matches.update(visible(some(await self._completions(self.line.value), LISTED)))
-
-    async def _completions(self, typed: str) -> list[str]:
-        return await self._queue.start(lambda _: paths.completions(typed)).result()
+        typed = self.line.value
+        _, names = await self._queue.start(lambda _: paths.completions(typed)).result()
+        self._matches.update(visible(some(names, LISTED)))

@@ -1,6 +1,5 @@
-"""The dialog that saves the rows, the centroids or the result."""
+"""The dialog that saves the rows, the centroids, the report or the result."""
 
-import os
 from dataclasses import replace
 from typing import ClassVar
 
@@ -10,68 +9,58 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from wine_tui.errors import UsageError
 from wine_tui.files.writers.destination import AlreadyExists
 from wine_tui.model.result import Ending, Result
-from wine_tui.report.targets import Kind, Target
+from wine_tui.report.targets import Target
 from wine_tui.ui.screens.base import Closable, Question
-from wine_tui.ui.state.paths import suggested_name
+from wine_tui.ui.state.save_choice import CHOICES, SaveChoice
 from wine_tui.ui.widgets.bars import KeyBar
-from wine_tui.wording import visible
+from wine_tui.wording import shortened, visible
 
-CHOICES = {
-    Kind.ROWS: "Rows       each with its cluster: .csv .tsv .parquet .npy",
-    Kind.CENTROIDS: "Centroids  in the file's units, with sizes: the same",
-    Kind.REPORT: "Report     one page to hand on: .html",
-    Kind.RESULT: "Result     for --apply on other rows: .json",
-}
+LONGEST_COMMAND = 250
 
 
 class Save(Question[Target]):
     HEADING = "Save"
-    KEYS: ClassVar = [("↑↓", "What to save"), ("Enter", "Save"), ("Esc", "Cancel")]
+    KEYS: ClassVar = [
+        ("↑↓", "What to save"),
+        ("Tab", "Format"),
+        ("Enter", "Save"),
+        ("Esc", "Cancel"),
+    ]
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,tab", "next_kind(1)"),
-        Binding("up,shift+tab", "next_kind(-1)"),
+        Binding("down", "next_choice(1)"),
+        Binding("up", "next_choice(-1)"),
+        Binding("tab", "next_format(1)"),
+        Binding("shift+tab", "next_format(-1)"),
     ]
 
     def __init__(self, result: Result) -> None:
-        super().__init__(value=suggested_name(result.settings.source, Kind.ROWS))
-        self._result, self._kind = result, Kind.ROWS
-        self._choices = Static(id="choices")
+        self._result, self._choice = result, SaveChoice(result.settings.source.stem)
+        super().__init__(value=self._choice.suggested_name)
+        self._choices, self._formats = Static(id="choices"), Static(id="formats")
 
     def contents(self) -> ComposeResult:
-        yield self._choices
-        yield self.line
-        lead = (
-            "To run it again, to its end:"
-            if self._result.ending is Ending.STOPPED
-            else "To repeat this result:"
-        )
-        yield Static(Content.assemble((lead, "dim"), "\n", self._result.command), id="command")
+        stopped = self._result.ending is Ending.STOPPED
+        lead = "To run it again, to its end:" if stopped else "To repeat this result:"
+        command = shortened(self._result.command, LONGEST_COMMAND)
+        yield from (self._choices, self.line, self._formats)
+        yield Static(Content.assemble((lead, "dim"), "\n", command), id="command")
 
     def on_mount(self) -> None:
-        self.action_next_kind(0)
+        self._show()
 
-    def action_next_kind(self, by: int) -> None:
-        source, kinds = self._result.settings.source, list(Kind)
-        untouched = self.line.value == suggested_name(source, self._kind)
-        self._kind = kinds[(kinds.index(self._kind) + by) % len(kinds)]
-        if untouched:
-            self.line.value = suggested_name(source, self._kind)
-            self.line.action_end()
-        lines = (
-            Content.styled(f"▶ {text}", "bold")
-            if kind is self._kind
-            else Content.styled(f"  {text}", "dim")
-            for kind, text in CHOICES.items()
-        )
-        self._choices.update(Content("\n").join(lines))
+    def on_input_changed(self) -> None:
+        self._show()
+
+    def action_next_choice(self, by: int) -> None:
+        self._rename(self._choice.move(by, self.line.value))
+
+    def action_next_format(self, by: int) -> None:
+        self._rename(self._choice.in_next_format(by, self.line.value))
 
     def understand(self, text: str) -> Target | None:
-        if text in ("", "-"):
-            raise UsageError("Type a file name.")
-        target = Target(self._kind, os.path.expanduser(text))
+        target = self._choice.target(text)
         try:
             target.check(*self._result.settings.source.paths)
         except AlreadyExists:
@@ -79,6 +68,26 @@ class Save(Question[Target]):
             self.app.push_screen(Replace(text), lambda yes: self.answer(forced) if yes else None)
             return None
         return target
+
+    def _rename(self, name: str) -> None:
+        self.line.value = name
+        self.line.action_end()
+        self._show()
+
+    def _show(self) -> None:
+        chosen, name = self._choice.chosen_for(self.line.value), self.line.value.strip().lower()
+        lines = (
+            Content.styled(f"▶ {each.text}", "bold")
+            if each is chosen
+            else Content.styled(f"  {each.text}", "dim")
+            for each in CHOICES
+        )
+        self._choices.update(Content("\n").join(lines))
+        formats = (
+            Content.styled(each, "bold $text-accent" if name.endswith(each) else "dim")
+            for each in chosen.formats
+        )
+        self._formats.update(Content("  ").join(formats))
 
 
 class Replace(Closable[bool]):

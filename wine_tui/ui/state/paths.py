@@ -1,30 +1,59 @@
 """Paths as people type them into a dialog."""
 
+import glob
 import os
 import shlex
+from dataclasses import replace
 
-from wine_tui.demos import Demo
 from wine_tui.errors import UsageError
 from wine_tui.files.source import Source
 from wine_tui.model.command import parse
 from wine_tui.model.settings import Settings
-from wine_tui.report.targets import Kind
-
-ENDINGS = {
-    Kind.ROWS: "-clusters.csv",
-    Kind.CENTROIDS: "-centroids.csv",
-    Kind.REPORT: "-report.html",
-    Kind.RESULT: "-result.json",
-}
 
 
-def completions(typed: str) -> list[str]:
-    """Ways to finish the last part of the path. Hidden files only once their dot is typed."""
-    folder, start = os.path.split(typed)
+def completions(typed: str) -> tuple[str, list[str]]:
+    """What stays of the text, and the names that can follow it.
+
+    The text is one path, which may hold spaces; or else its last word is.
+    """
+    for path in (typed, typed.rpartition(" ")[2]):
+        if names := _names_starting(path):
+            return typed.removesuffix(os.path.basename(path)), names
+    return typed, []
+
+
+def completed(typed: str) -> str:
+    start, names = completions(typed)
+    return start + os.path.commonprefix(names)  # noqa: RUF071 - letter by letter, as in a shell
+
+
+def settings_to_open(typed: str) -> Settings:
+    """Files, folders or patterns, which may be followed by options; or nothing, for the demo."""
+    if os.path.exists(whole := os.path.expanduser(typed)):
+        return Settings(source=Source(paths=(whole,)))
+    try:
+        escaped = typed.replace("\\", "\\\\") if os.sep == "\\" else typed
+        words = [os.path.expanduser(word) for word in shlex.split(escaped)]
+    except ValueError as error:
+        raise UsageError(f"{error}. Put quotes around a name with ' or a space in it.") from error
+    if {"-h", "--help", "--version", "-"} & set(words):
+        raise UsageError("That works only on the command line.")
+    settings, outputs = parse(words)
+    if outputs.skip_the_app:
+        raise UsageError("Output options work only on the command line; s saves.")
+    if not isinstance(settings.source, Source):
+        return settings
+    paths = tuple(path for word in settings.source.paths for path in _matching(word))
+    return replace(settings, source=replace(settings.source, paths=paths))
+
+
+def _names_starting(path: str) -> list[str]:
+    """Hidden files only once their dot is typed."""
+    folder, start = os.path.split(path)
     try:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
             found = [
-                each.name + os.sep * each.is_dir()
+                each.name + (os.sep if each.is_dir() else "")
                 for each in entries
                 if each.name.startswith(start)
             ]
@@ -33,27 +62,6 @@ def completions(typed: str) -> list[str]:
     return sorted(name for name in found if start or not name.startswith("."))
 
 
-def completed(typed: str, names: list[str]) -> str:
-    shared = os.path.commonprefix(names)  # noqa: RUF071 - letter by letter, as a shell completes
-    return os.path.join(os.path.dirname(typed), shared) if names else typed
-
-
-def settings_to_open(typed: str) -> Settings:
-    """A path, which may be followed by options; or nothing, for the demo."""
-    path = os.path.expanduser(typed)
-    if os.path.exists(path) or (typed and " -" not in f" {typed}" and typed[0] not in "'\""):
-        return Settings(source=Source(paths=(path,)))
-    try:
-        words = [os.path.expanduser(word) for word in shlex.split(typed)]
-    except ValueError as error:
-        raise UsageError(str(error)) from error
-    if {"-h", "--help", "--version", "-"} & set(words):
-        raise UsageError("That works only on the command line.")
-    settings, options = parse(words)
-    if options.skip_the_app:
-        raise UsageError("Output options work only on the command line; s saves.")
-    return settings
-
-
-def suggested_name(source: Source | Demo, kind: Kind) -> str:
-    return source.stem + ENDINGS[kind]
+def _matching(word: str) -> list[str]:
+    """As a shell would expand it."""
+    return [word] if os.path.exists(word) else sorted(glob.glob(word)) or [word]

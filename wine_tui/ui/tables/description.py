@@ -1,19 +1,230 @@
-"""What describes a result. It reads all rows, so a worker makes it."""
+"""The pages that describe a result."""
 
+from collections.abc import Callable
+from enum import StrEnum
+
+import numpy as np
+from rich.cells import cell_len
+from rich.text import Text
+
+from wine_tui.analysis.profiles import NumberProfile, Profile
+from wine_tui.arrays import Indices, Matrix
 from wine_tui.model.result import Result
+from wine_tui.progress import Progress
+from wine_tui.report import sentences
+from wine_tui.report.comparisons import compare
 from wine_tui.ui.look import Look
-from wine_tui.ui.tables import fields
-from wine_tui.ui.tables.fields import TableData, listed
-from wine_tui.wording import visible
+from wine_tui.ui.tables.fields import EMPTY, WIDEST_TEXT, Field, TableData, listed
+from wine_tui.ui.tables.lines import Line
+from wine_tui.ui.tables.profile import ProfileLines
+from wine_tui.wording import amount, counted, fixed, shortened, visible
+
+WORKING = "Describing…"
+UNUSUAL_ROWS = 100
+NOTABLE = 0.5
+"""Standard deviations from the mean, for the heat map to draw an arrow."""
+LONGEST_NAME = 20
 
 
-def clusters_table(result: Result, look: Look) -> TableData:
-    phrases = [visible(each) for each in result.clusters.phrases]
-    return TableData.of(
-        result.k,
-        [
-            fields.badges("No", result.fit.ids, look, lambda places: places),
-            listed("Rows", [f"{size:,}" for size in result.fit.sizes]),
-            listed("What sets it apart", phrases, left=True),
-        ],
-    )
+class Page(StrEnum):
+    CLUSTERS = "Clusters"
+    HEAT_MAP = "Heat map"
+    LABELS = "Labels"
+    UNUSUAL = "Unusual rows"
+
+
+class Description:
+    """A worker calls each of `steps`, which read all rows. The pages show what is known so far."""
+
+    def __init__(self, result: Result, look: Look) -> None:
+        self._clusters, self._look = result.clusters, look
+        self.names = [result.settings.name_of(cluster) for cluster in range(result.k)]
+        self._phrases = [""] * result.k
+        self._label_range = ""
+        self._has_profiles = False
+        self._reliabilities = ["…"] * result.k
+        self._figures: list[Field] = []
+        self._heat: tuple[list[str], Matrix] | None = None
+        self._labels: tuple[str, list[Field]] | None = None
+        self._unusual: tuple[int, Indices, list[Field]] | None = None
+
+    @property
+    def steps(self) -> list[Callable[[Progress], None]]:
+        """What the first page needs comes first."""
+        return [self._find_phrases, self._find_profiles, self._find_pages, self._find_figures]
+
+    def page(self, page: Page) -> tuple[TableData, str]:
+        """Its table, and a line to go under it."""
+        return {
+            Page.CLUSTERS: self._overview,
+            Page.HEAT_MAP: self._heat_map,
+            Page.LABELS: self._against_labels,
+            Page.UNUSUAL: self._unusual_rows,
+        }[page]()
+
+    def details(self, cluster: int) -> tuple[str, Callable[[int], list[Line]]]:
+        """A title, and the lines for a width."""
+        title = visible(f"{cluster + 1} {self.names[cluster]}".rstrip())
+        if self._phrases[cluster]:
+            title += f" · {self._phrases[cluster]}"
+        if not self._has_profiles:
+            return f"Cluster {title}", lambda _: [Text(WORKING, "dim")]
+        return f"Cluster {title}", ProfileLines(
+            clusters=self._clusters,
+            cluster=cluster,
+            look=self._look,
+            reliability=self._reliabilities[cluster],
+        )
+
+    def _find_phrases(self, _: Progress) -> None:
+        self._phrases = [visible(shortened(each, 300)) for each in self._clusters.phrases]
+        self._label_range = visible(sentences.label_range(self._clusters))
+
+    def _find_profiles(self, progress: Progress) -> None:
+        clusters = self._clusters
+        for profile in clusters.profiles(0):
+            progress(WORKING)
+            compare(profile, 0)
+        for fact in ("rules", "words", "typical", "name_column"):
+            progress(WORKING)
+            getattr(clusters, fact)  # it is cached from now on
+        self._has_profiles = True
+
+    def _find_pages(self, progress: Progress) -> None:
+        clusters = self._clusters
+        profiles = clusters.clustered_profiles + clusters.other_profiles
+        z_scores = np.zeros((len(profiles), clusters.k))
+        for place, profile in enumerate(profiles):
+            progress(WORKING)
+            z_scores[place] = profile.z_scores
+        self._heat = [visible(_heat_name(each)) for each in profiles], z_scores
+        self._labels = sentences.agreement(clusters), self._label_fields()
+        progress(WORKING)
+        points = clusters.most_unusual(UNUSUAL_ROWS)
+        names = [visible(name) for name in sentences.row_names(clusters, points, 200)]
+        oddities = [visible(sentences.oddity(clusters, point)) for point in points.tolist()]
+        distances = [amount(each, 3) for each in clusters.distances.remoteness[points].tolist()]
+        fields = [listed("Distance", distances), listed("Row", names, left=True)]
+        if any(oddities):
+            fields.insert(1, listed("What stands out", oddities, left=True))
+        self._unusual = int(np.count_nonzero(clusters.unusual)), points, fields
+
+    def _find_figures(self, progress: Progress) -> None:
+        clusters = self._clusters
+        figures = [listed("Spread", [amount(each, 3) for each in clusters.spreads.tolist()])]
+        if clusters.k > 1:
+            figures.append(listed("Silh.", [fixed(each, 2) for each in clusters.silhouettes]))
+            figures.append(listed("Near", [self._badge(each) for each in clusters.neighbours]))
+            progress(WORKING)
+            words = [sentences.reliability(each) for each in clusters.reliabilities]
+            figures.insert(0, listed("Comes back", words))
+            self._reliabilities = [f"{each}, on random halves of the rows" for each in words]
+        self._figures = figures
+
+    def _overview(self) -> tuple[TableData, str]:
+        sizes = self._clusters.fit.sizes
+        fields = [
+            self._titles("No", np.arange(len(sizes))),
+            listed("Rows", [f"{size:,}" for size in sizes.tolist()]),
+            listed("Share", [f"{share:.1%}" for share in (sizes / sizes.sum()).tolist()]),
+            listed("What sets it apart", self._phrases, left=True),
+            *self._figures,
+        ]
+        note = self._label_range or "The columns in which the cluster differs most come first."
+        return TableData.of(len(sizes), fields), note if self._figures else WORKING
+
+    def _heat_map(self) -> tuple[TableData, str]:
+        if self._heat is None:
+            return EMPTY, WORKING
+        names, z_scores = self._heat
+        if not names:
+            return EMPTY, "There are no numbers or categories to compare."
+
+        def field(column: int) -> Field:
+            if column == 0:
+                width = min(max(map(cell_len, names)), WIDEST_TEXT + 8)
+                return Field("Column", width, lambda at: [names[each] for each in at], left=True)
+            values = z_scores[:, column - 1]
+            heading = self._title(column - 1, longest=10)
+            return Field(heading, 6, lambda at: [self._heat_cell(each) for each in values[at]])
+
+        note = "Standard deviations above (▲) or below (▼) the mean of all rows."
+        return TableData(len(names), self._clusters.k + 1, field), note
+
+    def _heat_cell(self, z_score: float) -> Text:
+        arrow = " " if abs(z_score) < NOTABLE else "▲" if z_score > 0 else "▼"
+        figure = f"{z_score:+z.1f}" if abs(z_score) < 9.95 else f"{z_score:+.0f}"
+        return Text.assemble((f"{arrow}{figure:>5}", self._look.heat(z_score)))
+
+    def _against_labels(self) -> tuple[TableData, str]:
+        if self._clusters.features.label is None:
+            return EMPTY, "No label column. Choose one with c, or start with --label."
+        if self._labels is None:
+            return EMPTY, WORKING
+        agreement, fields = self._labels
+        k = self._clusters.k
+        data = TableData.of(k, [self._titles("Cluster", np.arange(k)), *fields])
+        return data, agreement or self._label_range
+
+    def _label_fields(self) -> list[Field]:
+        profile, agreement = self._clusters.label_profile, self._clusters.agreement
+        if isinstance(profile, NumberProfile):
+            figures = {"mean": profile.means, "median": profile.medians}
+            return [
+                listed(visible(f"{name} {profile.column.name}"), [*map(profile.column.show, each)])
+                for name, each in figures.items()
+            ]
+        if agreement is None:
+            return []
+        totals = np.maximum(agreement.counts.sum(axis=1), 1)
+
+        def field(name: str, counts: Indices) -> Field:
+            def cells(places: Indices) -> list[Text]:
+                return [self._count_cell(int(counts[at]), int(totals[at])) for at in places]
+
+            return Field(visible(name), len(f"{counts.max():,} 100%"), cells)
+
+        return [field(*each) for each in zip(agreement.names, agreement.counts.T, strict=True)]
+
+    def _count_cell(self, count: int, total: int) -> Text:
+        if not count:
+            return Text.assemble(("·", self._look.faint))
+        share = count / total
+        return Text.assemble(
+            (f"{count:,}", "dim"), (f"{share:5.0%}", "bold" if share > 0.5 else "")
+        )
+
+    def _unusual_rows(self) -> tuple[TableData, str]:
+        if self._unusual is None:
+            return EMPTY, WORKING
+        count, points, fields = self._unusual
+        if not count:
+            return EMPTY, "No row lies unusually far from the others."
+        titles = self._titles("Cluster", self._clusters.fit.labels[points])
+        note = f"Unusually far from the others: {counted(count, 'row')}, the farthest first."
+        return TableData.of(len(points), [titles, *fields]), note
+
+    def unusual_point(self, place: int) -> int | None:
+        """The point in that line of the page of unusual rows."""
+        points = self._unusual[1] if self._unusual else np.empty(0, np.intp)
+        return int(points[place]) if place < len(points) else None
+
+    def _badge(self, cluster: int) -> Text:
+        return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster))
+
+    def _title(self, cluster: int, longest: int = LONGEST_NAME) -> Text:
+        name = visible(shortened(self.names[cluster], longest))
+        return Text.assemble(self._badge(cluster), f" {name}" if name else "")
+
+    def _titles(self, heading: str, clusters: Indices) -> Field:
+        named = max(cell_len(visible(shortened(name, LONGEST_NAME))) for name in self.names)
+        width = len(str(len(self.names))) + 2 + (named + 1 if named else 0)
+        return Field(
+            heading, width, lambda at: [self._title(each) for each in clusters[at]], left=named > 0
+        )
+
+
+def _heat_name(profile: Profile) -> str:
+    if isinstance(profile, NumberProfile):
+        return profile.column.name
+    return f"{profile.column.name} = {profile.values[profile.varying]}"

@@ -1,0 +1,75 @@
+"""What the Save dialog offers, and the file name that follows the choice."""
+
+import os
+from dataclasses import dataclass
+
+from wine_tui.errors import UsageError
+from wine_tui.files.writers.destination import format_of
+from wine_tui.report.targets import FORMATS, Kind, Target
+
+
+@dataclass(frozen=True)
+class Choice:
+    kind: Kind
+    suffix: str
+    """Of the name that is suggested."""
+    text: str
+    distances: bool = False
+
+    @property
+    def formats(self) -> list[str]:
+        unsuited = (".npy", ".htm") if self.distances else (".htm",)
+        return [each for each in FORMATS[self.kind] if each not in unsuited]
+
+
+CHOICES = (
+    Choice(Kind.ROWS, "clusters", "Rows       each with its cluster"),
+    Choice(Kind.CENTROIDS, "centroids", "Centroids  in the file's units, with sizes"),
+    Choice(
+        Kind.ROWS,
+        "distances",
+        "Distances  rows with cluster, distance, and whether unusual",
+        distances=True,
+    ),
+    Choice(Kind.REPORT, "report", "Report     one page to hand on"),
+    Choice(Kind.RESULT, "result", "Result     for --apply and --init on other rows"),
+)
+
+
+class SaveChoice:
+    def __init__(self, stem: str) -> None:
+        self._stem = stem
+        self._chosen = CHOICES[0]
+
+    @property
+    def suggested_name(self) -> str:
+        return f"{self._stem}-{self._chosen.suffix}{self._chosen.formats[0]}"
+
+    def chosen_for(self, name: str) -> Choice:
+        """A name that only one choice can have, such as x.html, makes that choice."""
+        suited = [each for each in CHOICES if format_of(name.strip()) in FORMATS[each.kind]]
+        return suited[0] if len(suited) == 1 else self._chosen
+
+    def move(self, by: int, name: str) -> str:
+        """Returns the name for the new choice. What the user has typed stays, if it suits."""
+        stem, ending = os.path.splitext(name.strip())
+        was_suggested = stem == os.path.splitext(self.suggested_name)[0]
+        self._chosen = CHOICES[(CHOICES.index(self.chosen_for(name)) + by) % len(CHOICES)]
+        if was_suggested or not stem:
+            stem = os.path.splitext(self.suggested_name)[0]
+        formats = self._chosen.formats
+        return stem + (ending if ending.lower() in formats else formats[0])
+
+    def in_next_format(self, by: int, name: str) -> str:
+        name = name.strip() or self.suggested_name
+        formats = self.chosen_for(name).formats
+        if format_of(name) not in formats:
+            return name.rstrip(".") + formats[0]
+        following = formats[(formats.index(format_of(name)) + by) % len(formats)]
+        return os.path.splitext(name)[0] + following
+
+    def target(self, name: str) -> Target:
+        if name in ("", "-"):
+            raise UsageError("Type a file name.")
+        chosen = self.chosen_for(name)
+        return Target(chosen.kind, os.path.expanduser(name), distances=chosen.distances)

@@ -1,0 +1,43 @@
+"""Lines of text for a pager: a heading, and a value that is wrapped beside it."""
+
+import textwrap
+from collections.abc import Callable
+from typing import TypeAlias
+
+from rich.cells import cell_len, chop_cells
+from rich.text import Text
+
+from wine_tui.wording import visible
+
+Line: TypeAlias = Text | Callable[[], Text]
+"""A line, or what makes it once it is in view."""
+GAP = "  "
+
+
+def fitted(text: str, width: int, style: str = "") -> Text:
+    """Users' text, cut or padded to exactly that width."""
+    cell = Text.assemble((visible(text[: 4 * width + 4]), style))
+    cell.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return cell
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Users' text in lines of at most that width, with its own line breaks kept."""
+    width = max(width, 2)
+    lines = []
+    for paragraph in text.replace("\r\n", "\n").expandtabs(4).split("\n"):
+        shown = visible(paragraph)
+        if cell_len(shown) <= width:
+            lines.append(shown)
+            continue
+        for line in textwrap.wrap(shown, width, break_long_words=False, break_on_hyphens=False):
+            lines += chop_cells(line, width)
+    return lines or [""]
+
+
+def entry(heading: str, lines: list[str], margin: int) -> list[Text]:
+    """The heading fills the margin of the first line."""
+    return [
+        Text.assemble(fitted("" if place else heading, margin, "bold"), GAP, line)
+        for place, line in enumerate(lines)
+    ]

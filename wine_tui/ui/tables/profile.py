@@ -1,0 +1,120 @@
+"""One cluster in detail: its rule and rows, then every column against all rows."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+
+from wine_tui.analysis.clusters import Clusters
+from wine_tui.analysis.profiles import BINS, Profile
+from wine_tui.report import sentences
+from wine_tui.report.comparisons import Histogram, compare
+from wine_tui.ui.look import Look
+from wine_tui.ui.tables.lines import GAP, Line, entry, fitted, wrapped
+from wine_tui.wording import counted
+
+LEVELS = "▁▂▃▄▅▆▇"
+LEAST_MARGIN, WIDEST_MARGIN = 10, 24
+WIDEST_VALUE = 24
+OVERALL_WIDTH = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProfileLines:
+    """It only reads facts that `Description` has had worked out."""
+
+    clusters: Clusters
+    cluster: int
+    look: Look
+    reliability: str
+
+    def __call__(self, width: int) -> list[Line]:
+        if not self.clusters.fit.sizes[self.cluster]:
+            return [Text("No rows.")]
+        profiles = self.clusters.profiles(self.cluster)
+        longest = max((cell_len(each.column.name) for each in profiles[:100]), default=0)
+        margin = max(min(longest, WIDEST_MARGIN, width // 4 - 2), LEAST_MARGIN)
+        lines: list[Line] = []
+        for heading, texts in self._facts(width - margin - len(GAP)):
+            lines += entry(heading, texts, margin)
+        if profiles:
+            # On a narrow screen the figures stay, and the charts go.
+            chart = BINS if width >= 64 else 0
+            room = width - margin - 2 * chart - OVERALL_WIDTH - 4 * len(GAP)
+            widths = _Widths(margin, chart, max(min(room, WIDEST_VALUE), 8))
+            lines.append(self._headings(widths))
+            lines += [partial(self._column, each, widths) for each in profiles]
+        return lines
+
+    def _facts(self, room: int) -> list[tuple[str, list[str]]]:
+        clusters, cluster = self.clusters, self.cluster
+        facts = [("Words", ", ".join(clusters.words[cluster]))]
+        texts: list[tuple[str, list[str]]] = []
+        if clusters.k > 1 and (rule := clusters.rules[cluster]):
+            figures = sentences.rule_figures(rule).replace(" ", "\xa0")  # kept on one line
+            facts.append(("Rule", f"{rule.where} ({figures})"))
+        if clusters.label_profile:
+            facts.append(
+                (clusters.label_profile.column.name, sentences.label_in(clusters, cluster))
+            )
+        if clusters.k > 1:
+            facts.append(("Comes back", self.reliability))
+        typical = clusters.typical[cluster]
+        if members := sentences.member_names(clusters, cluster):
+            facts.append((counted(len(members), "row"), ", ".join(members)))
+        elif clusters.text_column is None or clusters.name_column is not clusters.text_column:
+            facts.append(("Typical", ", ".join(sentences.row_names(clusters, typical, 20))))
+        if clusters.text_column:
+            cells = clusters.text_column.cells(clusters.features.table_rows(typical))
+            quotes = [f"“{' '.join(cell[:1000].split())}”" for cell in cells if cell]
+            texts.append(("Texts", [fitted(quote, room).plain for quote in dict.fromkeys(quotes)]))
+        return [(heading, wrapped(text, room)) for heading, text in facts if text] + texts
+
+    def _headings(self, widths: "_Widths") -> Text:
+        own = fitted("This cluster", widths.chart + len(GAP) + widths.value)
+        line = Text(GAP).join([fitted("Column", widths.margin), own, Text("All rows")])
+        line.pad_right(widths.chart + len(GAP))
+        line.stylize("dim underline")
+        return line
+
+    def _column(self, profile: Profile, widths: "_Widths") -> Text:
+        found = compare(profile, self.cluster)
+        style = self.look.style(int(self.clusters.fit.ids[self.cluster]))
+        if isinstance(found, Histogram):
+            charts = (
+                _histogram(found.shares, style),
+                _histogram(found.overall_shares, self.look.faint),
+            )
+            own, overall = found.mean or "no values", found.overall_mean
+        elif found.values:
+            value, share, overall_share = found.values[0]
+            charts = _bar(share, style), _bar(overall_share, self.look.faint)
+            own, overall = f"{share:.0%} {value}", f"{overall_share:.0%}"
+            if value.lstrip("-").replace(".", "").isdigit():
+                own = f"{share:.0%} are {value}"
+        else:
+            charts, own, overall = (Text(" " * BINS), Text(" " * BINS)), "no values", ""
+        own_chart, overall_chart = charts if widths.chart else (Text(), Text())
+        cells = [fitted(found.name, widths.margin), own_chart, fitted(own, widths.value)]
+        return Text(GAP).join([*cells, overall_chart, Text(overall)])
+
+
+@dataclass(frozen=True)
+class _Widths:
+    margin: int
+    chart: int
+    value: int
+
+
+def _histogram(shares: list[float], style: Style) -> Text:
+    tallest = max(shares) or 1
+    bars = (
+        LEVELS[round(share / tallest * (len(LEVELS) - 1))] if share else " " for share in shares
+    )
+    return Text.assemble(("".join(bars), style))
+
+
+def _bar(share: float, style: Style) -> Text:
+    return Text.assemble((("■" * max(round(share * BINS), 1)).ljust(BINS), style))

@@ -1,0 +1,73 @@
+"""One whole row, and how far it is from every centroid."""
+
+from functools import partial
+
+import numpy as np
+from rich.cells import cell_len
+from rich.text import Text
+
+from wine_tui.model.result import Result
+from wine_tui.progress import Progress
+from wine_tui.report import sentences
+from wine_tui.ui.look import Look
+from wine_tui.ui.tables.fields import EMPTY, TableData, listed
+from wine_tui.ui.tables.lines import GAP, Line, entry, wrapped
+from wine_tui.wording import amount, shortened, visible
+
+LONGEST_CELL = 200_000
+
+
+class WholeRow:
+    """Empty until a worker has called `read` and `judge`."""
+
+    def __init__(self, result: Result, point: int, look: Look) -> None:
+        self._result, self._point, self._look = result, point, look
+        self._row = result.features.table_rows(np.array([point]))
+        number = result.features.table.row_numbers(self._row)[0]
+        cluster = sentences.cluster_title(result.settings, int(result.fit.labels[point]))
+        self.title = visible(f"Row {number:,} · cluster {cluster}")
+        self.distances: TableData = EMPTY
+        self.note = ""
+        self._cells: dict[str, str] = {}
+
+    def read(self, _: Progress) -> None:
+        features, fit = self._result.features, self._result.fit
+        self._cells = {
+            column.name: shortened(column.cells(self._row)[0], LONGEST_CELL)
+            for column in features.table.columns
+        }
+        offsets = fit.centroids - features.points[self._point].astype(np.float64)
+        # As everywhere, a value that was drawn in counts at its full distance.
+        overshoot = features.space.overshoot(features.columns, self._row, 1)
+        distances = np.sqrt(np.square(offsets).sum(axis=1) + overshoot)
+        order = distances.argsort(kind="stable").tolist()
+        fields = [
+            listed("Cluster", [self._cluster(each) for each in order], left=True),
+            listed("Distance", [amount(distances[each], 3) for each in order]),
+        ]
+        self.distances = TableData.of(len(order), fields)
+
+    def judge(self, _: Progress) -> None:
+        """This reads all rows."""
+        clusters = self._result.clusters
+        if clusters.unusual[self._point]:
+            oddity = sentences.oddity(clusters, self._point)
+            self.note = visible(f"Unusually far from the others{f': {oddity}' if oddity else ''}.")
+
+    def lines(self, width: int) -> list[Line]:
+        margin = min(max(map(cell_len, self._cells), default=0), width // 2 - 2)
+        room = width - margin - len(GAP)
+        lines: list[Line] = []
+        for name, cell in self._cells.items():
+            for place, text in enumerate(wrapped(cell, room)):
+                lines.append(partial(_line, "" if place else name, text, margin))
+        return lines
+
+    def _cluster(self, cluster: int) -> Text:
+        name = visible(shortened(self._result.settings.name_of(cluster), 10))
+        badge = self._look.badge(int(self._result.fit.ids[cluster]), cluster)
+        return Text.assemble(badge, f" {name}" if name else "")
+
+
+def _line(heading: str, text: str, margin: int) -> Text:
+    return entry(heading, [text], margin)[0]

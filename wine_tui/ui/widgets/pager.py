@@ -1,0 +1,68 @@
+"""A panel of text that makes only the lines in view, so that its length does not matter."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from wine_tui.ui.tables.lines import Line
+from wine_tui.ui.widgets.bars import set_titles
+
+WHEEL_LINES = 3
+
+
+class Pager(Widget):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)"),
+        Binding("down,j", "move(1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("home", "page(-1000000)"),
+        Binding("end", "page(1000000)"),
+    ]
+
+    def __init__(self, id: str, *, can_focus: bool = False) -> None:
+        super().__init__(id=id)
+        self.can_focus = can_focus
+        self._title = ""
+        self._lines_for: Callable[[int], Sequence[Line]] = lambda _: []
+        self._lines: Sequence[Line] = []
+        self._top = 0
+
+    def show(self, title: str, lines_for: Callable[[int], Sequence[Line]]) -> None:
+        """`lines_for` takes the width. Under the same title, the place in the text is kept."""
+        if title != self._title:
+            self._top = 0
+        self._title, self._lines_for = title, lines_for
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self._lines = self._lines_for(self.size.width) if self.size.width else []
+        self.action_move(0)
+
+    def render(self) -> Text:
+        shown = self._lines[self._top : self._top + self.size.height]
+        return Text("\n").join(line if isinstance(line, Text) else line() for line in shown)
+
+    def turn_page(self) -> None:
+        """After the last page comes the first."""
+        at_end = self._top + self.size.height >= len(self._lines)
+        self.action_move(-self._top if at_end else self.size.height)
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * self.size.height)
+
+    def action_move(self, lines: int) -> None:
+        count, height = len(self._lines), self.size.height
+        self._top = max(min(self._top + lines, count - height), 0)
+        place = f"{self._top + 1:,}–{self._top + height:,} of {count:,}"
+        set_titles(self, self._title, place if count > height else "")
+        self.refresh()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(WHEEL_LINES)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-WHEEL_LINES)
