@@ -24,7 +24,7 @@ def shops(write):
         f"{5 + 20 * (n % 3 == 2) + rng.normal():.1f}"
         for n in range(90)
     ]
-    rows[1] = "shop 1,south,NA,5"
+    rows[2] = "shop 2,coast,NA,25"
     write("\n".join(["name,region,area,basket", *rows]), "shops.csv")
     return "shops.csv"
 
@@ -70,9 +70,9 @@ async def test_switching_columns_scaling_and_label(shops):
         assert user.table("columns")[2][:4] == ["[x]", "area", "number", "number ×2"]
         await user.press("enter")
         assert set(user.run.result.command.split(" --")[1:]) == {
-            "seed 0", "columns area", "label region", "scale none", "missing drop", "weight area=2"
+            "seed 0", "exclude basket", "label region", "scale none", "missing drop", "weight area=2"
         }  # fmt: skip
-        assert "1 row with missing values: 2" in await user.press("c")
+        assert "1 row with missing values: 3" in await user.press("c")
 
 
 async def test_opening_completes_paths_survives_failure_and_returns_to_the_demo(shops, write):

@@ -26,6 +26,8 @@ _STAND_INS = {
     "o": "°○",
     "~": "≈±",
     "!": "≠",
+    '"': "“”",
+    " ": "\xa0",
 }
 _TO_ASCII = {ord(sign): plain for plain, signs in _STAND_INS.items() for sign in signs}
 

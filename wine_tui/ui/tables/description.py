@@ -7,22 +7,21 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.analysis.profiles import NumberProfile, Profile
-from wine_tui.arrays import Indices, Matrix
+from wine_tui.analysis.profiles import NumberProfile
+from wine_tui.arrays import Indices
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import compare
 from wine_tui.ui.look import Look
-from wine_tui.ui.tables.fields import EMPTY, WIDEST_TEXT, Field, TableData, listed
+from wine_tui.ui.tables.fields import EMPTY, Field, TableData, listed
+from wine_tui.ui.tables.heat_map import HeatMap
 from wine_tui.ui.tables.lines import Line
 from wine_tui.ui.tables.profile import ProfileLines
 from wine_tui.wording import amount, counted, fixed, shortened, visible
 
 WORKING = "Describing…"
 UNUSUAL_ROWS = 100
-NOTABLE = 0.5
-"""Standard deviations from the mean, for the heat map to draw an arrow."""
 LONGEST_NAME = 20
 
 
@@ -44,7 +43,7 @@ class Description:
         self._has_profiles = False
         self._reliabilities = ["…"] * result.k
         self._figures: list[Field] = []
-        self._heat: tuple[list[str], Matrix] | None = None
+        self._heat: HeatMap | None = None
         self._labels: tuple[str, list[Field]] | None = None
         self._unusual: tuple[int, Indices, list[Field]] | None = None
 
@@ -92,12 +91,7 @@ class Description:
 
     def _find_pages(self, progress: Progress) -> None:
         clusters = self._clusters
-        profiles = clusters.clustered_profiles + clusters.other_profiles
-        z_scores = np.zeros((len(profiles), clusters.k))
-        for place, profile in enumerate(profiles):
-            progress(WORKING)
-            z_scores[place] = profile.z_scores
-        self._heat = [visible(_heat_name(each)) for each in profiles], z_scores
+        self._heat = HeatMap.of(clusters, progress)
         self._labels = sentences.agreement(clusters), self._label_fields()
         progress(WORKING)
         points = clusters.most_unusual(UNUSUAL_ROWS)
@@ -136,25 +130,10 @@ class Description:
     def _heat_map(self) -> tuple[TableData, str]:
         if self._heat is None:
             return EMPTY, WORKING
-        names, z_scores = self._heat
-        if not names:
+        if not self._heat.names:
             return EMPTY, "There are no numbers or categories to compare."
-
-        def field(column: int) -> Field:
-            if column == 0:
-                width = min(max(map(cell_len, names)), WIDEST_TEXT + 8)
-                return Field("Column", width, lambda at: [names[each] for each in at], left=True)
-            values = z_scores[:, column - 1]
-            heading = self._title(column - 1, longest=10)
-            return Field(heading, 6, lambda at: [self._heat_cell(each) for each in values[at]])
-
-        note = "Standard deviations above (▲) or below (▼) the mean of all rows."
-        return TableData(len(names), self._clusters.k + 1, field), note
-
-    def _heat_cell(self, z_score: float) -> Text:
-        arrow = " " if abs(z_score) < NOTABLE else "▲" if z_score > 0 else "▼"
-        figure = f"{z_score:+z.1f}" if abs(z_score) < 9.95 else f"{z_score:+.0f}"
-        return Text.assemble((f"{arrow}{figure:>5}", self._look.heat(z_score)))
+        data = self._heat.table(self._look, lambda cluster: self._title(cluster, longest=10))
+        return data, "Standard deviations above (▲) or below (▼) the mean of all rows."
 
     def _against_labels(self) -> tuple[TableData, str]:
         if self._clusters.features.label is None:
@@ -222,9 +201,3 @@ class Description:
         return Field(
             heading, width, lambda at: [self._title(each) for each in clusters[at]], left=named > 0
         )
-
-
-def _heat_name(profile: Profile) -> str:
-    if isinstance(profile, NumberProfile):
-        return profile.column.name
-    return f"{profile.column.name} = {profile.values[profile.varying]}"

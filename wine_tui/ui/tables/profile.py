@@ -73,9 +73,8 @@ class ProfileLines:
         return [(heading, wrapped(text, room)) for heading, text in facts if text] + texts
 
     def _headings(self, widths: "_Widths") -> Text:
-        own = fitted("This cluster", widths.chart + len(GAP) + widths.value)
+        own = fitted("This cluster", widths.value + (BINS + len(GAP) if widths.chart else 0))
         line = Text(GAP).join([fitted("Column", widths.margin), own, Text("All rows")])
-        line.pad_right(widths.chart + len(GAP))
         line.stylize("dim underline")
         return line
 
@@ -96,9 +95,10 @@ class ProfileLines:
                 own = f"{share:.0%} are {value}"
         else:
             charts, own, overall = (Text(" " * BINS), Text(" " * BINS)), "no values", ""
-        own_chart, overall_chart = charts if widths.chart else (Text(), Text())
-        cells = [fitted(found.name, widths.margin), own_chart, fitted(own, widths.value)]
-        return Text(GAP).join([*cells, overall_chart, Text(overall)])
+        cells = [fitted(found.name, widths.margin), fitted(own, widths.value), Text(overall)]
+        if widths.chart:
+            cells = [cells[0], charts[0], cells[1], charts[1], cells[2]]
+        return Text(GAP).join(cells)
 
 
 @dataclass(frozen=True)
