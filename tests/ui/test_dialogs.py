@@ -11,6 +11,7 @@ import pytest
 
 from tests.driving import started
 from wine_tui.table.records import Records
+from wine_tui.ui.screens.describe import Describe
 from wine_tui.ui.state import paths
 from wine_tui.ui.state.save_choice import SaveChoice
 
@@ -43,10 +44,12 @@ async def test_describing(shops):
 
 async def test_a_cluster_is_named_in_describe_and_its_name_stays_text(shops):
     async with started(f"{shops} -k 3") as user:
-        await user.press("d", "down", "enter")
+        answers = []
+        await user.app.push_screen(Describe(user.run.result, user.app.look()), answers.append)
+        await user.press("down", "enter")
         assert "Cluster 2 [b]Big" in await user.type("[b]Big")
         await user.press("escape")
-        assert user.run.result.settings.names == ("", "[b]Big")
+        assert answers == [("", "[b]Big")]
 
 
 async def test_an_unusual_row_opens_whole_with_its_long_text_wrapped(write):
