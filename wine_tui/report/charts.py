@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wine_tui.analysis import projection
-from wine_tui.analysis.centres import means
 from wine_tui.analysis.clusters import Clusters
 from wine_tui.analysis.sampling import random_rows
 from wine_tui.analysis.sweep import Choice
@@ -19,6 +18,7 @@ from wine_tui.wording import amount
 WIDTH, HEIGHT, MARGIN = 800, 460, 22
 PLOTTED_ROWS = 4000
 NUMBERED_CLUSTERS = 40
+RINGED = 50
 FAR = 1.0
 """A row this many times the span of the others beyond them is drawn on the edge."""
 
@@ -40,6 +40,8 @@ class Axis(NamedTuple):
 class Scatter:
     dots: dict[int, str]
     """By cluster, an SVG path with a line of no length for each row."""
+    rings: str
+    """The same, for the unusual rows."""
     centres: list[Mark]
     across: Axis
     up: Axis
@@ -54,25 +56,30 @@ def scatter(clusters: Clusters) -> Scatter:
     points, fit = clusters.features.points, clusters.fit
     rows = random_rows(points.shape, PLOTTED_ROWS, seed=0)
     plane = _plane(clusters, take_rows(points, rows))
-    # So that no cluster is too small to be seen.
-    rows = np.union1d(rows, np.concatenate(clusters.typical))
+    # So that no cluster is too small to be seen, and the most unusual rows are there.
+    rows = np.union1d(rows, np.concatenate([*clusters.typical, clusters.most_unusual(RINGED)]))
     positions, labels = plane.positions(take_rows(points, rows)), fit.labels[rows]
+    centroids = plane.positions(fit.centroids)
     if not plane.names[1]:  # one column: spread the rows out, so that they can be seen
         positions[:, 1] = np.random.default_rng(0).random(len(rows))
+        centroids[:, 1] = 0.5
     low, high = _bounds(positions)
     inside = np.clip(positions, low, high)
     room = np.array([WIDTH, HEIGHT]) - 2 * MARGIN
     if plane.true_to_scale:
         spare = ((high - low) / room).max() * room - (high - low)
         low, high = low - spare / 2, high + spare / 2
-    xs, ys = (MARGIN + (inside - low) / (high - low) * room).T
-    ys = HEIGHT - ys
-    counts = np.bincount(labels, minlength=clusters.k)
-    filled = np.flatnonzero(counts).tolist()
-    middles = np.column_stack([means(xs, labels, counts), means(ys, labels, counts)]).round()
+
+    def on_page(places: Matrix) -> Matrix:
+        across, up = (MARGIN + (np.clip(places, low, high) - low) / (high - low) * room).T
+        return np.column_stack([across, HEIGHT - up]).round().astype(int)
+
+    dots, middles = on_page(inside), on_page(centroids)
+    filled = np.flatnonzero(fit.sizes).tolist()
     numbered = filled if len(filled) <= NUMBERED_CLUSTERS else []
     return Scatter(
-        dots={each: _dots(xs[labels == each], ys[labels == each]) for each in filled},
+        dots={each: _dots(dots[labels == each]) for each in filled},
+        rings=_dots(dots[clusters.unusual[rows]]),
         centres=[Mark(each, *middles[each].tolist()) for each in numbered],
         across=_axis(plane, 0, low[0], high[0]),
         up=_axis(plane, 1, low[1], high[1]),
@@ -127,8 +134,8 @@ def _bounds(positions: Matrix) -> tuple[Values, Values]:
     return low - spare, high + spare
 
 
-def _dots(xs: Values, ys: Values) -> str:
-    return "".join(dict.fromkeys(f"M{x:.0f} {y:.0f}h0" for x, y in zip(xs, ys, strict=True)))
+def _dots(places: Matrix) -> str:
+    return "".join(dict.fromkeys(f"M{x} {y}h0" for x, y in places.tolist()))
 
 
 def _axis(plane: Plane, axis: int, low: float, high: float) -> Axis:
