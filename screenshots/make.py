@@ -1,7 +1,7 @@
-"""Remakes this folder from the real app: python screenshots/make.py
+"""Remakes this folder from the real app: python screenshots/make.py [FOLDER]
 
 Pictures are PNG, since a Git host shows an SVG without the fonts that braille needs.
-It takes the `screenshots` extra and the DejaVu fonts.
+It takes the `screenshots` extra, the DejaVu fonts, and `chromium` on the PATH.
 """
 
 import asyncio
@@ -10,6 +10,8 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -18,10 +20,12 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
+from wine_tui.cli.main import run
 from wine_tui.model.command import parse
 from wine_tui.ui.app import WineApp
 
-FOLDER = Path(__file__).resolve().parent
+HERE = Path(__file__).resolve().parent
+CUSTOMERS = 'customers.csv --label churned -k 4 --names "Newcomers,Regulars,Lapsed,Business"'
 STUCK = "--init random --seed 5"
 
 
@@ -67,40 +71,52 @@ async def pictures(command: str, *stages: str, size=(80, 24), theme=None) -> lis
     return taken
 
 
-def write_shops(path: str) -> None:
-    """Made-up shops of four kinds, which the tutorial uses too."""
+def write_customers(path: str) -> None:
+    """Made-up customers of four kinds, with categories, skew, gaps and one giant."""
     rng = np.random.default_rng(0)
-    kinds = {
-        "kiosk": (190, 40, 900, 6, 3),
-        "corner": (160, 140, 420, 17, 9),
-        "market": (100, 900, 1500, 46, 12),
-        "depot": (50, 1600, 160, 120, 55),
-    }
-    lines = ["shop_id,format,region,floor_m2,visits,basket,online_pct"]
-    for kind, (count, *typical) in kinds.items():
-        for values in typical * rng.normal(1, 0.17, (count, 4)):
-            region = rng.choice(
-                ["north", "south", "coast"], p=[0.7, 0.2, 0.1] if kind == "depot" else None
-            )
-            cells = [
-                f"{value:.{digits}f}" for value, digits in zip(values, (0, 0, 2, 1), strict=True)
-            ]
-            cells[2] = "NA" if rng.random() < 0.01 else cells[2]
-            lines.append(",".join([str(1000 + 7 * len(lines)), kind, region, *cells]))
-    Path(path).write_text("\n".join([lines[0], *rng.permutation(lines[1:])]) + "\n")
+    kinds = [
+        # rows; months, orders, basket, days since an order; shares of the plans; churn
+        (1100, (4, 3, 32, 18), (0.85, 0.13, 0.02), 0.31),
+        (800, (38, 26, 48, 9), (0.15, 0.8, 0.05), 0.06),
+        (450, (30, 4, 36, 210), (0.7, 0.28, 0.02), 0.58),
+        (150, (26, 44, 390, 6), (0.02, 0.13, 0.85), 0.11),
+    ]
+    rows = []
+    for count, typical, plans, churn in kinds:
+        for months, orders, basket, days in typical * rng.lognormal(0, 0.3, (count, 4)):
+            plan = rng.choice(["free", "plus", "business"], p=plans)
+            region = rng.choice(["north", "south", "east", "west"])
+            spent = "" if rng.random() < 0.01 else f"${basket:.2f}"
+            churned = "yes" if rng.random() < churn else "no"
+            rows.append(f"{plan},{region},{months:.0f},{orders:.0f},{spent},{days:.0f},{churned}")
+    rows.append("business,west,31,52,$18400.00,3,no")
+    lines = [f"C-{10400 + 3 * at},{row}" for at, row in enumerate(rng.permutation(rows))]
+    header = "customer_id,plan,region,months,orders,basket,days_idle,churned"
+    Path(path).write_text("\n".join([header, *lines]) + "\n")
 
 
-def save(name: str, image: Image.Image) -> None:
-    image.quantize(255, Image.Quantize.FASTOCTREE).save(FOLDER / f"{name}.png", optimize=True)
+def report_picture(command: str) -> Image.Image:
+    if run([*shlex.split(command), "--report", "report.html"]):
+        sys.exit("The report could not be made.")
+    options = "--headless --no-sandbox --disable-gpu --disable-background-networking"
+    options += " --hide-scrollbars --window-size=940,1640 --screenshot=report.png"
+    page = Path("report.html").resolve().as_uri()
+    subprocess.run(["chromium", *options.split(), page], check=True, capture_output=True)
+    return Image.open("report.png").convert("RGBA")
 
 
-async def main() -> None:
-    write_shops("shops.csv")
-    shutil.copy("shops.csv", FOLDER.parent / "docs")
-    shops = "shops.csv --label format --scale log"
+def save(path: Path, image: Image.Image) -> None:
+    image.quantize(255, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+
+async def main(folder: Path) -> None:
+    shutil.copy(HERE.parent / "docs" / "shops.csv", "shops.csv")
+    write_customers("customers.csv")
+    shops = "shops.csv --label format"
     for name, command, keys, options in [
         ("demo", "", "", {}),
         ("file", shops, "", {"size": (120, 36)}),
+        ("customers", CUSTOMERS, "d down down", {"size": (100, 26)}),
         ("light", "", "tab down down", {"theme": "textual-light"}),
         ("ascii", "--ascii", "", {}),
         ("picking", "--init k-means++", "space r ] ]", {}),
@@ -109,24 +125,28 @@ async def main() -> None:
         ("describe", shops, "d", {}),
         ("heat-map", shops, "d tab", {}),
         ("labels", shops, "d tab tab", {}),
+        ("row", CUSTOMERS, "d shift+tab enter", {"size": (80, 16)}),
         ("columns", shops, "c", {}),
         ("open", "", "o s h", {}),
         ("save", shops, "s", {}),
         ("help", "", "?", {}),
     ]:
-        save(name, (await pictures(command, keys, **options))[0])
+        save(folder / f"{name}.png", (await pictures(command, keys, **options))[0])
+    report = report_picture(CUSTOMERS.replace(" -k 4", ""))
+    report.convert("RGB").save(folder / "report.png", optimize=True)
 
     stages = ["space r", *["]"] * 15, "escape", *["."] * 6]
     frames = await pictures("--init k-means++ --seed 1", *stages, size=(100, 28))
     frames = [frame.convert("RGB").quantize(128, dither=Image.Dither.NONE) for frame in frames]
     durations = [600] * 16 + [1800] + [250] * 5 + [1800]
     frames[0].save(
-        FOLDER / "run.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0
+        folder / "run.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0
     )
 
 
 if __name__ == "__main__":
     os.environ["COLORTERM"] = "truecolor"
     os.environ.pop("NO_COLOR", None)
+    folder = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else HERE
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        asyncio.run(main())
+        asyncio.run(main(folder))

@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.profiles import BINS, Profile
+from wine_tui.analysis.profiles import BINS, NumberProfile, Profile
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram, compare
 from wine_tui.ui.look import Look
@@ -18,7 +18,7 @@ from wine_tui.wording import counted
 LEVELS = "▁▂▃▄▅▆▇"
 LEAST_MARGIN, WIDEST_MARGIN = 10, 24
 WIDEST_VALUE = 24
-OVERALL_WIDTH = 8
+MEASURED_COLUMNS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,8 @@ class ProfileLines:
         if not self.clusters.fit.sizes[self.cluster]:
             return [Text("No rows.")]
         profiles = self.clusters.profiles(self.cluster)
-        longest = max((cell_len(each.column.name) for each in profiles[:100]), default=0)
+        measured = profiles[:MEASURED_COLUMNS]
+        longest = max((cell_len(each.column.name) for each in measured), default=0)
         margin = max(min(longest, WIDEST_MARGIN, width // 4 - 2), LEAST_MARGIN)
         lines: list[Line] = []
         for heading, texts in self._facts(width - margin - len(GAP)):
@@ -42,7 +43,7 @@ class ProfileLines:
         if profiles:
             # On a narrow screen the figures stay, and the charts go.
             chart = BINS if width >= 64 else 0
-            room = width - margin - 2 * chart - OVERALL_WIDTH - 4 * len(GAP)
+            room = width - margin - 2 * chart - _overall_width(measured) - 4 * len(GAP)
             widths = _Widths(margin, chart, max(min(room, WIDEST_VALUE), 8))
             lines.append(self._headings(widths))
             lines += [partial(self._column, each, widths) for each in profiles]
@@ -106,6 +107,11 @@ class _Widths:
     margin: int
     chart: int
     value: int
+
+
+def _overall_width(profiles: list[Profile]) -> int:
+    numbers = (each for each in profiles if isinstance(each, NumberProfile))
+    return max([len("100%"), *(len(each.column.show(each.overall_mean)) for each in numbers)])
 
 
 def _histogram(shares: list[float], style: Style) -> Text:
