@@ -1,103 +1,134 @@
-"""From a file to JSON, as whole processes, against a pandas and scikit-learn script."""
+"""From a file to its result, as whole processes, against a pandas and scikit-learn script."""
 
 import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from argparse import ArgumentParser
 from pathlib import Path
 
-from tests.terminal import WINE_TUI
-
+WINE_TUI = str(Path(sys.executable).with_name("wine-tui"))
+K = "6"
 PEER = """
 import json, sys
 import numpy as np, pandas as pd
 from sklearn.cluster import KMeans
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, normalize
 path, k = sys.argv[1], int(sys.argv[2])
-readers = {"csv": pd.read_csv, "parquet": pd.read_parquet, "xlsx": pd.read_excel}
-if path.endswith(".npy"):
-    model = KMeans(k, random_state=0).fit(np.load(path))
-    centroids = model.cluster_centers_
-else:
-    table = readers[path.rpartition(".")[2]](path).select_dtypes("number").dropna()
-    scaler = StandardScaler()
-    model = KMeans(k, random_state=0).fit(scaler.fit_transform(table))
-    centroids = scaler.inverse_transform(model.cluster_centers_)
-sizes = np.bincount(model.labels_).tolist()
-print(json.dumps({"centroids": centroids.tolist(), "sizes": sizes, "inertia": model.inertia_}))
+read = {
+    "csv": lambda: pd.read_csv(path, **({"sep": ";", "decimal": ","} if "commas" in path else {})),
+    "gz": lambda: pd.read_csv(path),
+    "parquet": lambda: pd.read_parquet(path),
+    "jsonl": lambda: pd.read_json(path, lines=True),
+    "xlsx": lambda: pd.read_excel(path),
+    "npy": lambda: np.load(path),
+}
+table = points = read[path.rpartition(".")[2]]()
+if "texts" in path:
+    points = normalize(np.stack(table["embedding"]))
+elif isinstance(table, pd.DataFrame):
+    numbers = table.select_dtypes("number")
+    points = StandardScaler().fit_transform(numbers.fillna(numbers.mean()))
+    others = table.drop(columns=numbers.columns)
+    if categories := [name for name in others if others[name].head(1000).nunique() <= 24]:
+        points = np.hstack([points, pd.get_dummies(table[categories])])
+model = KMeans(k, random_state=0).fit(points)
+print(json.dumps({"centroids": model.cluster_centers_.tolist(), "sizes": np.bincount(model.labels_).tolist()}))
 """
-MAKE = """
-import numpy as np, polars as pl
-from benchmarks.inputs import blobs
-million = pl.DataFrame(blobs(1_000_000, 16, 10, 5))
-million.write_csv(folder + "/million.csv", float_precision=6)
-(million * 100).cast(pl.Int64).write_csv(folder + "/million-whole.csv")
-million.write_parquet(folder + "/million.parquet")
-np.save(folder + "/million.npy", million.to_numpy(order="c"))
-million.head(50_000).write_excel(folder + "/50k.xlsx")
-pl.DataFrame(blobs(2000, 5000, 10, 0.3)).write_csv(folder + "/5000-columns.csv", float_precision=4)
-"""
-READ_AND_SAVE = """
-import time
-import polars
-from wine_tui.model import pipeline
-from wine_tui.features.features import prepare
-from wine_tui.files.load import load
-from wine_tui.files.source import Selection, Source
-from wine_tui.report.targets import Kind, Target
-from wine_tui.model.settings import Settings
-began = time.perf_counter()
-table = load(Source(folder + "/million.csv"))
-read = time.perf_counter() - began
-*_, result = pipeline.cluster(prepare(table, Selection()), Settings(k=10))
-began = time.perf_counter()
-Target(Kind.ROWS, folder + "/out.csv", force=True).write(result, lambda _: None)
-print(read, time.perf_counter() - began)
-"""
+COMPARED = (
+    *("mixed.csv", "mixed-commas.csv", "mixed.parquet", "mixed.jsonl", "mixed-50k.xlsx"),
+    *("sensors.csv", "texts.parquet", "numbers.csv", "numbers.npy", "5000-columns.csv"),
+)
 
 
-def measure(command: list[str]) -> tuple[float, float]:
+def measure(command: list[object], output: object = os.devnull) -> tuple[float, float]:
     """Seconds and peak megabytes. This process stays small, as a child inherits its peak."""
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    with open(output, "wb") as file:
+        began = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=file, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
 
 
-def medians(runs) -> list[float]:
-    return [statistics.median(values) for values in zip(*runs, strict=True)]
+def medians(commands: list[list[object]], rounds: int) -> list[tuple[float, ...]]:
+    """The commands take turns, so that a slow spell of the machine hits them alike."""
+    runs = [[measure(command) for command in commands] for _ in range(rounds)]
+    return [
+        tuple(map(statistics.median, zip(*each, strict=True))) for each in zip(*runs, strict=True)
+    ]
+
+
+def cell(figures: tuple[float, ...]) -> str:
+    return "{:.2f} s, {:,.0f} MB".format(*figures)
+
+
+def made(folder: Path, name: str) -> Path:
+    subprocess.run([sys.executable, "-m", "benchmarks.tables", folder, name], check=True)
+    return folder / name
+
+
+def compare(paths: list[Path], rounds: int) -> None:
+    print("| File | pandas and scikit-learn | K given | Speed-up | K chosen | Speed-up |")
+    print("|---" * 6 + "|")
+    for path in paths:
+        ours = [WINE_TUI, path, "--json"]
+        theirs, *own = medians(
+            [[sys.executable, "-c", PEER, path, K], [*ours, "-k", K], ours], rounds
+        )
+        cells = " | ".join(f"{cell(each)} | {theirs[0] / each[0]:.1f}×" for each in own)
+        print(f"| {path.name} | {cell(theirs)} | {cells} |", flush=True)
+
+
+def jobs(folder: Path, data: Path, rounds: int) -> None:
+    mixed, result = made(folder, "mixed.csv"), folder / "result.json"
+    given = [WINE_TUI, mixed, "-k", K]
+    measure([*given, "--json"], result)
+    call = f"import wine_tui; wine_tui.cluster({str(mixed)!r}, {K}).labels"
+    commands = {
+        "wa_churn.csv.gz, summary with K chosen": [WINE_TUI, data / "messy/wa_churn.csv.gz"],
+        "penguins.csv, summary with K chosen": [WINE_TUI, data / "penguins.csv"],
+        "mixed.csv, summary": given,
+        "mixed.csv, `-o` as CSV": [*given, "--force", "-o", folder / "out.csv"],
+        "mixed.csv, `--report`": [*given, "--force", "--report", folder / "out.html"],
+        "mixed.csv, `--apply`": [WINE_TUI, mixed, "--apply", result, "--json"],
+        "mixed.csv, `wine_tui.cluster()`": [sys.executable, "-c", call],
+    }
+    print("\n| Job | Time, memory |\n|---|---|")
+    for name, figures in zip(commands, medians(list(commands.values()), rounds), strict=True):
+        print(f"| {name} | {cell(figures)} |", flush=True)
+
+
+def large(folder: Path) -> None:
+    saving, result = ["--force", "-o", folder / "out.parquet"], folder / "result.json"
+    twenty, hundred = made(folder, "20m.parquet"), made(folder, "100m.parquet")
+    measure([WINE_TUI, twenty, "-k", 10, "--sample", 100_000, "--json"], result)
+    commands = {
+        "mixed-10m.csv, K given": [made(folder, "mixed-10m.csv"), "-k", K, "--json"],
+        "20 million × 8, `--apply`, Parquet to Parquet": [twenty, "--apply", result, *saving],
+        "100 million × 3, `--sample 1000000`, saved whole": [hundred, "--sample", 10**6, *saving],
+    }
+    print("\n| Job | Time, memory |\n|---|---|")
+    for name, words in commands.items():
+        print(f"| {name} | {cell(measure([WINE_TUI, *words]))} |", flush=True)
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the public data files")
-    parser.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-
-        def python(code: str) -> bytes:
-            return subprocess.check_output([sys.executable, "-c", f"folder = {folder!r}{code}"])
-
-        python(MAKE)
-        files = {
-            options.data / "penguins.csv": 3,
-            **dict.fromkeys(sorted(Path(folder).iterdir()), 10),
-        }
-        print("| File | wine-tui | pandas and scikit-learn | Speed-up |\n|---|---|---|---|")
-        for path, k in files.items():
-            ours = [WINE_TUI, str(path), "-k", str(k), "--json"]
-            theirs = [sys.executable, "-c", PEER, str(path), str(k)]
-            runs = medians(measure(ours) + measure(theirs) for _ in range(options.rounds))
-            cells = "{:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB".format(*runs)
-            print(f"| {path.name} | {cells} | {runs[2] / runs[0]:.1f}× |", flush=True)
-        read, saved = medians(
-            map(float, python(READ_AND_SAVE).split()) for _ in range(options.rounds)
-        )
-        print(f"\nmillion.csv: read in {read:.2f} s, saved in {saved:.2f} s ({saved / read:.1f}×)")
+    parser.add_argument("folder", type=Path, help="where the made-up tables are kept (12 GB)")
+    parser.add_argument("parts", nargs="*", help="jobs, large, or names of tables (default: all)")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_intermixed_args()
+    parts = options.parts or [*COMPARED, "jobs", "large"]
+    options.folder.mkdir(exist_ok=True)
+    if names := [part for part in parts if part in COMPARED]:
+        compare([made(options.folder, name) for name in names], options.rounds)
+    if "jobs" in parts:
+        jobs(options.folder, options.data, options.rounds)
+    if "large" in parts:
+        large(options.folder)
 
 
 if __name__ == "__main__":

@@ -130,8 +130,10 @@ class Clusters:
     def phrases(self) -> list[str]:
         """Vectors say nothing in words, so their clusters are told by the other columns."""
         if self.has_vectors:
-            return phrases(self.clustered_profiles + self.other_profiles, self.k, self.words)
-        return phrases(self.clustered_profiles, self.k, ())
+            return phrases(
+                self.clustered_profiles + self.other_profiles, self.fit.sizes, self.words
+            )
+        return phrases(self.clustered_profiles, self.fit.sizes, ())
 
     @cached_property
     def rules(self) -> list[Rule | None]:
@@ -179,6 +181,15 @@ class Clusters:
         """Of the unusual points of all clusters, the farthest first."""
         points = np.flatnonzero(self.unusual)
         return points[np.argsort(-self.distances.remoteness[points], kind="stable")[:count]]
+
+    def oddest_column(self, point: int) -> Column:
+        """The one that puts a row farthest from its centroid, or a lone row from all others."""
+        cluster, sizes = self.fit.labels[point], (self.earlier or self.fit).sizes
+        middle = self.fit.centroids[cluster]
+        if structure.outlying(sizes)[cluster]:
+            middle = np.average(self.fit.centroids, axis=0, weights=sizes)
+        squares = np.square(self.features.points[point] - middle)
+        return self.features.columns[self.features.space.heaviest_columns(squares)[0]]
 
     @cached_property
     def typical(self) -> list[Indices]:

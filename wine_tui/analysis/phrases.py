@@ -6,22 +6,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from wine_tui.analysis.profiles import CategoryProfile, NumberProfile, Profile
+from wine_tui.arrays import Counts
 from wine_tui.table.columns import Kind
 
 NOTABLE = 0.25
 """The difference from the other rows, from 0 to 1, that makes a column worth naming."""
 NAMED_COLUMNS = 3
-AVERAGE = "near the average"
+AVERAGE, EVERYONE, NO_ROWS = "near the average", "all of the rows", "no rows"
 
 
-def phrases(profiles: Sequence[Profile], k: int, words: Sequence[Sequence[str]]) -> list[str]:
+def phrases(
+    profiles: Sequence[Profile], sizes: Counts, words: Sequence[Sequence[str]]
+) -> list[str]:
     """`words` are each cluster's distinctive words, which come first where there are any."""
+    k = len(sizes)
+    usual = AVERAGE if np.count_nonzero(sizes) > 1 else EVERYONE
     parts = []
     for cluster in range(k):
         telling = ranked(profiles, cluster)[:NAMED_COLUMNS]
         notable = [each for each in telling if each.differences[cluster] >= NOTABLE]
         own = list(words[cluster]) if words else []
-        parts.append(own or [trait(each, cluster) for each in notable] or [AVERAGE])
+        if not sizes[cluster]:
+            own = [NO_ROWS]
+        parts.append(own or [trait(each, cluster) for each in notable] or [usual])
     unused = [list(profiles) for _ in range(k)]
     while groups := _alike(parts):
         for group in groups:
@@ -52,7 +59,9 @@ def _alike(parts: list[list[str]]) -> list[list[int]]:
     by_traits = defaultdict(list)
     for cluster, traits in enumerate(parts):
         by_traits[frozenset(traits)].append(cluster)
-    return [group for group in by_traits.values() if len(group) > 1]
+    return [
+        group for group in by_traits.values() if len(group) > 1 and parts[group[0]] != [NO_ROWS]
+    ]
 
 
 def _tell_apart(group: list[int], parts: list[list[str]], unused: list[list[Profile]]) -> None:

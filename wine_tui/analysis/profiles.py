@@ -85,14 +85,6 @@ class NumberProfile:
             counts, np.append(self._values[order], np.nan).take(middles, mode="clip"), np.nan
         )
 
-    @property
-    def typical_spread(self) -> float:
-        """From the lowest to the highest value but for a tenth at each end."""
-        sample = self.column.sample
-        return (
-            float(sample[len(sample) * 9 // 10] - sample[len(sample) // 10]) if len(sample) else 0
-        )
-
     @cached_property
     def edges(self) -> Values:
         """Of the histogram's bins: evenly spaced, or by ratios where a long tail needs that."""

@@ -207,20 +207,13 @@ def member_names(clusters: Clusters, cluster: int) -> list[str]:
 
 def oddity(clusters: Clusters, point: int) -> str:
     """The value in which a row is farthest from its cluster, such as "income 125000"."""
-    row = clusters.features.table_rows(np.array([point]))
-    cluster, found = int(clusters.fit.labels[point]), []
-    for profile in clusters.clustered_profiles:
-        if isinstance(profile, NumberProfile) and (typical := profile.typical_spread):
-            value = float(profile.column.values[row[0]])
-            if clusters.fit.sizes[cluster] <= SMALL_CLUSTER or np.isnan(profile.medians[cluster]):
-                middle = float(np.median(profile.column.sample))
-            else:
-                middle = float(profile.medians[cluster])
-            found.append((np.nan_to_num(abs(value - middle) / typical), profile.column))
-    if not found:
-        return ""
-    distance, column = max(found, key=lambda pair: pair[0])
-    return f"{column.name} {column.cells(row)[0]}" if distance > 1 else ""
+    column = clusters.oddest_column(point)
+    cell = column.cells(clusters.features.table_rows(np.array([point])))[0]
+    return (
+        f"{column.name} {shortened(cell, 40)}"
+        if cell and not isinstance(column, VectorColumn)
+        else ""
+    )
 
 
 def centre(column: Column, cell: Cell) -> str:

@@ -104,7 +104,11 @@ def _clusters(result: Result) -> list[str]:
 def _details(result: Result, cluster: int) -> dict[str, str]:
     clusters = result.clusters
     details = {}
-    if result.k > 1 and not clusters.has_vectors and (rule := clusters.rules[cluster]):
+    if (
+        np.count_nonzero(result.fit.sizes) > 1
+        and not clusters.has_vectors
+        and (rule := clusters.rules[cluster])
+    ):
         details["rule"] = f"{rule.where} ({sentences.rule_figures(rule)})"
     if label := sentences.label_in(clusters, cluster):
         details[

@@ -33,6 +33,9 @@ _CODE = re.compile(
 )
 _SERIAL = re.compile(rf"^(?:no|nr|#|n|key|pk|index|idx|row|{_THINGS})$|(?:^| )(?:code|no|nr)$")
 _TIME = re.compile(r"(?:^| )(?:date|timestamp|datetime|epoch|ts|created|updated|at|time)$")
+_DAY = re.compile(
+    r"(?<!to )date$|^(?:day|dob|opened|closed|created|updated|joined|due)(?: on| at)?$"
+)
 
 
 class Role(StrEnum):
@@ -125,5 +128,5 @@ def _is_date(column: NumberColumn, name: str) -> bool:
         return named or len(column.sample) >= 5
     low, high = column.extent
     unix = any(6e8 * ticks < low and high < 4e9 * ticks for ticks in (1, 1e3, 1e6, 1e9))
-    day_number = bool(re.search(r"(?<!to )date$", name)) and 20_000 < low < high < 60_000
+    day_number = bool(_DAY.search(name)) and 20_000 < low < high < 60_000
     return (named and unix) or day_number

@@ -64,7 +64,7 @@ def _from_text(name: str, cells: pl.Series, na: tuple[str, ...]) -> Column | Num
             return vector
     has_words = sample.str.to_lowercase().is_in(["none", "nil", "missing"]).any()
     unit = shared_unit(few) if few else None if has_words else ""
-    if unit is not None and _are_times_of_day(name, few):
+    if unit is not None and (_are_times_of_day(name, few) or _are_years_or_times(cells, few)):
         return DateColumn(name, _without_gaps(text_of(cells), na))
     if unit is not None:
         stored = cells.struct.field("as stored") if cells.dtype == MIXED else None
@@ -90,6 +90,14 @@ def _are_times_of_day(name: str, cells: list[str]) -> bool:
     if not hours or max(hours) > 24:
         return False
     return bool(_TIME_OF_DAY.search(name)) and float(np.median(hours)) >= 6
+
+
+def _are_years_or_times(cells: pl.Series, few: list[str]) -> bool:
+    """As ls prints them: a time for a recent file, and a year for an older one."""
+    if not all(re.fullmatch(r"(?:19|20)\d\d|\d\d:\d\d", cell) for cell in few):
+        return False
+    has_colon = text_of(cells).str.contains(":", literal=True)
+    return has_colon.any() and not has_colon.all()
 
 
 def _are_yes_and_no(values: list[str]) -> bool:

@@ -28,7 +28,11 @@ _TEXT_OR_NOT_A_NUMBER = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*")|\bNaN\b|-?\bInf
 class JsonReader(Reader):
     def recognises(self, head: bytes) -> bool:
         start = head.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").lstrip(b"\xff\xfe")
-        return bool(re.match(rb'\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})', start))
+        return bool(
+            re.match(
+                rb'(?:\s*(?:#|//|```).*\n)?\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})', start
+            )
+        )
 
     def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
         def pieces() -> Iterator[bytes]:
@@ -65,6 +69,8 @@ def _array(file: Input, pieces: Iterator[bytes]) -> pl.DataFrame:
 
 
 def _lines(file: Input, data: bytes, schema: pl.Schema | None) -> pl.DataFrame:
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     try:
         return _parsed(file, data, partial(pl.read_ndjson, schema=schema, infer_schema_length=None))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
