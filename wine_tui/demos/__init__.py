@@ -25,7 +25,12 @@ class DataSet:
     what: str
     """What the data is, as a noun phrase."""
     notice: str
-    """What to notice in the result, in a sentence that fits one line of 80 columns."""
+    """What to notice in the result, in a sentence that fits one line of 80 columns.
+
+    A key to press is written in backquotes.
+    """
+    once_standardised: str = ""
+    """What to notice instead under that scaling, if it makes a difference."""
 
 
 DATA_SETS = {
@@ -35,8 +40,8 @@ DATA_SETS = {
         columns=("X", "Y", "Z"),
         group="ball",
         points=1000,
-        what="eight balls of points at the corners of a cube",
-        notice="Each centroid found one ball, knowing only how many to look for.",
+        what="8 balls of points, at a cube's corners",
+        notice="k-means found the 8 balls, told only how many: each row is with its centroid.",
     ),
     "blobs": DataSet(
         make=shapes.blobs,
@@ -47,7 +52,7 @@ DATA_SETS = {
     "uneven": DataSet(
         make=shapes.uneven,
         k=3,
-        what="one large, wide group and two small, tight ones",
+        what="one big, wide group and two small, tight ones",
         notice="k-means favours equal sizes: it cuts the big group and joins the small ones.",
     ),
     "stretched": DataSet(
@@ -66,8 +71,9 @@ DATA_SETS = {
         make=shapes.unscaled,
         k=3,
         columns=("income", "age"),
-        what="three age groups, with incomes in far larger numbers",
-        notice="Income's big numbers drown out age. Standardise with c, s, Enter to mend it.",
+        what="three age groups, and their much larger incomes",
+        notice="Income's big numbers drown out age. To standardise both, press `c` `s` `Enter`.",
+        once_standardised="Standardised, age counts as much as income: the groups are found.",
     ),
 }
 

@@ -20,7 +20,8 @@ def uneven(each: int, seed: int, _: Progress) -> tuple[Points, Counts]:
 
 
 def stretched(each: int, seed: int, _: Progress) -> tuple[Points, Counts]:
-    points, sizes = _bell_curves([(0, -2), (0, 0), (0, 2)], [(4, 0.25)] * 3, [each] * 3, seed)
+    points, sizes = _bell_curves([(0, -2), (0, 0), (0, 2)], [(0, 0.2)] * 3, [each] * 3, seed)
+    points[:, 0] = np.random.default_rng([seed, 1]).uniform(-7, 7, len(points))
     slant = np.radians(15)
     turn = np.array([[np.cos(slant), np.sin(slant)], [-np.sin(slant), np.cos(slant)]])
     return points @ turn, sizes
@@ -36,7 +37,7 @@ def rings(each: int, seed: int, _: Progress) -> tuple[Points, Counts]:
 
 def unscaled(each: int, seed: int, _: Progress) -> tuple[Points, Counts]:
     centres = [(40_000, 25), (62_000, 45), (40_000, 65)]
-    return _bell_curves(centres, [(6500, 2.5)] * 3, [each] * 3, seed)
+    return _bell_curves(centres, [(5500, 2.5)] * 3, [each] * 3, seed)
 
 
 def _bell_curves(

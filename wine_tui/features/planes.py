@@ -52,7 +52,7 @@ class FlatPlane:
 
     @property
     def is_whole_space(self) -> bool:
-        return len(self.directions) <= 2
+        return len(self.directions) <= int(self.directions.any(axis=0).sum())
 
     def positions(self, points: Points) -> Matrix:
         return np.asarray(points @ self.directions)

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from rich.color import Color, blend_rgb
+from rich.color_triplet import ColorTriplet
 from rich.style import Style
 from rich.text import Text
+
+from wine_tui.wording import visible
 
 # All are among the 256 standard colours. The first eight were searched for the largest smallest
 # difference (CIE76) under normal vision and simulated protanopia and deuteranopia.
@@ -20,6 +24,8 @@ BASIC = "bright_blue yellow cyan bright_red magenta default green bright_magenta
 MARKS = "o+x#*@%=svzwcuen&$"
 BULLETS = "●■▲◆"
 SHADE_MARKS = ".:+#"
+TINT = 0.13
+"""How much of a cluster's colour its region of the plot takes on."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,45 @@ class Look:
         )
 
     @cached_property
+    def muted(self) -> Style:
+        """Between faint and plain."""
+        return Style() if self.colours < 256 else Style(color="#a8a8a8" if self.dark else "#626262")
+
+    @cached_property
+    def alert(self) -> Style:
+        colour = "yellow" if self.colours < 256 else "#ffaf5f" if self.dark else "#af5f00"
+        return Style(color=colour, bold=True)
+
+    @cached_property
+    def trail(self) -> Style:
+        """Behind the cells that a centroid has passed through."""
+        if self.colours < 256:
+            return Style(underline=True)
+        return Style(bgcolor="#3a3a3a" if self.dark else "#c6c6c6")
+
+    @cached_property
+    def levels(self) -> list[Style]:
+        """For a column's values from low to high: cold to warm."""
+        if self.colours < 256:
+            ramp = "bright_blue cyan yellow bright_red"
+        elif self.dark:
+            ramp = "#0087ff #87d7d7 #ffd75f #ff5f00"
+        else:
+            ramp = "#0000af #0087af #d78700 #af0000"
+        return [Style(color=name) for name in ramp.split()]
+
+    @cached_property
+    def _tints(self) -> list[Style]:
+        if self.colours < 256:
+            return [Style()]
+        paper = ColorTriplet(18, 18, 18) if self.dark else ColorTriplet(228, 228, 228)
+        colours = (style.color.get_truecolor() for style in self._palette if style.color)
+        return [Style(bgcolor=Color.from_triplet(blend_rgb(paper, each, TINT))) for each in colours]
+
+    def tint(self, cluster_id: int) -> Style:
+        return self._tints[cluster_id % len(self._tints)]
+
+    @cached_property
     def shades(self) -> list[Style]:
         """From least to most."""
         if self.colours < 256:
@@ -63,9 +108,10 @@ class Look:
             return MARKS[cluster_id % len(MARKS)]
         return BULLETS[cluster_id // len(self._palette) % len(BULLETS)]
 
-    def badge(self, cluster_id: int, cluster: int) -> Text:
-        """A cluster's mark and number, as in "● 3"."""
-        return Text.assemble((self.mark(cluster_id), self.style(cluster_id)), f" {cluster + 1}")
+    def badge(self, cluster_id: int, cluster: int, name: str = "") -> Text:
+        """A cluster's mark, number and name, as in "● 3 Regulars"."""
+        title = f" {cluster + 1} {visible(name)}".rstrip()
+        return Text.assemble((self.mark(cluster_id), self.style(cluster_id)), title)
 
     def heat(self, z_score: float) -> Style:
         """Orange for high and blue for low."""

@@ -10,7 +10,7 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from wine_tui.arrays import Indices
+from wine_tui.arrays import Labels, Matrix
 
 Lines = list[list[Segment]]
 
@@ -32,9 +32,11 @@ class Axes:
 
 
 AXIS_LINES = 2
+FILLER = "\u200b"
+"""Holds the second cell of a wide glyph."""
 
 
-def draw(glyphs: Indices, inks: Indices, styles: Sequence[Style], axes: Axes | None) -> Lines:
+def draw(glyphs: Matrix, inks: Matrix, styles: Sequence[Style], axes: Axes | None) -> Lines:
     """One glyph a cell, in `styles[ink]`; axes are in the last style.
 
     plotext is given cells rather than points, and no colours: both would be far slower.
@@ -72,14 +74,21 @@ def _build(compose: Callable[[Any], None]) -> list[str]:
         return _COLOUR_CODE.sub("", plotext.build()).splitlines()
 
 
-def _segments(text: str, inks: Indices, styles: Sequence[Style]) -> list[Segment]:
+def _segments(text: str, inks: Labels, styles: Sequence[Style]) -> list[Segment]:
     """A space takes the style before it, which saves escape codes on a slow link."""
     segments, start, current = [], 0, -1
     for place, (glyph, ink) in enumerate(zip(text, inks.tolist(), strict=False)):
-        if ink != current and (
-            glyph != " " or current < 0 or styles[current].reverse or styles[ink].reverse
-        ):
+        if ink == current:
+            continue
+        if glyph != " " or current < 0 or backdrop(styles[current]) != backdrop(styles[ink]):
             if place:
-                segments.append(Segment(text[start:place], styles[current]))
+                segments.append(Segment(text[start:place].replace(FILLER, ""), styles[current]))
             start, current = place, ink
-    return [*segments, Segment(text[start:], styles[current])]
+    return [*segments, Segment(text[start:].replace(FILLER, ""), styles[current])]
+
+
+def backdrop(style: Style | None) -> object:
+    """All that shows of a style on a space."""
+    if style is None or not (style.reverse or style.underline):
+        return style.bgcolor if style else None
+    return style

@@ -8,6 +8,7 @@ from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
 from wine_tui.ui.plot.raster import Frame, rasterise
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
 from wine_tui.ui.plot.ticks import round_ticks
+from wine_tui.ui.plot.viewport import Box
 from wine_tui.wording import amount
 
 
@@ -18,10 +19,10 @@ def curve(
     *,
     colour: int,
     look: Look,
-    width: int,
-    height: int,
+    size: tuple[int, int],
 ) -> Lines:
     """The axis runs to `top` from the start, so that it holds still while the curve fills in."""
+    width, height = size
     if not values or width < 20 or height < 5:
         return []
     places = np.array(list(values.items()), float)
@@ -33,7 +34,7 @@ def curve(
         else {height // 2: amount(low, 3)}
     )
     corners = np.array([(places[0, 0], low), (top, high)])
-    frame = Frame.around(corners, width - Axes({}, up).margin, height, keep_shape=False)
+    frame = Frame.around(Box.around(corners), width - Axes({}, up).margin, height)
 
     along = np.linspace(places[0, 0], places[-1, 0], 16 * width)
     line = np.column_stack([along, np.interp(along, *places.T)])
@@ -44,5 +45,5 @@ def curve(
     if chosen in values:
         sketch.put(frame.cells(np.array([(chosen, values[chosen])])), "●", [Style(bold=True)])
 
-    ks = np.array([frame.place(column, 0)[0] for column in range(frame.width)])
+    ks = frame.middles(np.arange(frame.width))[:, 0]
     return sketch.lines(Axes(round_ticks(ks, apart=4, sideways=True, least=1), up), look.faint)

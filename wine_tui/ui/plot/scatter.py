@@ -1,159 +1,224 @@
-"""Drawing a scene: the rows, what a lesson adds, the centroids and the cursor."""
+"""Drawing a scene: the rows, the guides behind them, the centroids and the cursor."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from rich.style import Style
 
-from wine_tui.arrays import Indices
-from wine_tui.engine import Phase, Step, squared_distances
+from wine_tui.arrays import Indices, Labels, Matrix, Values
+from wine_tui.engine import Step, squared_distances
 from wine_tui.ui.look import SHADE_MARKS
-from wine_tui.ui.plot.canvas import Axes, Lines
-from wine_tui.ui.plot.raster import Frame, rasterise
+from wine_tui.ui.plot import guides, layout
+from wine_tui.ui.plot.canvas import Lines
+from wine_tui.ui.plot.colouring import Colouring, Palette
+from wine_tui.ui.plot.raster import rasterise
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.sketch import BRAILLE, Sketch
 from wine_tui.ui.plot.steps import labels_at
+from wine_tui.ui.plot.viewport import HOME, Viewport
+from wine_tui.wording import shortened, visible
 
-POINTS_PER_CELL = 6
+ROWS_PER_CELL = 6
 """More would fill every dot, and hide where the rows are dense."""
-LEAST_POINTS = 2000
+LEAST_ROWS = 2000
+# With up to this many rows in view for each cell, they get full-size marks; and names.
+FEW_ROWS, NAMED_ROWS = 0.8, 0.15
 CELLS_PER_NUMBER = 12
-TRAILS = 40
+LONGEST_NAME = 16
 FEW_CHANGES = 0.03
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Picture:
+    scene: Scene
+    layout: layout.Layout
     lines: Lines
     title: str
-    legend: str
+    subtitle: str
     rows: Indices
-    spots: Indices
-    """The column and line at which each of `rows` is drawn."""
+    spots: Matrix
+    """The column and line of the panel at which each of `rows` is drawn."""
+    room: int
+    """For how many rows there is room."""
 
-    def row_near(self, column: int, line: int) -> int:
+    @property
+    def lacks_detail(self) -> bool:
+        sampled = len(self.scene.cloud.rows) < len(self.scene.data.features.points)
+        return sampled and self.scene.view.viewport.level > HOME
+
+    def point_near(self, column: int, line: int) -> int | None:
         gaps = (self.spots - (column + 0.5, line + 0.5)) * (1, 2)  # a cell is twice as tall as wide
-        return int(self.rows[np.square(gaps).sum(axis=1).argmin()])
+        return int(self.rows[np.square(gaps).sum(axis=1).argmin()]) if len(gaps) else None
+
+    def zoomed_at(self, column: int, line: int, levels: int) -> Viewport:
+        """The viewport that many levels from this picture's, with that cell staying in place."""
+        frame, home = self.layout.frame, self.layout.home.box
+        last = (frame.width - 1, frame.height - 1)
+        column, line = np.clip(np.subtract((column, line), self.layout.corner), 0, last)
+        pointer = frame.middles(np.array([line * frame.width + column]))[0]
+        pointer, middle = ((each - home.centre) / home.span for each in (pointer, frame.box.centre))
+        return self.scene.view.viewport.zoomed_at(levels, pointer, middle)
 
 
 def paint(scene: Scene) -> Picture:
-    cloud, step = scene.cloud, scene.step
-    everywhere = scene.places(cloud.points, cloud.rows)
-    frame, axes = _frame(scene, everywhere)
-    shown = slice(cloud.added + max(POINTS_PER_CELL * frame.width * frame.height, LEAST_POINTS))
-    rows, points, places = cloud.rows[shown], cloud.points[shown], everywhere[shown]
-    sketch = Sketch(frame.width, frame.height)
-
-    labels = labels_at(step, rows, points)
-    if step is None or labels is None:
-        _draw_unassigned(sketch, scene, frame, places, points)
-    else:
-        _draw_clusters(sketch, scene, step, frame, places, labels)
-        if scene.lesson and step.moved and len(scene.steps) > 1:
-            before = labels_at(scene.steps[-2], rows, points)
-            _mark_changes(sketch, scene, step, frame.cells(places), labels, labels != before)
-    if step is not None:
-        _draw_trails(sketch, scene, step, frame)
-    cursor = np.array([scene.row])
-    spot = frame.cells(scene.places(scene.features.points[cursor], cursor))
-    sketch.put(
-        spot, "X" if scene.look.marked else "✚", [Style(bold=True, reverse=scene.look.marked)]
-    )
-    if step is not None:
-        _draw_centroids(sketch, scene, step, frame)
-
-    spots = (np.column_stack(frame.dots(everywhere)) + 0.5) / (2, 4) + (
-        axes.margin if axes else 0,
-        0,
-    )
-    lines = sketch.lines(axes, scene.look.faint)
-    return Picture(lines, scene.title(), scene.legend(), cloud.rows, spots)
+    return _Scatter(scene).picture()
 
 
-def _frame(scene: Scene, places: Indices) -> tuple[Frame, Axes | None]:
-    """Plain columns get ticks, in the file's units; other axes have no units to show."""
-    columns = len(scene.axes)
-    return Frame.around(places, scene.width, scene.height, keep_shape=columns > 1), None
+class _Scatter:
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._look, self._features = scene, scene.look, scene.data.features
+        self._colouring = None
+        if column := scene.view.colour_by:
+            sample = self._features.table_rows(scene.data.sample.rows)
+            self._colouring = Colouring(column, sample, scene.look)
+        legend = self._colouring.legend(scene.width) if self._colouring else []
+        self._layout = layout.lay_out(scene, legend)
+        self._frame = self._layout.frame
+        self._sketch = Sketch(self._frame.width, self._frame.height)
+        self._room = max(ROWS_PER_CELL * self._frame.area, LEAST_ROWS)
+        self._choose_rows()
 
+    def _choose_rows(self) -> None:
+        """Those in view, and at home the far ones too."""
+        scene, cloud, box = self._scene, self._scene.cloud, self._frame.box
+        shown = box.holds(scene.cloud_positions)
+        if scene.view.viewport == Viewport():
+            shown |= scene.far
+        kept = np.flatnonzero(shown)
+        kept = kept[(np.arange(len(kept)) < cloud.added + self._room) | scene.far[kept]]
+        self._rows, self._points = cloud.rows[kept], cloud.points[kept]
+        if detail := scene.detail:
+            more = box.holds(scene.positions(detail.points, detail.rows))
+            more = np.flatnonzero(more & ~np.isin(detail.rows, self._rows))
+            more = more[: max(self._room - len(kept), 0)]
+            self._rows = np.concatenate([self._rows, detail.rows[more]])
+            self._points = np.concatenate([self._points, detail.points[more]])
+        self._positions = scene.positions(self._points, self._rows)
+        self._cells = self._frame.cells(self._positions)
+        self._few = len(self._rows) <= FEW_ROWS * self._frame.area
 
-def _draw_groups(  # noqa: PLR0917
-    sketch: Sketch,
-    frame: Frame,
-    places: Indices,
-    groups: Indices,
-    votes: Indices,
-    styles: list[Style],
-    marks: list[str] | None,
-) -> None:
-    owners, bits = rasterise(frame, places, groups, votes)
-    cells = np.flatnonzero(owners >= 0)
-    glyphs = BRAILLE[bits[cells]] if marks is None else np.array(marks)[owners[cells]]
-    sketch.put(cells, glyphs, styles, owners[cells])
+    def picture(self) -> Picture:
+        scene, step, frame = self._scene, self._scene.step, self._frame
+        if len(self._rows):
+            self._draw_rows()
+        if scene.view.borders:
+            guides.draw_borders(self._sketch, scene, frame)
+        guides.draw_trails(self._sketch, scene, frame)
+        self._draw_cursor()
+        named = len(self._rows) <= NAMED_ROWS * frame.area
+        if step is not None:
+            self._draw_centroids(step, spare_rows=named)
+        if named:
+            self._draw_row_names()
+        return Picture(
+            scene=scene,
+            layout=self._layout,
+            lines=self._layout.heading + self._sketch.lines(self._layout.axes, self._look.faint),
+            title=layout.title(scene),
+            subtitle=layout.subtitle(scene),
+            rows=self._rows,
+            spots=(np.column_stack(frame.dots(self._positions)) + 0.5) / (2, 4)
+            + self._layout.corner,
+            room=self._room,
+        )
 
+    def _draw_rows(self) -> None:
+        scene, step, look = self._scene, self._scene.step, self._look
+        if self._colouring:
+            groups = self._colouring.groups(self._features.table_rows(self._rows))
+            self._draw_groups(groups, self._colouring.palette)
+            return
+        labels = labels_at(step, self._rows, self._points)
+        if step is None or labels is None:
+            self._draw_unassigned()
+            return
+        ids, chosen = step.ids.tolist(), scene.highlighted
+        palette = Palette([*map(look.style, ids)], [*map(look.mark, ids)])
+        if chosen is not None and chosen < len(ids):
+            dimmed = Palette(
+                [look.faint, palette.styles[chosen]],
+                ["." if look.marked else "•", palette.marks[chosen]],
+            )
+            self._draw_groups((labels == chosen).astype(int), dimmed, np.array([1, len(labels)]))
+            return
+        self._draw_groups(labels, palette)
+        if step.moved and len(scene.steps) > 1:
+            self._mark_changes(labels, palette)
 
-def _draw_unassigned(
-    sketch: Sketch, scene: Scene, frame: Frame, places: Indices, points: Indices
-) -> None:
-    """For k-means++, shaded by each row's chance of being picked next."""
-    look, step = scene.look, scene.step
-    groups, styles = np.zeros(len(points), int), [look.faint]
-    if scene.lesson == "k-means++" and step and len(step.centroids) != scene.k:
-        chances = squared_distances(points, step.centroids).min(axis=1)
-        high = np.quantile(chances, 0.98) or 1
-        groups, styles = np.minimum(chances / high * 4, 3).astype(int), look.shades
-    marks = list(SHADE_MARKS) if look.marked else None
-    _draw_groups(sketch, frame, places, groups, np.ones(4), styles, marks)
+    def _draw_groups(self, groups: Labels, palette: Palette, votes: Values | None = None) -> None:
+        if votes is None:  # a rare group's rows count for more, so that a crowd does not hide them
+            votes = 1 / np.sqrt(np.bincount(groups, minlength=len(palette.styles)) + 1)
+        owners, bits = rasterise(self._frame, self._positions, groups, votes)
+        cells = np.flatnonzero(owners >= 0)
+        full_size = self._look.marked or self._few
+        glyphs = np.array(palette.marks)[owners[cells]] if full_size else BRAILLE[bits[cells]]
+        self._sketch.put(cells, glyphs, palette.styles, owners[cells])
 
+        box = self._frame.box
+        far = ~box.holds(self._positions)
+        across, up = ((self._positions[far] - box.centre) / box.span).T
+        sides = np.where(np.abs(across) > np.abs(up), across > 0, 2 + (up > 0))
+        arrows = np.array(list("◀▶▼▲"))[sides]
+        self._sketch.put(self._cells[far], arrows, palette.styles, groups[far].astype(int))
 
-def _draw_clusters(  # noqa: PLR0917
-    sketch: Sketch, scene: Scene, step: Step, frame: Frame, places: Indices, labels: Indices
-) -> None:
-    look, ids = scene.look, step.ids.tolist()
-    # A rare cluster's points count for more, so that a crowd does not hide them.
-    votes = 1 / np.sqrt(np.bincount(labels, minlength=len(ids)) + 1)
-    styles, marks = [look.style(each) for each in ids], [look.mark(each) for each in ids]
-    if (chosen := scene.highlighted) is not None and chosen < len(ids):
-        votes[chosen] = len(labels)
-        styles = [style if at == chosen else look.faint for at, style in enumerate(styles)]
-        marks = [mark if at == chosen else "." for at, mark in enumerate(marks)]
-    _draw_groups(sketch, frame, places, labels, votes, styles, marks if look.marked else None)
+    def _draw_unassigned(self) -> None:
+        scene, step, look = self._scene, self._scene.step, self._look
+        groups, styles = np.zeros(len(self._rows), int), [look.muted]
+        if scene.shows_chances and step and len(step.centroids) != scene.k:
+            chances = squared_distances(self._points, step.centroids).min(axis=1)
+            high = np.quantile(chances, 0.98) or 1
+            groups, styles = np.minimum(chances / high * 4, 3).astype(int), look.shades
+        marks = list(SHADE_MARKS) if look.marked else ["●"] * 4
+        self._draw_groups(groups, Palette(styles, marks))
 
+    def _mark_changes(self, labels: Labels, palette: Palette) -> None:
+        """Where many rows changed, only cells of mostly such rows, or the marks would cover all."""
+        cells = self._cells
+        changed = labels != labels_at(self._scene.steps[-2], self._rows, self._points)
+        if changed.mean() > FEW_CHANGES:
+            changed &= (2 * np.bincount(cells, changed) >= np.bincount(cells))[cells]
+        styles = [style + Style(bold=True) for style in palette.styles]
+        glyph = "!" if self._look.marked else "×"
+        self._sketch.put(cells[changed], glyph, styles, labels[changed].astype(int))
 
-def _mark_changes(  # noqa: PLR0917
-    sketch: Sketch, scene: Scene, step: Step, cells: Indices, labels: Indices, changed: Indices
-) -> None:
-    """Where many rows changed, only cells of mostly such rows, or the marks would cover all."""
-    if changed.mean() > FEW_CHANGES:
-        changed = changed & (2 * np.bincount(cells, changed) >= np.bincount(cells))[cells]
-    styles = [scene.look.style(each) + Style(bold=True) for each in step.ids.tolist()]
-    sketch.put(cells[changed], "!" if scene.look.marked else "×", styles, labels[changed])
+    def _draw_cursor(self) -> None:
+        """Out of view it sits on the edge, which shows the way to it."""
+        if (point := self._scene.point) is not None:
+            cell, marked = self._frame.cells(self._scene.position_of(point)), self._look.marked
+            self._sketch.put(cell, "X" if marked else "✚", [Style(bold=True, reverse=marked)])
 
+    def _draw_centroids(self, step: Step, *, spare_rows: bool) -> None:
+        """Each by its number and name, while there is room; otherwise only the chosen one."""
+        scene, sketch = self._scene, self._sketch
+        positions = scene.positions(step.centroids)
+        cells = self._frame.cells(positions).tolist()
+        shown = self._frame.box.holds(positions) | (scene.view.viewport == Viewport())
+        room = self._frame.area // max(int(shown.sum()), 1)
+        chosen = [each for each in (scene.focused, scene.highlighted) if each is not None][:1]
+        others = range(len(cells)) if scene.focused is None and room >= CELLS_PER_NUMBER else ()
+        roomy = room >= 4 * CELLS_PER_NUMBER
+        written = {}
+        for cluster in dict.fromkeys([*chosen, *others]):
+            if cluster < len(cells) and shown[cluster]:
+                text = f" {cluster + 1} " if roomy and not spare_rows else str(cluster + 1)
+                colour = Style() if self._colouring else self._look.style(int(step.ids[cluster]))
+                style = colour + Style(bold=True, reverse=True)
+                written[cluster] = sketch.write(cells[cluster], text, style), colour
+        if spare_rows:
+            sketch.claim(self._cells)
+        for cluster, (end, colour) in written.items():
+            if (roomy or cluster in chosen) and cluster < len(scene.names) and scene.names[cluster]:
+                name = shortened(visible(scene.names[cluster]), LONGEST_NAME)
+                sketch.write_beside(end, name, colour + Style(bold=True))
 
-def _draw_trails(sketch: Sketch, scene: Scene, step: Step, frame: Frame) -> None:
-    path = [each.centroids for each in scene.steps if each.phase is not Phase.PICK]
-    if (
-        not scene.lesson
-        or len(path) < 2
-        or len(step.centroids) > TRAILS
-        or scene.focused is not None
-    ):
-        return
-    stops = np.stack([scene.places(centroids) for centroids in path])
-    shares = np.linspace(0, 1, 40)[:, None, None, None]
-    along = stops[:-1] + shares * np.diff(stops, axis=0)
-    sketch.put(
-        frame.cells(along.reshape(-1, 2)), "~" if scene.look.marked else "•", [Style(bold=True)]
-    )
-
-
-def _draw_centroids(sketch: Sketch, scene: Scene, step: Step, frame: Frame) -> None:
-    """Each by its number, while there is room; otherwise only the chosen one."""
-    cells = frame.cells(scene.places(step.centroids)).tolist()
-    room = frame.width * frame.height // len(cells)
-    chosen = [each for each in (scene.focused, scene.highlighted) if each is not None][:1]
-    others = range(len(cells)) if scene.focused is None and room >= CELLS_PER_NUMBER else ()
-    for cluster in dict.fromkeys([*chosen, *others]):
-        if cluster < len(cells):
-            text = f" {cluster + 1} " if room >= 5 * CELLS_PER_NUMBER else str(cluster + 1)
-            style = scene.look.style(int(step.ids[cluster])) + Style(bold=True, reverse=True)
-            sketch.write(cells[cluster], text, style)
+    def _draw_row_names(self) -> None:
+        scene = self._scene
+        if scene.name_column is None:
+            return
+        self._sketch.claim(self._cells)
+        order = np.lexsort((self._rows, self._rows != scene.point))  # the cursor's row comes first
+        order = order[np.sort(np.unique(self._cells[order], return_index=True)[1])]
+        names = scene.name_column.cells(self._features.table_rows(self._rows[order]))
+        for cell, name in zip(self._cells[order].tolist(), names, strict=True):
+            if name := shortened(visible(" ".join(name[:200].split())), LONGEST_NAME):
+                self._sketch.write_beside(cell, name, self._look.muted, gap=1)

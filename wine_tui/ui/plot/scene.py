@@ -1,38 +1,46 @@
-"""Everything that the projection depends on, and where that puts each point."""
+"""Everything that the plot depends on, and where that puts each row."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from wine_tui.analysis import projection
 from wine_tui.analysis.cloud import Cloud
-from wine_tui.arrays import Indices
-from wine_tui.engine import Step
-from wine_tui.features.features import Features
+from wine_tui.arrays import Indices, Mask, Matrix, Points
+from wine_tui.engine import Step, take_rows
+from wine_tui.features.planes import Plane
+from wine_tui.table.columns import Column
 from wine_tui.ui.look import Look
-from wine_tui.ui.plot.view import Kind, View
-from wine_tui.wording import visible
+from wine_tui.ui.plot.view import Kind, PlotData, View
+from wine_tui.ui.plot.viewport import EVERYTHING, Box, far_rows
 
-GOLDEN = 0.6180339887498949
+# Multiples of these fill the range from 0 to 1 evenly, and independently of each other.
+SCATTERING = (0.6180339887498949, 0.7548776662466927)
+PILE_RADIUS = 0.06
+"""Of the plot: how far apart equal rows of categories are drawn, so that piles show their size."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scene:
-    features: Features
+    data: PlotData
     cloud: Cloud
     k: int | None
     steps: tuple[Step, ...]
-    """Ends with the step on screen; for a lesson, all that led to it."""
-    lesson: str | None
-    """The textbook start being shown, if it is one."""
+    """Ends with the step on screen. With more than one, centroids leave trails."""
     view: View
-    row: int
-    highlighted: int | None
-    focused: int | None
     look: Look
     width: int
     height: int
+    shows_chances: bool = False
+    """Whether rows are shaded by their chance of being picked, as k-means++ gives it."""
+    point: int | None = None
+    """The one under the cursor."""
+    highlighted: int | None = None
+    focused: int | None = None
+    names: tuple[str, ...] = ()
+    name_column: Column | None = None
+    detail: Cloud | None = None
+    """More rows for a view that is zoomed in."""
 
     @property
     def step(self) -> Step | None:
@@ -40,52 +48,48 @@ class Scene:
 
     @property
     def kind(self) -> Kind:
-        """One or two columns separate best as they are; with no K yet, nothing does."""
-        if self.view.kind is not Kind.SEPARATION:
-            return self.view.kind
-        if self.features.space.width <= 2:
-            return Kind.COLUMNS
-        return Kind.SEPARATION if self.k else Kind.PRINCIPAL
-
-    @property
-    def shows_plain_columns(self) -> bool:
-        return self.kind is Kind.COLUMNS and not self.view.degrees
+        """With no K yet, there is nothing to separate."""
+        undecided = self.view.kind is Kind.SEPARATION and not self.k
+        return Kind.PRINCIPAL if undecided else self.view.kind
 
     @cached_property
-    def axes(self) -> Indices:
-        if self.kind is Kind.COLUMNS:
-            axes = np.eye(self.features.space.width)[
-                :, [self.view.across, self.view.up][: self.features.space.width]
-            ]
-        else:
-            axes = self.cloud.axes(self.k if self.kind is Kind.SEPARATION else None)
-        return projection.turned(axes, self.view.degrees)
+    def plane(self) -> Plane:
+        return self.data.plane(self.view, self.k)
 
-    def places(self, points: Indices, rows: Indices | None = None) -> Indices:
-        """With one column, rows are spread upwards by their number, and centroids lie midway."""
-        places: Indices = points @ self.axes
-        if len(self.axes) == 1:
-            places[:, 1] = 0.5 if rows is None else rows * GOLDEN % 1
-        return places
+    @property
+    def is_line(self) -> bool:
+        return not self.plane.names[1]
 
-    def title(self) -> str:
-        turn = f" · {self.view.degrees}°" if self.view.degrees else ""
-        return f"Projection · {self.kind}{turn}"
+    def positions(self, points: Points, rows: Indices | None = None) -> Matrix:
+        """Of these rows, or of centroids. On a line, rows are spread upwards by their number."""
+        positions = np.array(self.plane.positions(points), np.float64)
+        if rows is not None and self.data.only_categories:
+            turns, areas = (rows[:, None] * SCATTERING % 1).T
+            around = np.column_stack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)])
+            positions += around * np.sqrt(areas)[:, None] * self._pile_radius
+        if self.is_line:
+            positions[:, 1] = 0.5 if rows is None else rows * SCATTERING[0] % 1
+        return positions
 
-    def legend(self) -> str:
-        """The columns that weigh most on each axis."""
-        arrows = "→↑"[: len(self.axes)]
-        room = (self.width - 6) // len(arrows)
-        parts = zip(arrows, self.axes.T, strict=False)
-        return "  ".join(f"{arrow} {self._heaviest(axis, room - 2)}" for arrow, axis in parts)
+    def position_of(self, point: int) -> Matrix:
+        rows = np.array([point])
+        return self.positions(take_rows(self.data.features.points, rows), rows)
 
-    def _heaviest(self, axis: Indices, room: int) -> str:
-        order = np.argsort(-np.abs(axis).round(6), kind="stable")[:4]
-        order = order[np.abs(axis[order]) >= 0.3 * np.abs(axis).max()]
-        names = [visible(self.features.space.coordinate_names[column]) for column in order]
-        if not self.shows_plain_columns:
-            names = ["+-"[int(axis[c] < 0)] + name for c, name in zip(order, names, strict=True)]
-        while len(names) > 1 and len(" ".join(names)) > room:
-            names.pop()
-        text = " ".join(names)
-        return text if len(text) <= room else text[: max(room - 1, 1)] + "…"
+    @cached_property
+    def cloud_positions(self) -> Matrix:
+        return self.positions(self.cloud.points, self.cloud.rows)
+
+    @cached_property
+    def far(self) -> Mask:
+        """The rows of the cloud that the home view leaves at its edge."""
+        if self.view.viewport.level == EVERYTHING or self.data.only_categories:
+            return np.zeros(len(self.cloud.rows), bool)
+        return far_rows(self.cloud_positions, self.cloud_positions[self.cloud.added :])
+
+    @cached_property
+    def home(self) -> Box:
+        return Box.around(self.cloud_positions[~self.far])
+
+    @cached_property
+    def _pile_radius(self) -> float:
+        return PILE_RADIUS * float(Box.around(self.plane.positions(self.cloud.points)).span.max())

@@ -1,9 +1,10 @@
 """A grid of characters being drawn on."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.style import Style
 
-from wine_tui.arrays import Indices
+from wine_tui.arrays import Indices, Labels, Values
 from wine_tui.ui.plot import canvas
 
 BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
@@ -13,32 +14,66 @@ class Sketch:
     """Cells are numbered along the lines, from the top left."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._shape = (height, width)
+        self._width, self._height = width, height
         self._glyphs = np.full(width * height, " ")
         self._inks = np.zeros(width * height, int)
+        self._papers = np.zeros(width * height, int)
         self._styles = [Style()]
-        self._lettered = np.zeros(width * height, bool)
+        self._claimed = np.zeros(width * height, bool)
 
     def put(
-        self, cells: Indices, glyphs: Indices | str, styles: list[Style], which: Indices | int = 0
+        self, cells: Indices, glyphs: Values | str, styles: list[Style], which: Labels | int = 0
     ) -> None:
         """Each cell in `styles[which]`."""
         self._glyphs[cells] = glyphs
         self._inks[cells] = len(self._styles) + which
         self._styles += styles
 
-    def write(self, cell: int, text: str, style: Style) -> None:
-        """Centred on the cell, or as near as it can be without covering earlier writing."""
-        height, width = self._shape
-        line, column = divmod(cell, width)
-        column = max(min(column - len(text) // 2, width - len(text)), 0)
-        for near in (line, line - 1, line + 1):
-            cells = near * width + column + np.arange(min(len(text), width))
-            if 0 <= near < height and not self._lettered[cells].any():
-                self._lettered[cells] = True
-                self.put(cells, np.array(list(text[:width])), [style])
-                return
+    def put_behind(self, cells: Indices, glyphs: Values, style: Style) -> None:
+        """Only in cells that are empty."""
+        empty = self._glyphs[cells] == " "
+        self.put(cells[empty], glyphs[empty], [style])
+
+    def shade(self, cells: Indices, styles: list[Style], which: Labels | int = 0) -> None:
+        """Gives cells a background, which hides nothing."""
+        self._papers[cells] = len(self._styles) + which
+        self._styles += styles
+
+    def claim(self, cells: Indices) -> None:
+        """Keeps writing off these cells."""
+        self._claimed[cells] = True
+
+    def write(self, cell: int, text: str, style: Style) -> int:
+        """Centred on the cell, or as near as there is room. Returns the cell where it ends."""
+        line, column = divmod(cell, self._width)
+        length = cell_len(text)
+        column = max(min(column - length // 2, self._width - length), 0)
+        for down, right in ((0, 0), (-1, 0), (1, 0), (0, length), (0, -length)):
+            if self._write_at(line + down, column + right, text, style):
+                return (line + down) * self._width + column + right + length - 1
+        return cell
+
+    def write_beside(self, cell: int, text: str, style: Style, *, gap: int = 0) -> None:
+        """To the right of the cell or else to its left, if `gap` more cells are free too."""
+        line, column = divmod(cell, self._width)
+        if not self._write_at(line, column + 1, f" {text}{' ' * gap}", style):
+            self._write_at(line, column - cell_len(text) - 1 - gap, f"{' ' * gap}{text} ", style)
+
+    def _write_at(self, line: int, column: int, text: str, style: Style) -> bool:
+        glyphs = [part for each in text for part in (each, canvas.FILLER)[: cell_len(each)]]
+        if not (0 <= line < self._height and 0 <= column <= self._width - len(glyphs)):
+            return False
+        cells = line * self._width + column + np.arange(len(glyphs))
+        if self._claimed[cells].any():
+            return False
+        self.claim(cells)
+        self.put(cells, np.array(glyphs), [style])
+        return True
 
     def lines(self, axes: canvas.Axes | None, axis_style: Style) -> canvas.Lines:
-        glyphs, inks = self._glyphs.reshape(self._shape), self._inks.reshape(self._shape)
-        return canvas.draw(glyphs, inks, [*self._styles, axis_style], axes)
+        count, shape = len(self._styles), (self._height, self._width)
+        pairs, inks = np.unique(self._papers * count + self._inks, return_inverse=True)
+        styles = [self._styles[pair // count] + self._styles[pair % count] for pair in pairs]
+        return canvas.draw(
+            self._glyphs.reshape(shape), inks.reshape(shape), [*styles, axis_style], axes
+        )

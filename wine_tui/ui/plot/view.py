@@ -1,38 +1,104 @@
-"""Which way the plot looks at the data."""
+"""Which way the plot looks at the data, and the plane that this gives."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from wine_tui.analysis import projection
+from wine_tui.analysis.cloud import Cloud
+from wine_tui.features.features import Features
+from wine_tui.features.planes import Plane, Views
+from wine_tui.features.selection import Treatment
+from wine_tui.table.columns import Column
+from wine_tui.ui.plot.viewport import Viewport
 
 TURN_DEGREES = 15
+MAP_SHARE = 0.3
+"""A place that holds this much of the variance is what is clustered, and is shown first."""
 
 
 class Kind(StrEnum):
+    MAP = "map"
     SEPARATION = "best separation"
     PRINCIPAL = "principal components"
     COLUMNS = "columns"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class View:
     kind: Kind = Kind.SEPARATION
     across: int = 0
     up: int = 1
     degrees: int = 0
+    viewport: Viewport = field(default_factory=Viewport)
+    borders: bool = False
+    colour_by: Column | None = None
+    """None to colour by cluster."""
 
-    def next_kind(self) -> "View":
-        kinds = list(Kind)
-        return replace(self, kind=kinds[(kinds.index(self.kind) + 1) % len(kinds)], degrees=0)
+    def next_kind(self, kinds: list[Kind]) -> "View":
+        kind = kinds[(kinds.index(self.kind) + 1) % len(kinds)]
+        return replace(self, kind=kind, degrees=0, viewport=Viewport())
 
     def next_column(self, axis: str, columns: int) -> "View":
         """The first press only switches to plain columns. With two columns, they swap."""
+        view = replace(self, kind=Kind.COLUMNS, degrees=0, viewport=Viewport())
         if self.kind is not Kind.COLUMNS or columns == 1:
-            return replace(self, kind=Kind.COLUMNS, degrees=0)
-        moving, other = (self.across, self.up) if axis == "x" else (self.up, self.across)
+            return view
         if columns == 2:
-            moving, other = other, moving
-        else:
-            moving = (moving + 1 + ((moving + 1) % columns == other)) % columns
-        return View(Kind.COLUMNS, *((moving, other) if axis == "x" else (other, moving)))
+            return replace(view, across=self.up, up=self.across)
+        moving, other = (self.across, self.up) if axis == "x" else (self.up, self.across)
+        moving = (moving + 1) % columns
+        if moving == other:
+            moving = (moving + 1) % columns
+        return replace(view, across=moving) if axis == "x" else replace(view, up=moving)
 
     def turned(self, steps: int) -> "View":
-        return replace(self, degrees=(self.degrees + steps * TURN_DEGREES + 180) % 360 - 180)
+        degrees = (self.degrees + steps * TURN_DEGREES + 180) % 360 - 180
+        return replace(self, degrees=degrees, viewport=Viewport())
+
+
+@dataclass(frozen=True, eq=False)
+class PlotData:
+    """What all runs on the same features are plotted from."""
+
+    features: Features
+    sample: Cloud
+    views: Views
+    kinds: list[Kind]
+    """Those that suit the data, the best first."""
+
+    @classmethod
+    def of(cls, features: Features) -> "PlotData":
+        sample = Cloud.of(features.points)
+        views = Views(features.space, sample.points.mean(axis=0, dtype=np.float64))
+        kinds = [Kind.SEPARATION, Kind.PRINCIPAL]
+        if len(views.columns) == features.space.width <= 2:
+            kinds = [Kind.COLUMNS, Kind.PRINCIPAL]
+        elif views.columns:
+            kinds.append(Kind.COLUMNS)
+        if views.map:
+            variances = sample.points.var(axis=0)
+            leads = variances[views.map.span].sum() >= MAP_SHARE * variances.sum()
+            kinds.insert(0 if leads else len(kinds), Kind.MAP)
+        return cls(features, sample, views, kinds)
+
+    @cached_property
+    def only_categories(self) -> bool:
+        return all(each.treatment is Treatment.CATEGORY for each in self.features.space.inputs)
+
+    def plane(self, view: View, k: int | None) -> Plane:
+        """It can take a quick fit, so the event loop must not ask."""
+        views, columns = self.views, len(self.views.columns)
+        if view.kind is Kind.MAP and views.map:
+            return views.map
+        if view.kind is not Kind.COLUMNS:
+            axes = self.sample.axes(k if view.kind is Kind.SEPARATION else None)
+        elif columns == 1 or not view.degrees:
+            return views.of_columns(view.across, view.up if columns > 1 else None)
+        else:
+            chosen = list(dict.fromkeys([view.across, view.up, *range(min(columns, 3))]))[:3]
+            axes, signs = np.linalg.qr(np.column_stack([*map(views.column_direction, chosen)]))
+            axes = axes * np.where(np.diag(signs) < 0, -1, 1)
+        return views.along(projection.turned(axes, view.degrees))

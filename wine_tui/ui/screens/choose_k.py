@@ -16,6 +16,8 @@ from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.picture import Drawing
 
+NOTE = "Stability is 1 if other rows give the same clusters. Only likely K are tested."
+
 
 class ChooseK(Closable[int]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "adopt")]
@@ -24,7 +26,7 @@ class ChooseK(Closable[int]):
     def __init__(self, sweeper: Sweeper, look: Look) -> None:
         super().__init__()
         self._sweeper, self._look = sweeper, look
-        self._elbow = Drawing("elbow", "Elbow · inertia: look for the bend")
+        self._elbow = Drawing("elbow", "Elbow · look for the bend")
         self._silhouette = Drawing("silhouette", "Silhouette · higher is better")
         self._grid = Grid("scores", by_row=True, moved=sweeper.pick)
         self._verdict = Static(sweeper.verdict, id="verdict", markup=False)
@@ -33,6 +35,7 @@ class ChooseK(Closable[int]):
         yield Bar("Choose K", classes="title")
         yield Horizontal(Vertical(self._elbow, self._silhouette), self._grid)
         yield self._verdict
+        yield Bar(NOTE, classes="note")
         yield KeyBar([("↑↓", "Move"), ("Enter", "Use this K"), ("Esc", "Close"), ("q", "Quit")])
 
     def on_mount(self) -> None:
@@ -60,14 +63,5 @@ class ChooseK(Closable[int]):
             silhouettes = {s.k: s.silhouette for s in sweep.scores if s.silhouette is not None}
             curves = ((self._elbow, inertias), (self._silhouette, silhouettes))
             for colour, (panel, values) in enumerate(curves):
-                panel.show(
-                    curve(
-                        values,
-                        sweep.top,
-                        k,
-                        colour=colour,
-                        look=self._look,
-                        width=panel.content_size.width,
-                        height=panel.content_size.height,
-                    )
-                )
+                size = panel.content_size
+                panel.show(curve(values, sweep.top, k, colour=colour, look=self._look, size=size))

@@ -1,4 +1,4 @@
-"""The list of keys."""
+"""What k-means is, and the list of keys."""
 
 from typing import ClassVar
 
@@ -10,9 +10,15 @@ from textual.widgets import Static
 
 from wine_tui.ui.commands import GROUPS
 from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.widgets.bars import Bar, KeyBar
+from wine_tui.ui.widgets.bars import Bar, KeyBar, with_keys
 
-MOVING = "Move in a table with the arrows, h j k l, PgUp, PgDn, Home, End or the mouse."
+INTRODUCTION = """\
+`k-means` sorts rows into `K` groups of similar rows, called `clusters`.
+A `centroid` is a cluster's centre. Each row joins its nearest centroid, then
+each centroid moves to the mean of its rows, until nothing changes.
+`Inertia` sums each row's squared distance to its centroid: lower is better.
+The `start` is the first guess at the centroids. The `seed` fixes its luck."""
+KEYS = [("Esc", "Close"), ("q", "Quit"), ("↑↓←→ hjkl PgUp PgDn Home End", "Move in a panel")]
 
 
 class Help(Closable[None]):
@@ -20,20 +26,20 @@ class Help(Closable[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
 
     def compose(self) -> ComposeResult:
-        yield Bar("Keys", classes="title")
+        yield Bar("Help", classes="title")
         groups = list(GROUPS)
         with VerticalScroll():
+            yield Static(Content.assemble(*with_keys(INTRODUCTION, "bold")), id="introduction")
             with Container(id="groups"):
                 for half in (groups[:2], groups[2:]):
-                    yield Static(Content("\n\n").join(map(_group, half)))
-            yield Static(MOVING, id="moving")
-        yield KeyBar([("Esc", "Close"), ("q", "Quit")])
+                    yield Static(Content("\n").join(map(_group, half)))
+        yield KeyBar(KEYS)
 
 
 def _group(name: str) -> Content:
     lines = [
-        Content.assemble((f"{command.shown:>6}", "bold $text-accent"), f"  {command.name}")
-        for command in GROUPS[name]
-        if command.shown
+        Content.assemble((f"{line.keys:>6}", "bold $text-accent"), f"  {line.does}")
+        for line in GROUPS[name]
+        if line.keys
     ]
     return Content("\n").join([Content.styled(f"{'':8}{name}", "bold $text-primary"), *lines])

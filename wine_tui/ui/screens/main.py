@@ -8,20 +8,20 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from wine_tui.model.result import Result
 from wine_tui.report import summary
 from wine_tui.ui.commands import MAIN_BINDINGS
 from wine_tui.ui.look import Look
-from wine_tui.ui.plot.view import View
 from wine_tui.ui.screens.choose_k import ChooseK
 from wine_tui.ui.screens.columns import Columns
 from wine_tui.ui.screens.describe import Describe
 from wine_tui.ui.screens.help import Help
 from wine_tui.ui.screens.open import Open
-from wine_tui.ui.screens.prompt import AskK, AskRow
+from wine_tui.ui.screens.prompt import AskCondition, AskK, AskName, AskSearch
+from wine_tui.ui.screens.row import RowDetails
+from wine_tui.ui.screens.runs import Runs
 from wine_tui.ui.screens.save import Save
 from wine_tui.ui.state.jobs import Host
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.names import with_name
 from wine_tui.ui.state.session import Session
 from wine_tui.ui.state.sweeper import Sweeper
 from wine_tui.ui.widgets.board import Board
@@ -38,6 +38,8 @@ class Main(Screen[None]):
     def __init__(self, host: Host, session: Session, look: Callable[[], Look]) -> None:
         super().__init__()
         self._host, self._session, self._look = host, session, look
+        self._condition = ""
+        """As last typed, so that one that was refused can be mended."""
         self.board = Board(host, session, look)
 
     def compose(self) -> ComposeResult:
@@ -48,6 +50,9 @@ class Main(Screen[None]):
 
     def action_regenerate(self) -> None:
         self._session.steering.regenerate()
+
+    def action_next_demo(self) -> None:
+        self._session.steering.next_demo()
 
     def action_change_k(self, by: int) -> None:
         self._session.steering.change_k(by)
@@ -68,17 +73,39 @@ class Main(Screen[None]):
     def action_escape(self) -> None:
         self._session.escape()
 
+    def action_runs(self) -> None:
+        if (run := self._session.steering.settled_run()) is None:
+            return
+        history = self._session.runner.history
+        if history.runs:
+            runs = Runs(history, history.place_of(run.settings))
+            self._ask(runs, self._session.steering.return_to)
+        else:
+            self._host.tell("No run on this data has reached its end yet.")
+
     def action_next_projection(self) -> None:
-        self._session.explorer.look(View.next_kind)
+        self._session.camera.next_kind()
 
     def action_next_column(self, axis: str) -> None:
-        if run := self._session.run:
-            self._session.explorer.look(
-                lambda view: view.next_column(axis, run.features.space.width)
-            )
+        self._session.camera.next_column(axis)
 
     def action_turn(self, steps: int) -> None:
-        self._session.explorer.look(lambda view: view.turned(steps))
+        self._session.camera.turn(steps)
+
+    def action_zoom_in(self) -> None:
+        self._session.camera.zoom_in(self._session.explorer.point)
+
+    def action_zoom_out(self) -> None:
+        self._session.camera.zoom_out()
+
+    def action_pan(self, right: int, up: int) -> None:
+        self._session.camera.pan(right, up)
+
+    def action_borders(self) -> None:
+        self._session.camera.toggle_borders()
+
+    def action_next_colouring(self) -> None:
+        self._session.camera.next_colouring(self.board.chosen_column)
 
     def action_next_panel(self, by: int) -> None:
         self.board.next_panel(by)
@@ -92,19 +119,45 @@ class Main(Screen[None]):
     def action_sort(self) -> None:
         self.board.sort()
 
-    def action_go_to_row(self) -> None:
-        self._ask(AskRow(), self._session.explorer.go_to_file_row)
+    def action_find(self) -> None:
+        self._ask(AskSearch(), self._session.explorer.find)
+
+    def action_find_next(self) -> None:
+        self._session.explorer.find_next()
+
+    def action_select(self) -> None:
+        session = self._session
+        cluster, point = self.board.chosen_cluster, session.explorer.point
+        if session.steering.picking and point is not None:
+            session.steering.pick(point)
+        elif (result := session.result()) is None:
+            return
+        elif cluster is not None and cluster < result.k:
+            self._ask(
+                AskName(cluster, result.settings.name_of(cluster)),
+                lambda name: session.runner.rename(with_name(result, cluster, name)),
+            )
+        elif cluster is None and point is not None:
+            self.app.push_screen(RowDetails(result, point, self._look()))
+
+    def action_where(self) -> None:
+        def apply(condition: str) -> None:
+            self._condition = condition
+            self._session.steering.set_condition(condition)
+
+        in_force = self._session.runner.wanted.selection.where
+        self._ask(AskCondition(in_force or self._condition), apply)
 
     def action_choose_k(self) -> None:
-        if run := self._settled_run():
+        if run := self._session.steering.settled_run():
             self._ask(ChooseK(Sweeper(run), self._look()), self._session.steering.set_k)
 
     def action_describe(self) -> None:
-        if result := self._result():
-            self.app.push_screen(Describe(result, self._look()))
+        if result := self._session.result():
+            self._ask(Describe(result, self._look()), self._session.runner.rename)
 
     def action_columns(self) -> None:
-        if run := self._settled_run():
+        if run := self._session.steering.settled_run():
             self._ask(Columns(run.features, run.settings.selection), self._session.steering.select)
 
     def action_open(self) -> None:
@@ -113,16 +166,16 @@ class Main(Screen[None]):
     def action_save(self) -> None:
         if self._session.saver.waiting:
             self._host.tell("A save is still going. Esc cancels it.")
-        elif result := self._result():
+        elif result := self._session.result():
             self._ask(Save(result), partial(self._session.saver.save, result))
 
     def action_copy_centroids(self) -> None:
-        if result := self._result():
+        if result := self._session.result():
             fits = result.fit.centroids.size < CLIPBOARD_BYTES / 12
             self._copy("the centroids", summary.centroids_to_paste(result) if fits else None)
 
     def action_copy_command(self) -> None:
-        if result := self._result():
+        if result := self._session.result():
             self._copy("the command", result.command)
 
     def action_help(self) -> None:
@@ -137,21 +190,3 @@ class Main(Screen[None]):
 
     def _ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None:
         self.app.push_screen(dialog, lambda answer: None if answer is None else then(answer))
-
-    def _settled_run(self) -> Run | None:
-        """The run on screen, unless other data is about to replace it."""
-        run, wanted = self._session.run, self._session.runner.wanted
-        if run and (run.settings.source, run.settings.selection) == (
-            wanted.source,
-            wanted.selection,
-        ):
-            return run
-        self._host.tell("The data is not ready yet.")
-        return None
-
-    def _result(self) -> Result | None:
-        run = self._session.run
-        if run and run.result and not self._session.runner.busy:
-            return run.result
-        self._host.tell("There is no result yet. Esc stops a run and keeps its best so far.")
-        return None

@@ -1,9 +1,6 @@
-"""Dialogs that ask for one number."""
-
-import re
+"""Dialogs that ask for one line."""
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.errors import UsageError
 from wine_tui.model.option_values import parse_k
 from wine_tui.ui.screens.base import Question
 
@@ -18,13 +15,28 @@ class AskK(Question[int | KRange]):
         return parse_k(text)
 
 
-class AskRow(Question[int]):
-    HEADING = "Go to row"
+class AskText(Question[str]):
+    """Any text is an answer, even none."""
+
+    def understand(self, text: str) -> str:
+        return text
+
+
+class AskSearch(AskText):
+    HEADING = "Find a row"
 
     def __init__(self) -> None:
-        super().__init__("its number, from 1")
+        super().__init__("any text in it, or its number")
 
-    def understand(self, text: str) -> int:
-        if not re.fullmatch(r"[0-9][0-9,]{0,20}", text):
-            raise UsageError("Type a whole number.")
-        return int(text.replace(",", ""))
+
+class AskName(AskText):
+    def __init__(self, cluster: int, name: str) -> None:
+        super().__init__("such as Regulars; nothing for no name", name)
+        self.HEADING = f"Name cluster {cluster + 1}"
+
+
+class AskCondition(AskText):
+    HEADING = "Cluster only the rows where"
+
+    def __init__(self, condition: str) -> None:
+        super().__init__("spend > 0 and country <> 'Qatar'; nothing for all rows", condition)

@@ -1,81 +1,67 @@
-"""How the run on screen is being looked at: view, focus, sorting and the row in hand."""
+"""Which rows of the run on screen are listed, and which is in hand."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sampling import random_rows
-from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
-from wine_tui.ui.plot.view import View
+from wine_tui.table.columns import Column
+from wine_tui.ui.state import listing
 from wine_tui.ui.state.jobs import Host, Job, JobQueue
-from wine_tui.ui.state.ordering import DISTANCE, Sort, next_sort, ordered_rows
+from wine_tui.ui.state.listing import DISTANCE, OWN_COLUMNS, Listing, Query, Sort, next_sort
 from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.search import numbered_point
 
-FOCUS_ROWS = 5000
-
-
-@dataclass(frozen=True, eq=False)
-class Arrangement:
-    """The rows of the table, and what they were arranged by."""
-
-    sort: Sort | None = None
-    cluster: int | None = None
-    rows: Indices | None = None
-    """None for all rows in the file's order."""
-    cloud: Cloud | None = None
-    """With more rows of the cluster in focus."""
+Placing = Callable[[Listing], int]
+"""Where the cursor goes in a new listing."""
 
 
 class Explorer:
-    def __init__(self, host: Host) -> None:
-        self.view = View()
-        self.arrangement = Arrangement()
+    def __init__(self, host: Host, found: Callable[[int], None]) -> None:
+        """`found` is told of each point that a search goes to."""
+        self.query = Query()
+        """What has been asked for. The listing may still answer an earlier query."""
+        self.listing = Listing(count=0)
+        self.columns: list[Column] = []
         self.centroid_sort: Sort | None = None
         self.position = 0
-        """The cursor's place in the Assignments table."""
+        """The cursor's place in the listing."""
         self.waiting = ""
-        self._host = host
+        self._host, self._found = host, found
         self._queue = JobQueue()
         self._run: Run | None = None
-        self._sort: Sort | None = None
-        self._cluster: int | None = None
 
     @property
-    def row(self) -> int:
-        """The point under the cursor."""
-        rows = self.arrangement.rows
-        return self.position if rows is None else int(rows[self.position])
+    def point(self) -> int | None:
+        """The one under the cursor; None if no row is listed."""
+        if not self.listing.count:
+            return None
+        return int(self.listing.points_at(np.array([self.position]))[0])
+
+    def column_at(self, place: int) -> Column | None:
+        """The table's column at a place in the Assignments table, if it shows one there."""
+        return self.columns[place - OWN_COLUMNS] if place >= OWN_COLUMNS else None
 
     def follow(self, run: Run) -> None:
-        """Keep what still makes sense of a new run, and arrange its rows once it has ended."""
+        """Keeps what still makes sense of a new run, and sorts its rows once it has ended."""
         if run is not self._run:
-            if self._run is None or run.features.space.names != self._run.features.space.names:
-                self.view = View()
             if self._run is None or run.features is not self._run.features:
-                self.position, self._sort, self.centroid_sort = 0, None, None
-            self._run, self._cluster, self.arrangement = run, None, Arrangement()
-        self._arrange()
+                self.position, self.query, self.centroid_sort = 0, Query(), None
+                self.columns = listing.listed_columns(run.features)
+            self._run, self.listing = run, Listing(count=len(run.features.points))
+        position = self.position
+        self._ask(replace(self.query, cluster=None), "Sorting", lambda _: position)
 
     def move_to(self, position: int) -> None:
-        if self._run:
-            rows = self.arrangement.rows
-            self.position = min(
-                position, len(self._run.features.points if rows is None else rows) - 1
-            )
-
-    def look(self, change: Callable[[View], View]) -> None:
-        self.view = change(self.view)
-        self._host.changed()
+        self.position = max(min(position, self.listing.count - 1), 0)
 
     def sort(self, column: int) -> None:
         """By distance, the farthest come first: they are the outliers."""
-        self._sort = next_sort(self._sort, column, descending_first=column == DISTANCE)
         if self._run and self._run.result is None:
             self._host.tell("The rows will be sorted when the run ends.")
-        self._arrange(to_top=True)
+        sort = next_sort(self.query.sort, column, descending_first=column == DISTANCE)
+        self._ask(replace(self.query, sort=sort), "Sorting", lambda _: 0)
 
     def sort_centroids(self, column: int) -> None:
         self.centroid_sort = next_sort(self.centroid_sort, column)
@@ -83,63 +69,96 @@ class Explorer:
 
     def toggle_focus(self, cluster: int | None) -> None:
         """On `cluster`, or else on that of the row under the cursor."""
-        run = self._run
-        if run is None or run.result is None:
+        result, point = self._run.result if self._run else None, self.point or 0
+        if result is None:
             self._host.tell("Focus needs the run's result. Esc stops the run now.")
             return
-        cluster = int(run.result.fit.labels[self.row]) if cluster is None else cluster
-        if self._cluster is None and not (cluster < run.result.k and run.result.fit.sizes[cluster]):
-            self._host.tell("That centroid ends with no rows.")
+        if self.query.cluster is not None:
+            cluster = None
+        elif cluster is None:
+            cluster = int(result.fit.labels[point])
+        elif cluster >= result.k:
+            self._host.tell("That centroid is a spare one, which the run did not keep.")
             return
-        self._cluster = cluster if self._cluster is None else None
-        self._arrange(self.row)
+        query = replace(self.query, cluster=cluster)
+        self._ask(query, "Focusing", lambda listed: listed.place_of(point))
 
-    def go_to_row(self, row: int) -> None:
+    def go_to(self, point: int) -> None:
         """A row outside the cluster in focus ends the focus."""
-        run = self._run
-        if run and run.result and self._cluster != run.result.fit.labels[row]:
-            self._cluster = None
-        self._arrange(row)
+        result, query = self._run.result if self._run else None, self.query
+        if result and query.cluster != result.fit.labels[point]:
+            query = replace(query, cluster=None)
+        self._ask(query, "Finding", lambda listed: listed.place_of(point))
 
-    def go_to_file_row(self, number: int) -> None:
+    def find(self, text: str) -> None:
+        """Among all rows, from the top. A row's own number comes before rows that hold it."""
         if self._run is None:
             return
-        try:
-            self.go_to_row(self._run.features.point_numbered(number))
-        except DataError as error:
-            self._host.tell(str(error), bad=True)
+        numbered, position = numbered_point(self._run.features, text), self.point or 0
 
-    def _arrange(self, row: int | None = None, *, to_top: bool = False) -> None:
-        """Order the table's rows in a worker, and put the cursor on `row` if it is there."""
-        run, sort, cluster, before = self._run, self._sort, self._cluster, self.arrangement
-        if run is None:
+        def place(listed: Listing) -> int:
+            if not len(listed.matches):
+                return listed.place_of(position)
+            return listed.match_from(0) if numbered is None else listed.place_of(numbered)
+
+        query = replace(self.query, cluster=None, search=text)
+        self._ask(query, "Searching", place, then=self._report_search if text else None)
+
+    def find_next(self) -> None:
+        if not self.query.search:
+            self._host.tell("n goes to the next match. Press / to search first.")
+        elif not self.waiting:
+            if len(self.listing.matches):
+                self.position = self.listing.match_from(self.position + 1)
+            self._report_search()
+            self._host.changed()
+
+    def _report_search(self) -> None:
+        text, point = self.query.search, self.point
+        if len(self.listing.matches) and point is not None:
+            self._found(point)
             return
-        result = run.result
+        reason = f"No row has '{text}'."
+        if self.query.cluster is not None:
+            reason = f"No row of this cluster has '{text}'. f lists all rows."
+        elif self._run and text.isdecimal() and len(text) < 20:
+            try:
+                self._run.features.point_numbered(int(text))
+            except DataError as error:
+                reason = f"No row has '{text}', and {error}."
+        self._host.tell(reason, bad=True)
 
-        def arranged(job: Job[tuple[Arrangement, int]]) -> tuple[Arrangement, int]:
-            arrangement = before
-            if result and (before.sort, before.cluster) != (sort, cluster):
-                rows = ordered_rows(result, sort, cluster, job.progress)
-                cloud = None if cluster is None else _closer(run, rows)
-                arrangement = Arrangement(sort, cluster, rows, cloud)
-            return arrangement, 0 if row is None else int(np.argmax(arrangement.rows == row))
+    def _ask(
+        self, query: Query, doing: str, place: Placing, *, then: Callable[[], None] | None = None
+    ) -> None:
+        self.query = query
+        if (run := self._run) is None:
+            return
+        before = self.listing
+        possible = query if run.result else Query(search=query.search)
 
-        async def work() -> None:
+        def work(job: Job[tuple[Listing, int]]) -> tuple[Listing, int]:
+            listed = before
+            if possible != before.query:
+                listed = listing.answer(possible, run, before, job.progress)
+            return listed, place(listed)
+
+        def show(listed: Listing, position: int) -> None:
+            self.listing, self.waiting = listed, ""
+            self.move_to(position)
+            if then:
+                then()
+            self._host.changed()
+
+        async def wait() -> None:
             if not plain:
-                self.arrangement, self.position = await self._queue.start(arranged).result()
-                self.waiting = ""
-                self._host.changed()
+                show(*await self._queue.start(work).result())
 
-        plain = result is None or (sort is None and cluster is None)
+        plain = possible == Query()
         if plain:
-            self.arrangement = Arrangement()
-            self.position = (0 if to_top else self.position) if row is None else row
-        self.waiting = "" if plain else "Sorting" if cluster == before.cluster else "Focusing"
-        self._host.spawn("arrange", work)
-        self._host.changed()
-
-
-def _closer(run: Run, members: Indices) -> Cloud:
-    points = run.features.points
-    picked = members[random_rows((len(members), points.shape[1]), FOCUS_ROWS, seed=0)]
-    return Cloud(picked, np.asarray(points[picked], np.float64), 0, run.cloud.axes)
+            everything = Listing(count=len(run.features.points))
+            show(everything, place(everything))
+        else:
+            self.waiting = doing
+            self._host.changed()
+        self._host.spawn("list", wait)  # which also cancels an earlier query

@@ -4,6 +4,7 @@ import asyncio
 
 import numpy as np
 
+from wine_tui.engine import Phase
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.run import Run
 
@@ -11,6 +12,8 @@ REPLAY_SECONDS = 1.0
 REPLAY_FRAMES = 5
 LESSON_PAUSES = (0.7, 0.15)
 """Seconds on each step of a textbook run: at first, and at least."""
+OPENING_PAUSES = (2.2, 1.5, 1.5, 0.7, 0.7)
+"""Seconds to read the first captions of a demo. Its other steps take a second together."""
 SLOW_STEPS = 8
 """After the picks. Later steps only repeat the lesson, so they speed up."""
 
@@ -61,10 +64,13 @@ def _schedule(run: Run) -> list[tuple[float, int]]:
     """How long to wait before each step still to come."""
     now, last = run.timeline.position, len(run.timeline.steps) - 1
     if not run.is_textbook:
-        frames = np.unique(np.linspace(now, last, REPLAY_FRAMES + 1).round().astype(int))[1:]
-        return [(REPLAY_SECONDS / len(frames), int(position)) for position in frames]
+        slow = list(zip(OPENING_PAUSES[now:], range(now + 1, last + 1), strict=False))
+        slow = slow if run.is_opening else []
+        rest = np.linspace(now + len(slow), last, REPLAY_FRAMES + 1).round().astype(int)
+        frames = np.unique(rest)[1:].tolist()
+        return slow + [(REPLAY_SECONDS / len(frames), position) for position in frames]
     first, least = LESSON_PAUSES
-    picks = run.k or 1
+    picks = sum(step.phase is Phase.PICK for step in run.timeline.steps)
     return [
         (
             min(first, 8 * first / picks)

@@ -4,41 +4,59 @@ from dataclasses import dataclass, field
 
 from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sweep import Choice, Sweep
+from wine_tui.arrays import Mask, Values
+from wine_tui.demos import Demo
 from wine_tui.engine import Start, Step
 from wine_tui.features.features import Features
 from wine_tui.model.pipeline import Prepared
 from wine_tui.model.result import Result
-from wine_tui.model.settings import Settings
+from wine_tui.model.settings import Settings, StartResult
+from wine_tui.ui.plot.view import PlotData
 from wine_tui.ui.state.timeline import Timeline
 
+LESSON_ROWS = 100_000
+"""A demo with more rows is there for its speed, and is not slowed down."""
 
-@dataclass(eq=False)
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    """For each point of a result: how far it is from its centroid, and whether that is unusual."""
+
+    distances: Values
+    unusual: Mask
+    count: int
+
+
+@dataclass(eq=False, kw_only=True)
 class Run:
     settings: Settings
     prepared: Prepared
-    sample: Cloud
-    """The same for every run on these features."""
+    data: PlotData
     cloud: Cloud
     """What is plotted: once the run ends, the sample and rows of any cluster that it lacks."""
+    is_opening: bool = False
+    """The first run on a demo, which is played slowly enough to follow."""
     timeline: Timeline = field(default_factory=Timeline)
     sweep: Sweep | None = None
     result: Result | None = None
+    outliers: Outliers | None = None
+    """They take a pass over all rows, so they come after the result."""
     enough: bool = False
     """Set to end the run with what it has."""
-    best_inertia: float | None = None
-    """The lowest that any run has reached with these features and this K."""
-
-    @property
-    def features(self) -> Features:
-        return self.prepared.features
 
     def take(self, event: Sweep | Step) -> None:
-        if isinstance(event, Step):
-            self.timeline.add(event)
-        else:
+        if isinstance(event, Sweep):
             self.sweep = event
             if isinstance(event, Choice):
                 self.settings = self.settings.having_chosen(event.best.k)
+        elif self.is_lesson:
+            self.timeline.add_spelled_out(event)
+        else:
+            self.timeline.add(event)
+
+    @property
+    def features(self) -> Features:
+        return self.data.features
 
     @property
     def k(self) -> int | None:
@@ -46,10 +64,26 @@ class Run:
         return self.settings.k if isinstance(self.settings.k, int) else None
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Until a run has ended, it is not known which cluster will take which name."""
+        return self.result.settings.names if self.result else ()
+
+    @property
+    def is_at_result(self) -> bool:
+        return self.result is not None and self.timeline.at_end
+
+    @property
     def needs_wide_tables(self) -> bool:
         table = self.features.table
-        return len(table.columns) > 3 or table.rows >= 10_000 or (self.k or 0) > 9
+        if isinstance(self.settings.source, Demo) and not any(self.names):
+            return table.rows >= 10_000 or (self.k or 0) > 9
+        return True
 
     @property
     def is_textbook(self) -> bool:
-        return self.settings.init is not Start.AUTO
+        init = self.settings.init
+        return init is not Start.AUTO and not isinstance(init, StartResult)
+
+    @property
+    def is_lesson(self) -> bool:
+        return isinstance(self.settings.source, Demo) and self.features.table.rows <= LESSON_ROWS

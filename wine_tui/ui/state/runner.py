@@ -1,22 +1,21 @@
-"""The async workers: one loads and prepares the wanted run, and one clusters and reports."""
+"""Takes settings through loading, preparing and clustering, and puts the run on screen."""
 
 import asyncio
 import gc
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from wine_tui.analysis.cloud import Cloud
 from wine_tui.analysis.sweep import Sweep
-from wine_tui.demos import Demo
-from wine_tui.engine import Step, kmeans
+from wine_tui.engine import Step
 from wine_tui.errors import DataError, Stopped, explain
-from wine_tui.files.source import Source
 from wine_tui.model import pipeline
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
 from wine_tui.table.table import Table
+from wine_tui.ui.state import names, work
+from wine_tui.ui.state.history import History
 from wine_tui.ui.state.jobs import TICK, Host, Job, JobQueue
 from wine_tui.ui.state.player import Player
 from wine_tui.ui.state.run import Run
@@ -27,18 +26,33 @@ PATIENCE = 1.0
 """Someone who has waited this long for a file gets the result without a replay."""
 LARGE = 5_000_000
 """Values in a table that is worth freeing promptly."""
-QUIET_RIVAL_WORK = 1_000_000
-"""Up to this many values × K, a textbook run is always compared with what `auto` finds."""
 
 
-@dataclass(eq=False)
-class _Request:
-    """Settings that have been asked for, and are not on screen yet."""
+@dataclass(frozen=True)
+class Idle:
+    """No run is under way."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    run: Run
+    replay: bool
+    asked_at: float
+
+
+@dataclass(eq=False, kw_only=True)
+class Preparing:
+    """Settings have been asked for, and it is not yet known whether the data allows them."""
 
     settings: Settings
-    made: float
+    table: Job[Table]
+    """Shared with later requests for the same source, so that a new K does not load it again."""
+    behind: Idle | Clustering
+    """What goes on meanwhile, and stays if the settings are refused."""
+    replay: bool
     note: str = "Starting"
-    preparing: Job[Run] | None = None
+    stopped: bool = False
+    asked_at: float = field(default_factory=time.monotonic)
 
 
 class Runner:
@@ -48,159 +62,187 @@ class Runner:
         self, host: Host, player: Player, settings: Settings, shown: Callable[[Run], None]
     ) -> None:
         """`shown` is told of a new run on screen, and again when that run ends."""
+        self.state: Idle | Preparing | Clustering = Idle()
         self.run: Run | None = None
+        """The one on screen."""
+        self.history = History()
         self.last_command = ""
-        """What repeats the last result."""
         self._host, self._player, self._shown = host, player, shown
         self._first = settings
-        self._request: _Request | None = _Request(settings, time.monotonic())
-        self._loading: tuple[Source | Demo, Job[Table]] | None = None
-        self._computing: Run | None = None
-        self._preparer, self._engine = JobQueue(), JobQueue()
-        self._best: dict[int, float] = {}
+        self._named: Result | None = None
+        """The last result, if it has names to hand on."""
+        self._preparer, self._engine, self._analyst = JobQueue(), JobQueue(), JobQueue()
 
     @property
     def wanted(self) -> Settings:
         """The newest settings, which keys build on."""
-        newest = self._request or self._computing or self.run
-        return newest.settings if newest else self._first
+        if isinstance(self.state, Preparing):
+            return self.state.settings
+        latest = self._latest
+        return latest.settings if latest else self._first
 
     @property
     def waiting(self) -> str:
-        return self._request.note if self._request else ""
+        """What stands between the wanted run and the screen; empty if nothing does."""
+        if isinstance(self.state, Preparing):
+            return self.state.note
+        return "" if self._latest is self.run else "Starting"
 
     @property
     def busy(self) -> bool:
-        return bool(self._request or self._computing)
+        return not isinstance(self.state, Idle)
 
-    def start(self, settings: Settings, *, reload: bool = False) -> None:
-        source, latest = settings.source, self._computing or self.run
-        if self._loading and (reload or self._loading[0] != source):
-            self._loading[1].cancel()
-            self._loading = None
-        # Loading belongs to no request, so that a new K does not start it again.
-        if not self._loading and (reload or not latest or latest.settings.source != source):
-            self._loading = (
-                source,
-                self._preparer.start(lambda job: pipeline.load(settings, job.progress)),
-            )
-        request = self._request = _Request(settings, time.monotonic())
+    @property
+    def _running(self) -> Idle | Clustering:
+        return self.state.behind if isinstance(self.state, Preparing) else self.state
+
+    @property
+    def _latest(self) -> Run | None:
+        running = self._running
+        return running.run if isinstance(running, Clustering) else self.run
+
+    def start(self, settings: Settings, *, reload: bool = False, replay: bool = True) -> None:
+        table = self._table_for(settings, reload=reload)
+        request = Preparing(settings=settings, table=table, behind=self._running, replay=replay)
+        self.state = request
         self._host.spawn("prepare", lambda: self._prepare(request))
         self._host.changed()
 
     def stop(self) -> None:
         """Cancels what has not begun, and ends a run in progress with what it has."""
-        if self._loading:
-            self._loading[1].cancel()
-        if self._request and self._request.preparing:
-            self._request.preparing.cancel()
-        if self._computing:
-            self._computing.enough = True
+        if isinstance(self.state, Preparing):
+            self.state.stopped = True
+            self.state.table.cancel()
+        if isinstance(running := self._running, Clustering):
+            running.run.enough = True
 
-    async def _prepare(self, request: _Request) -> None:
-        settings, latest = request.settings, self._computing or self.run
+    def rename(self, new_names: tuple[str, ...]) -> None:
+        if self.run and self.run.result:
+            self._keep(self.run, self.run.result.renamed(names.trimmed(new_names)))
+            self._host.changed()
 
+    def _table_for(self, settings: Settings, *, reload: bool) -> Job[Table]:
+        if isinstance(earlier := self.state, Preparing):
+            if earlier.settings.source == settings.source and not (reload or earlier.stopped):
+                return earlier.table
+            earlier.table.cancel()
+        latest = self._latest
+        if latest and latest.settings.source == settings.source and not reload:
+            table = latest.features.table
+            return self._preparer.start(lambda _: table)
+        return self._preparer.start(lambda job: pipeline.load(settings, job.progress))
+
+    async def _prepare(self, request: Preparing) -> None:
         def report(note: str) -> None:
             request.note = note or request.note
             self._host.changed()
 
+        def prepare(job: Job[Run]) -> Run:
+            def progress(note: str) -> None:
+                if request.stopped:
+                    job.cancel()
+                job.progress(note)
+
+            return work.prepare(table, request.settings, latest, progress)
+
         try:
-            if self._loading:
-                loading = self._loading[1]
-                table = await loading.result(lambda: report(loading.note), shared=True)
-            elif latest:
-                table = latest.features.table
-            job = self._preparer.start(lambda job: _prepared(table, settings, latest, job))
-            request.preparing = job
+            table = await request.table.result(lambda: report(request.table.note), shared=True)
+            latest = self._latest
+            job = self._preparer.start(prepare)
             run = await job.result(lambda: report(job.note))
         except (Stopped, DataError, MemoryError) as error:
-            self._fail(request, error)
+            self.state = request.behind
+            self._report_failure(error)
             return
-        self._loading, self._computing, request.preparing = None, run, None
-        self._host.spawn("run", lambda: self._cluster(request, run))
+        self.state = clustering = Clustering(run, request.replay, request.asked_at)
+        self._host.spawn("run", lambda: self._cluster(clustering))
 
-    def _fail(self, request: _Request, error: Exception) -> None:
-        if self._request is request:
-            self._request = self._loading = None
+    def _report_failure(self, error: Exception) -> None:
         if isinstance(error, Stopped):
             self._host.tell("Cancelled")
-        elif self.run is None and self._computing is None:
+        elif self._latest is None:
             self._host.give_up(error)
         else:
             self._host.tell(explain(error), bad=True)
         self._host.changed()
 
-    async def _cluster(self, request: _Request, run: Run) -> None:
+    async def _cluster(self, clustering: Clustering) -> None:
+        run, began = clustering.run, time.monotonic()
         inbox: deque[Sweep | Step] = deque()
-        began = time.monotonic()
 
         def tick() -> None:
             nonlocal began
             if run.k is None:  # a sweep's time is not the run's
                 began = time.monotonic()
-            self._show(request, run, inbox)
-            if time.monotonic() - began > TOO_FAST and not run.timeline.following:
+            self._show(run, inbox)
+            slow = time.monotonic() - began > TOO_FAST and not run.is_opening
+            if slow and not run.timeline.following:
                 self._player.resume(run)
 
         if self.run and self.run.features is not run.features and run.features.points.size > LARGE:
             # Let go of the old data first. Finished workers hold it in reference cycles.
-            self._show(request, run, inbox)
+            self._show(run, inbox)
             await asyncio.sleep(TICK)
             gc.collect()
-        job = self._engine.start(lambda job: _compute(run, job.cancelled, inbox.append))
+        job = self._engine.start(lambda job: work.cluster(run, inbox.append, job.cancelled))
         try:
-            result, run.cloud, rival = await job.result(tick)
+            finished = await job.result(tick)
         except (DataError, MemoryError) as error:
-            self._computing = None
-            self._fail(request, error)
+            self._end_clustering()
+            self._report_failure(error)
             return
-        self._show(request, run, inbox)
-        run.timeline.finish(result.fit)
-        run.result, run.settings, self._computing = result, result.settings, None
-        self.last_command = result.command
-        best = min(result.fit.inertia, rival, self._best.get(result.k, rival))
-        run.best_inertia = self._best[result.k] = best
-        self._shown(run)
-        waited = time.monotonic() - request.made > PATIENCE
-        if result.ending is Ending.STOPPED or (
-            waited and not run.is_textbook and not self._player.paused
-        ):
+        self._end_clustering()
+        self._show(run, inbox)
+        self._finish(run, finished)
+        waited = time.monotonic() - clustering.asked_at > PATIENCE
+        to_watch = run.is_textbook or run.is_opening or self._player.paused
+        stopped = finished.result.ending is Ending.STOPPED
+        if stopped or not clustering.replay or (waited and not to_watch):
             self._player.skip(run)
         else:
             self._player.resume(run)
+        # In this worker, so that the next run cancels it if it has not begun.
+        run.outliers = await self._analyst.start(
+            lambda _: work.find_outliers(finished.result)
+        ).result()
+        self._host.changed()
 
-    def _show(self, request: _Request, run: Run, inbox: deque[Sweep | Step]) -> None:
+    def _end_clustering(self) -> None:
+        if isinstance(self.state, Preparing):
+            self.state.behind = Idle()
+        else:
+            self.state = Idle()
+
+    def _show(self, run: Run, inbox: deque[Sweep | Step]) -> None:
         while inbox:
             run.take(inbox.popleft())
-        if self._request is request:
-            self._request = None
         if self.run is not run:
             if self.run is None or self.run.features is not run.features:
-                self._best = {}
+                self.history = History()
+                self._drop_names(run, "the data")
             self.run = run
             self._shown(run)
         self._host.changed()
 
+    def _finish(self, run: Run, finished: work.Finished) -> None:
+        result, before = finished.result, self._named
+        run.timeline.finish(result.fit)
+        run.cloud = finished.cloud
+        if before and before.k == result.k:
+            result = result.renamed(names.carried_over(before, result, run.cloud.rows))
+        else:
+            self._drop_names(run, "K")
+        self._keep(run, result)
+        self.history.add(result)
+        if finished.rival:
+            self.history.add_if_better(finished.rival)
+        self._shown(run)
 
-def _prepared(table: Table, settings: Settings, latest: Run | None, job: Job[Run]) -> Run:
-    if latest and (latest.features.table, latest.settings.selection) == (table, settings.selection):
-        prepared = pipeline.prepare(table, settings, job.progress, latest.features)
-        sample = latest.sample
-    else:
-        prepared = pipeline.prepare(table, settings, job.progress)
-        sample = Cloud.of(prepared.features.points)
-    job.progress("Starting")
-    return Run(prepared.settings, prepared, sample, sample)
+    def _keep(self, run: Run, result: Result) -> None:
+        run.result, run.settings, self.last_command = result, result.settings, result.command
+        self._named = result if any(result.settings.names) else None
 
-
-def _compute(
-    run: Run, cancelled: Callable[[], bool], report: Callable[[Sweep | Step], None]
-) -> tuple[Result, Cloud, float]:
-    """On the engine's thread. Also gives the rows to plot, and an inertia to compare with."""
-    points = run.features.points
-    result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
-    _ = result.clusters.centres  # which can read all rows, and the tables need them
-    fit, rival = result.fit, result.fit.inertia
-    if run.is_textbook and points.size * result.k <= QUIET_RIVAL_WORK:
-        rival = kmeans(points, result.k, threads=run.settings.threads).inertia
-    return result, run.sample.with_every_cluster(points, fit.labels, fit.sizes), rival
+    def _drop_names(self, run: Run, changed: str) -> None:
+        if self._named and not run.settings.names:
+            self._host.tell(f"The clusters' names were dropped, because {changed} changed.")
+        self._named = None

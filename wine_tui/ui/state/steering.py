@@ -1,58 +1,177 @@
 """The keys that change the settings, and so start a run."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from wine_tui.analysis.sweep import KRange
-from wine_tui.demos import Demo
-from wine_tui.engine import Start
+from wine_tui.demos import DATA_SETS, Demo
+from wine_tui.engine import Phase, Stage, Start, Step, take_rows
+from wine_tui.features.features import Features
 from wine_tui.features.selection import Selection
 from wine_tui.limits import MOST_CLUSTERS
-from wine_tui.model.settings import Settings
+from wine_tui.model.settings import Init, Settings, StartRows, default_k
+from wine_tui.ui.state.history import PastRun
 from wine_tui.ui.state.jobs import Host
+from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.runner import Runner
+from wine_tui.wording import counted
+
+NEXT_START: dict[Init, Start] = {Start.AUTO: Start.PLUS_PLUS, Start.PLUS_PLUS: Start.RANDOM}
+"""After these comes the start by hand, and then the first again."""
+
+
+@dataclass(frozen=True)
+class Picking:
+    """The user is choosing the rows to start from."""
+
+    features: Features
+    k: int
+    points: tuple[int, ...] = ()
+
+    @cached_property
+    def step(self) -> Step | None:
+        if not self.points:
+            return None
+        everything = self.features.points
+        centroids = take_rows(everything, np.array(self.points)).astype(np.float64)
+        return Step(
+            Stage.SEEDING, Phase.PICK, centroids, np.arange(len(centroids)), len(everything)
+        )
+
+    @property
+    def start(self) -> StartRows:
+        rows = self.features.table_rows(np.array(self.points, int))
+        return StartRows(tuple(self.features.table.row_numbers(rows).tolist()))
 
 
 class Steering:
     def __init__(self, host: Host, runner: Runner) -> None:
-        self._host = host
-        self._runner = runner
+        self.picking: Picking | None = None
+        self._host, self._runner = host, runner
 
     @property
     def _wanted(self) -> Settings:
         return self._runner.wanted
 
+    def settled_run(self) -> Run | None:
+        """The run on screen, unless other data is about to replace it."""
+        run, wanted = self._runner.run, self._wanted
+        if run and (run.settings.source, run.settings.selection) == (
+            wanted.source,
+            wanted.selection,
+        ):
+            return run
+        self._host.tell("The data is not ready yet.")
+        return None
+
     def recluster(self) -> None:
-        self._runner.start(replace(self._wanted, seed=self._wanted.seed + 1))
+        """A start by hand has no seed, so the user picks again."""
+        if self.picking or isinstance(self._wanted.init, StartRows):
+            self._begin_picking(self._k)
+        else:
+            self._start(replace(self._unbound, seed=self._wanted.seed + 1))
 
     def regenerate(self) -> None:
         source = self._wanted.source
-        if not isinstance(source, Demo):
+        if isinstance(source, Demo):
+            source = replace(source, data_seed=source.data_seed + 1)
+            self._start(replace(self._wanted, source=source))
+        else:
             self._host.tell("g makes new demo data, so the file stays. o opens the demo.")
+
+    def next_demo(self) -> None:
+        source, demos = self._wanted.source, list(DATA_SETS)
+        if not isinstance(source, Demo):
+            self._host.tell("D goes through the demos, so the file stays. o opens the demo.")
             return
-        source = replace(source, data_seed=source.data_seed + 1)
-        self._runner.start(replace(self._wanted, source=source))
+        demo = Demo(name=demos[(demos.index(source.name) + 1) % len(demos)])
+        self._start(Settings(source=demo, k=default_k(demo), threads=self._wanted.threads))
 
     def next_start(self) -> None:
-        init = dict(zip(Start, [*Start][1:], strict=False)).get(self._wanted.init, Start.AUTO)
-        self._runner.start(replace(self._wanted, init=init))
+        init = self._wanted.init
+        if init is Start.RANDOM and not self.picking:
+            self._begin_picking(self._k)
+        else:
+            following = Start.AUTO if self.picking else NEXT_START.get(init, Start.AUTO)
+            self._start(replace(self._wanted, init=following))
 
     def change_k(self, by: int) -> None:
-        """During a sweep, from its best K so far."""
-        k, run = self._wanted.k, self._runner.run
-        if isinstance(k, KRange):
-            k = run.sweep.best.k if run and run.sweep and not self._runner.waiting else k.low
-        if not 1 <= k + by <= MOST_CLUSTERS:
+        if 1 <= self._k + by <= MOST_CLUSTERS:
+            self.set_k(self._k + by)
+        else:
             self._host.tell(f"K goes from 1 to {MOST_CLUSTERS:,}.", bad=True)
-            return
-        self.set_k(k + by)
 
     def set_k(self, k: int | KRange) -> None:
-        self._runner.start(replace(self._wanted, k=k, chosen_from=None))
+        init = self._wanted.init
+        if isinstance(k, int) and self.picking:
+            self._go_on_picking(replace(self.picking, k=k))
+        elif isinstance(k, int) and isinstance(init, StartRows):
+            self._begin_picking(k, init.numbers)
+        else:
+            self._start(replace(self._unbound, k=k, chosen_from=None))
 
     def select(self, selection: Selection) -> None:
         """A K that a sweep chose is chosen again."""
         k = self._wanted.chosen_from or self._wanted.k
-        self._runner.start(replace(self._wanted, selection=selection, k=k))
+        self._start(replace(self._unbound, selection=selection, k=k))
+
+    def set_condition(self, condition: str) -> None:
+        if (condition or None) != self._wanted.selection.where:
+            self.select(replace(self._wanted.selection, where=condition or None))
 
     def open(self, settings: Settings) -> None:
+        self.picking = None
         self._runner.start(replace(settings, threads=self._wanted.threads), reload=True)
+
+    def return_to(self, past: PastRun) -> None:
+        self._start(past.settings, replay=False)
+
+    def pick(self, point: int) -> None:
+        """A row that is picked already is given back."""
+        if (picking := self.picking) is None:
+            return
+        points = tuple(each for each in picking.points if each != point)
+        if points == picking.points:
+            points += (point,)
+        self._go_on_picking(replace(picking, points=points))
+
+    def cancel_picking(self) -> None:
+        self.picking = None
+        self._host.changed()
+
+    @property
+    def _k(self) -> int:
+        """During a sweep, its best so far."""
+        k, run = self.picking.k if self.picking else self._wanted.k, self._runner.run
+        if isinstance(k, int):
+            return k
+        return run.sweep.best.k if run and run.sweep and not self._runner.waiting else k.low
+
+    @property
+    def _unbound(self) -> Settings:
+        """The wanted settings, without a start that fixes K and the data."""
+        wanted = self._wanted
+        return wanted if isinstance(wanted.init, Start) else replace(wanted, init=Start.AUTO)
+
+    def _begin_picking(self, k: int, numbers: tuple[int, ...] = ()) -> None:
+        if run := self.settled_run():
+            points = tuple(map(run.features.point_numbered, numbers))
+            self._go_on_picking(Picking(run.features, k, points))
+
+    def _go_on_picking(self, picking: Picking) -> None:
+        rows = len(picking.features.points)
+        if picking.k > rows:
+            self._host.tell(f"There are only {counted(rows, 'row')} to pick from.", bad=True)
+        elif len(picking.points) < picking.k:
+            self.picking = picking
+            self._host.changed()
+        else:
+            start = replace(picking, points=picking.points[: picking.k]).start
+            self._start(replace(self._wanted, init=start, k=picking.k, chosen_from=None))
+
+    def _start(self, settings: Settings, *, replay: bool = True) -> None:
+        """Names belong to a result. The runner hands them on, or says why it cannot."""
+        self.picking = None
+        self._runner.start(replace(settings, names=()), replay=replay)

@@ -39,7 +39,7 @@ class Sweeper:
             if (state := self._newest) is not None and state is not self.sweep:
                 self.sweep = state
                 if isinstance(state, Choice):
-                    self.verdict = sentences.verdict(state)
+                    self.verdict = f"{sentences.verdict(state)}\n{sentences.other_choices(state)}"
                 else:
                     self.verdict = f"{sentences.activity(state)}…"
                 changed()

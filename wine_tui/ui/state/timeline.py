@@ -36,6 +36,16 @@ class Timeline:
         if self._bytes > HISTORY_BYTES:
             self._thin()
 
+    def add_spelled_out(self, step: Step) -> None:
+        """The search reports an iteration as one step. A learner needs to see both halves."""
+        before = self.steps[-1] if self.steps else None
+        if before and step.stage is Stage.SAMPLE and before.stage in (Stage.SEEDING, Stage.SAMPLE):
+            if np.array_equal(before.ids, step.ids):
+                assigned = replace(step, centroids=before.centroids, inertia=before.inertia)
+                self.add(replace(assigned, phase=Phase.ASSIGN))
+                step = replace(step, moved_from=before.centroids)
+        self.add(step)
+
     def finish(self, fit: Fit) -> None:
         """Ends with the fit, and gives every step the numbers that the clusters ended with."""
         self.steps = [_numbered_as(fit, step) for step in self.steps]

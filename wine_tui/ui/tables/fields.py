@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.arrays import Indices
+from wine_tui.arrays import Indices, Labels
 from wine_tui.ui.look import Look
-from wine_tui.ui.state.ordering import Sort
+from wine_tui.ui.state.listing import Sort
+from wine_tui.wording import visible
 
 WIDEST_TEXT = 24
 WIDEST_HEADING = 18
+WIDEST_NAME = 12
 SAMPLED_ROWS = 64
 
 
@@ -52,8 +54,23 @@ def listed(heading: str, cells: Sequence[str | Text], *, left: bool = False) -> 
     return Field(heading, width, lambda places: [cells[place] for place in places], left)
 
 
-def badges(heading: str, ids: Indices, look: Look, clusters: Callable[[Indices], Indices]) -> Field:
-    def cells(places: Indices) -> list[Text]:
-        return [look.badge(int(ids[each]), int(each)) for each in clusters(places)]
+def badges(
+    heading: str,
+    ids: Indices,
+    look: Look,
+    clusters: Callable[[Indices], Labels],
+    names: Sequence[str] = (),
+) -> Field:
+    """Each place's cluster by its mark, number and name. Cluster -1 is none yet."""
 
-    return Field(heading, len(str(len(ids))) + 2, cells)
+    def cell(cluster: int) -> Text:
+        if cluster < 0:
+            return Text("–")
+        return look.badge(
+            int(ids[cluster]), cluster, names[cluster] if cluster < len(names) else ""
+        )
+
+    width = len(str(len(ids))) + 2
+    if any(names):
+        width += 1 + min(max(cell_len(visible(name)) for name in names), WIDEST_NAME)
+    return Field(heading, width, lambda at: [*map(cell, clusters(at).tolist())], left=any(names))

@@ -1,4 +1,4 @@
-"""The part of a data that is in view, and the cursor in it."""
+"""The part of a table that is in view, and the cursor in it."""
 
 import numpy as np
 from rich.text import Text

@@ -39,6 +39,11 @@ class KeyBar(Static):
         return Content("  ").join(parts)
 
 
+def with_keys(text: str, style: str = "bold $text-accent") -> list[str | tuple[str, str]]:
+    """Words in backquotes get the style. Not for users' text."""
+    return [(part, style) if at % 2 else part for at, part in enumerate(text.split("`"))]
+
+
 def set_titles(panel: Widget, title: str, subtitle: str | None = None) -> None:
     """As plain text, never markup; and only on a change, which redraws the whole panel."""
     for name, text in (("border_title", title), ("border_subtitle", subtitle)):

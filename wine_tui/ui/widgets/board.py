@@ -7,23 +7,24 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.widget import Widget
 
+from wine_tui.table.columns import Column
 from wine_tui.ui import commands
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture
-from wine_tui.ui.state import narration
+from wine_tui.ui.state import captions, narration
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.painter import Painter
 from wine_tui.ui.state.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.ui.tables.clusters import Assignments, Centroids
-from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles
+from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles, with_keys
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.picture import Projection
 from wine_tui.wording import visible
 
 ROOM_FOR_ALL = (80, 24)
 BRAND = " wine-tui "
-DETAILS = "  c Details"
+DETAILS = "  `c` Details"
 GRID_FRAME = 3
 """Lines of a table that are not rows."""
 
@@ -40,9 +41,9 @@ class Board(Container):
         self._panels: list[Widget] = [self._assignments, self._centroids, self._plot]
         self._panel = self._panels[0]
         self._bars = {name: Bar(id=name) for name in ("heading", "caption", "notes", "status")}
-        self._keys = KeyBar(commands.footer(demo=not session.runner.wanted.source.paths))
+        self._keys = KeyBar(commands.footer(session, on_plot=False))
         self._enlarged = False
-        self._listed: Centroids | None = None
+        self._tables: tuple[Centroids, Assignments] | None = None
         self._listed_for: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
@@ -54,9 +55,21 @@ class Board(Container):
     @property
     def chosen_cluster(self) -> int | None:
         """The one under the cursor, while the Centroids panel is the current one."""
-        if self._panel is not self._centroids or not self._listed or not len(self._listed.clusters):
+        if self._panel is not self._centroids or not self._tables:
             return None
-        return int(self._listed.clusters[self._centroids.window.row])
+        clusters = self._tables[0].clusters
+        return int(clusters[self._centroids.window.row]) if len(clusters) else None
+
+    @property
+    def chosen_column(self) -> Column | None:
+        """The table's column under the cursor, if the cursor is on one."""
+        run = self._session.run
+        if run is None or self._tables is None:
+            return None
+        if self._panel is not self._centroids:
+            return self._session.explorer.column_at(self._assignments.window.column)
+        column = self._tables[0].column_at(self._centroids.window.column)
+        return run.features.table.find(column.name) if column else None
 
     def next_panel(self, by: int) -> None:
         self._panel = self._panels[(self._panels.index(self._panel) + by) % len(self._panels)]
@@ -79,39 +92,43 @@ class Board(Container):
         if run:
             self._show_tables(run)
             size = self._plot.content_size
-            self._painter.request(run, session.explorer, self.chosen_cluster, self._look(), size)
+            self._painter.request(session.scene(run, self._look(), size, self.chosen_cluster))
         self._show_bars(run)
         self._lay_out()
 
     def _show_tables(self, run: Run) -> None:
-        explorer, look = self._session.explorer, self._look()
-        arrangement, data = explorer.arrangement, self._assignments.window.data
-        basis = (run, run.timeline.current, run.result, arrangement, explorer.centroid_sort, look)
-        if basis != self._listed_for:
-            self._listed_for, self._listed = basis, Centroids(run, explorer.centroid_sort, look)
-            self._centroids.show(self._listed.data())
-            data = Assignments(run, arrangement, look).data()
+        session, look = self._session, self._look()
+        explorer, data = session.explorer, self._assignments.window.data
+        shown = (run, session.step, run.result, run.outliers)
+        basis = (*shown, explorer.listing, explorer.centroid_sort, look)
+        if basis != self._listed_for or self._tables is None:
+            self._listed_for = basis
+            self._tables = Centroids(session, run, look), Assignments(session, run, look)
+            self._centroids.show(self._tables[0].data())
+            data = self._tables[1].data()
         self._assignments.show(data, explorer.position)
-        focus = "" if arrangement.cluster is None else f" · cluster {arrangement.cluster + 1}"
-        set_titles(self._assignments, f"Assignments{focus}")
+        set_titles(self._assignments, self._tables[1].title(explorer.position))
 
     def _show_bars(self, run: Run | None) -> None:
         width, bars = self.size.width, self._bars
-        heading = narration.heading(run, width - len(BRAND) - 1) if run else ""
+        heading = narration.heading(self._session, width - len(BRAND) - 1)
         bars["heading"].show((BRAND, "bold reverse $text-primary"), f" {heading}")
         state, figures = narration.status(self._session, width - 2)
         bars["status"].show((state, "bold $text-primary"), figures)
-        bars["caption"].show(narration.caption(run) if run else "")
-        notes = visible(narration.notes(run)) if run else ""
-        bars["notes"].display = bool(notes)
-        notes = narration.shortened(notes, width - 2 - len(DETAILS))
-        bars["notes"].show(notes, (DETAILS[:3], "bold $text-accent"), DETAILS[3:])
-        if run:
-            self._keys.show(commands.footer(demo=not run.settings.source.paths))
+        bars["caption"].show(*with_keys(captions.caption(self._session)))
+        lesson = captions.lesson(self._session)
+        notes = visible(captions.notes(run)) if run and not lesson else ""
+        bars["notes"].display = bool(notes or lesson)
+        if notes:
+            notes = narration.shortened(notes, width - 2 - len(DETAILS.replace("`", "")))
+            bars["notes"].show(notes, *with_keys(DETAILS))
+        else:
+            bars["notes"].show(*with_keys(lesson))
+        self._keys.show(commands.footer(self._session, on_plot=self._panel is self._plot))
 
     def _show_picture(self, picture: Picture) -> None:
         self._plot.show(picture.lines)
-        set_titles(self._plot, picture.title, picture.legend)
+        set_titles(self._plot, picture.title, picture.subtitle)
 
     def _lay_out(self) -> None:
         """One panel at a time when enlarged, or in a small terminal."""
@@ -123,7 +140,9 @@ class Board(Container):
         self._side.display = not alone or self._panel is not self._plot
         run = self._session.run
         self.set_class(bool(run and run.needs_wide_tables), "wide-tables")
-        rows = min(run.k or 2, max(8, (height - 10) // 2)) if run else 8
+        picking = self._session.steering.picking
+        k = picking.k if picking else (run.k or 2) if run else 8
+        rows = min(k, max(8, (height - 10) // 2))
         self._centroids.styles.height = "1fr" if alone else rows + GRID_FRAME
 
     def on_resize(self) -> None:
@@ -144,5 +163,13 @@ class Board(Container):
         self.sort()
 
     def on_projection_clicked(self, event: Projection.Clicked) -> None:
+        picture = self._painter.picture
+        if picture and (point := picture.point_near(*event.offset)) is not None:
+            self._session.click(point)
+
+    def on_projection_scrolled(self, event: Projection.Scrolled) -> None:
         if picture := self._painter.picture:
-            self._session.explorer.go_to_row(picture.row_near(*event.offset))
+            camera = self._session.camera
+            # The picture may be some turns of the wheel behind.
+            ahead = camera.view.viewport.level - picture.scene.view.viewport.level
+            camera.move(picture.zoomed_at(*event.offset, ahead + event.levels))

@@ -3,8 +3,8 @@
 from itertools import zip_longest
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Region
@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from wine_tui.ui.plot.canvas import Lines
+from wine_tui.ui.plot.canvas import Lines, backdrop
 
 
 class Drawing(Widget):
@@ -49,8 +49,10 @@ class Drawing(Widget):
 
 class Projection(Drawing, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left,h", "screen.turn(-1)"),
-        Binding("right,l", "screen.turn(1)"),
+        Binding("left,h", "screen.pan(-1, 0)"),
+        Binding("right,l", "screen.pan(1, 0)"),
+        Binding("up,k", "screen.pan(0, 1)"),
+        Binding("down,j", "screen.pan(0, -1)"),
     ]
 
     class Clicked(Message):
@@ -58,15 +60,27 @@ class Projection(Drawing, can_focus=True):
             super().__init__()
             self.offset = offset
 
+    class Scrolled(Message):
+        def __init__(self, offset: Offset, levels: int) -> None:
+            super().__init__()
+            self.offset, self.levels = offset, levels
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.post_message(self.Scrolled(event.get_content_offset_capture(self), 1))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.post_message(self.Scrolled(event.get_content_offset_capture(self), -1))
+
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
             self.post_message(self.Clicked(offset))
 
 
-def _cells(line: list[Segment]) -> list[tuple[str, Style | None]]:
+def _cells(line: list[Segment]) -> list[tuple[str, object]]:
     """A space looks the same in any colour."""
     return [
-        (glyph, style if glyph != " " or (style and style.reverse) else None)
+        (glyph, backdrop(style) if glyph == " " else style)
         for text, style, _ in line
         for glyph in text
+        for _ in range(cell_len(glyph))
     ]

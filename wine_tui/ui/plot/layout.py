@@ -1,0 +1,128 @@
+"""The plot's frame, its axes, and the words around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rich.segment import Segment
+
+from wine_tui.table.dates import DayCounts
+from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
+from wine_tui.ui.plot.raster import Frame
+from wine_tui.ui.plot.scene import Scene
+from wine_tui.ui.plot.ticks import round_ticks
+from wine_tui.ui.plot.view import Kind
+from wine_tui.ui.plot.viewport import HOME
+from wine_tui.wording import amount, counted, shortened, visible
+
+ROOM_FOR_WORDS = 6
+ROOM_FOR_AXES = (24, 8)
+NEARLY_ROUND = 1.7
+"""A mix of columns has no units, so it fills the panel rather than leave more than this unused."""
+FLAT = 16
+"""True proportions that shrink one side by more than this would leave only a line."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    heading: Lines
+    home: Frame
+    frame: Frame
+    axes: Axes | None
+
+    @property
+    def corner(self) -> tuple[int, int]:
+        """The column and line of the panel at which the frame begins."""
+        return self.axes.margin if self.axes else 0, len(self.heading)
+
+
+def lay_out(scene: Scene, legend: Lines) -> Layout:
+    notes = [[Segment(note, scene.look.faint)] for note in _notes(scene)]
+    below = [*legend, *notes][: scene.height // 3]
+    has_words = scene.height >= ROOM_FOR_WORDS
+    height = scene.height - (1 + len(below) if has_words else 0)
+    roomy = scene.width >= ROOM_FOR_AXES[0] and height >= ROOM_FOR_AXES[1]
+    home, frame = _frames(scene, scene.width, height)
+    axes = None
+    if roomy and _has_units(scene):
+        height, margin = height - AXIS_LINES, 2
+        while True:  # the labels take room from the frame, whose values they show
+            home, frame = _frames(scene, scene.width - margin, height)
+            up = {0: ""} if scene.is_line else _ticks(scene, frame, 1)
+            if (needed := max(map(len, up.values())) + 1) <= margin:
+                break
+            margin = min(needed, margin + 4)
+        up = {line: label.rjust(margin - 1) for line, label in up.items()}
+        axes = Axes(_ticks(scene, frame, 0), up)
+    first = [Segment(_upward(scene, frame), scene.look.muted)]
+    return Layout([first, *below] if has_words else [], home, frame, axes)
+
+
+def title(scene: Scene) -> str:
+    view = scene.view
+    zoom = f" ×{view.viewport.zoom:,}" if view.viewport.level > HOME else ""
+    turn = f" · {view.degrees}°" if view.degrees and scene.kind is not Kind.MAP else ""
+    kind = "components" if scene.kind is Kind.PRINCIPAL and (zoom or turn) else scene.kind
+    return f"Projection{zoom} · {kind}{turn}"
+
+
+def subtitle(scene: Scene) -> str:
+    return f"→ {_axis_name(scene, 0, scene.width - 6)}"
+
+
+def _frames(scene: Scene, width: int, height: int) -> tuple[Frame, Frame]:
+    """At home, and as zoomed."""
+    within = 0.0
+    if scene.plane.true_to_scale:
+        within = np.inf if scene.kind is Kind.MAP else FLAT if _has_units(scene) else NEARLY_ROUND
+    home = Frame.around(scene.home, width, height, keep_shape_within=within)
+    viewport = scene.view.viewport
+    anchor = None if viewport.anchor is None else scene.position_of(viewport.anchor)[0]
+    return home, Frame(width, height, viewport.box(home.box, anchor))
+
+
+def _has_units(scene: Scene) -> bool:
+    return scene.plane.values_at(0, np.zeros(1)) is not None
+
+
+def _ticks(scene: Scene, frame: Frame, axis: int) -> dict[int, str]:
+    cells = np.arange(frame.height) * frame.width if axis else np.arange(frame.width)
+    values = scene.plane.values_at(axis, frame.middles(cells)[:, axis])
+    if values is None:
+        return {0: ""}
+    column = scene.data.features.columns[scene.plane.names[axis]]
+    show = column.show if isinstance(column, DayCounts) else None
+    return round_ticks(values, 2 if axis else 5, sideways=not axis, show=show)
+
+
+def _axis_name(scene: Scene, axis: int, room: int) -> str:
+    name = scene.plane.names[axis]
+    if column := scene.data.features.columns.get(name):
+        unit = "°" if scene.kind is Kind.MAP else column.as_numbers().unit
+        name += f" ({unit})" if unit else ""
+    else:
+        while len(name) > room and ", " in name:
+            name = name.rpartition(", ")[0]
+    return shortened(visible(name), max(room, 2))
+
+
+def _upward(scene: Scene, frame: Frame) -> str:
+    if scene.is_line:
+        return "↑ spread out only to be seen"
+    across, up = frame.per_dot
+    warning = ""
+    if scene.plane.true_to_scale and _has_units(scene) and not np.isclose(across / up, 1):
+        times = amount(float(f"{max(across / up, up / across):.2g}"), 2)
+        warning = f" · {'stretched' if across > up else 'squeezed'} {times}×"
+    return f"↑ {_axis_name(scene, 1, scene.width - 2 - len(warning))}{warning}"
+
+
+def _notes(scene: Scene) -> list[str]:
+    notes = []
+    if scene.view.borders and not scene.plane.is_whole_space:
+        notes.append("Borders are approximate in this view")
+    if scene.view.viewport.level == HOME and (far := int(scene.far.sum())):
+        sampled = len(scene.cloud.rows) < len(scene.data.features.points)
+        notes.append(
+            f"{'Far rows' if sampled else counted(far, 'far row')} at the edge: < shows all"
+        )
+    return notes

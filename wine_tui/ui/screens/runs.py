@@ -1,0 +1,38 @@
+"""The view of the runs so far."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from wine_tui.ui.screens.base import Closable
+from wine_tui.ui.state.history import History, PastRun
+from wine_tui.ui.tables.scores import runs_table
+from wine_tui.ui.widgets.bars import Bar, KeyBar
+from wine_tui.ui.widgets.grid import Grid
+
+NOTE = "Lower inertia is better, but only at the same K. ▶ is the run on screen."
+
+
+class Runs(Closable[PastRun]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "return"), Binding("R", "close")]
+
+    def __init__(self, history: History, shown: int | None) -> None:
+        """The cursor begins on the best run with the K that is on screen."""
+        super().__init__()
+        self._runs, self._table = list(history.runs), runs_table(history, shown)
+        best = history.best(self._runs[-1 if shown is None else shown].k)
+        self._first = self._runs.index(best) if best else 0
+        self._grid = Grid("runs", by_row=True)
+
+    def compose(self) -> ComposeResult:
+        yield Bar("Runs on this data", classes="title")
+        yield self._grid
+        yield Bar(NOTE, classes="note")
+        yield KeyBar([("↑↓", "Move"), ("Enter", "Return to it"), ("Esc", "Close"), ("q", "Quit")])
+
+    def on_mount(self) -> None:
+        self._grid.show(self._table, self._first)
+
+    def action_return(self) -> None:
+        self.answer(self._runs[self._grid.window.row])

@@ -1,0 +1,60 @@
+"""The parts of a run that happen on threads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wine_tui.analysis.cloud import Cloud
+from wine_tui.analysis.sweep import Sweep
+from wine_tui.engine import Start, Step
+from wine_tui.model import pipeline
+from wine_tui.model.result import Result
+from wine_tui.model.settings import Settings
+from wine_tui.progress import Progress
+from wine_tui.table.table import Table
+from wine_tui.ui.plot.view import PlotData
+from wine_tui.ui.state.run import Outliers, Run
+
+QUIET_RIVAL_WORK = 1_000_000
+"""Up to this many values × K, a textbook run is always compared with what `auto` finds."""
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    result: Result
+    cloud: Cloud
+    rival: Result | None
+
+
+def prepare(table: Table, settings: Settings, latest: Run | None, progress: Progress) -> Run:
+    """Uses the features of the latest run again, if they are the same."""
+    if latest and (latest.features.table, latest.settings.selection) == (table, settings.selection):
+        prepared, data = pipeline.prepare(table, settings, progress, latest.features), latest.data
+    else:
+        prepared = pipeline.prepare(table, settings, progress)
+        data = PlotData.of(prepared.features)
+    progress("Starting")
+    run = Run(settings=prepared.settings, prepared=prepared, data=data, cloud=data.sample)
+    is_new = latest is None or latest.features.table.name != table.name
+    run.is_opening = is_new and run.is_lesson
+    return run
+
+
+def cluster(
+    run: Run, report: Callable[[Sweep | Step], None], cancelled: Callable[[], bool]
+) -> Finished:
+    result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
+    _ = result.clusters.centres, result.clusters.name_column  # so that the screen need not wait
+    points, fit, rival = run.features.points, result.fit, None
+    if run.is_textbook and points.size * result.k <= QUIET_RIVAL_WORK:
+        settings = replace(result.settings, init=Start.AUTO, seed=0)
+        searched = replace(run.prepared, settings=settings, start=Start.AUTO)
+        rival = pipeline.cluster(searched, cancelled=cancelled)
+    cloud = run.data.sample.with_every_cluster(points, fit.labels, fit.sizes)
+    return Finished(result, cloud, rival)
+
+
+def find_outliers(result: Result) -> Outliers:
+    unusual = result.clusters.unusual
+    return Outliers(result.clusters.distances.to_centroid, unusual, int(np.count_nonzero(unusual)))
