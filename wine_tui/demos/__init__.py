@@ -21,6 +21,8 @@ class DataSet:
     k: int
     columns: tuple[str, ...] = ("X", "Y")
     group: str = "group"
+    tags: str = "ABCD"
+    """What tells the groups apart. Letters are not mistaken for the clusters' numbers."""
     points: int = 150
     what: str
     """What the data is, as a noun phrase."""
@@ -39,6 +41,7 @@ DATA_SETS = {
         k=len(RADII),
         columns=("X", "Y", "Z"),
         group="ball",
+        tags="12345678",
         points=1000,
         what="8 balls of points, at a cube's corners",
         notice="k-means found the 8 balls, told only how many: each row is with its centroid.",
@@ -101,7 +104,7 @@ class Demo:
         each = self.points or data_set.points
         memory.require_table(each * data_set.k, len(data_set.columns), bytes_per_number=12)
         points, sizes = data_set.make(each, self.data_seed, progress)
-        names = tuple(f"{data_set.group} {number + 1}" for number in range(len(sizes)))
+        names = tuple(f"{data_set.group} {tag}" for tag in data_set.tags[: len(sizes)])
         label = CategoryColumn(
             data_set.group, np.repeat(np.arange(len(sizes), dtype=np.int8), sizes), names
         )

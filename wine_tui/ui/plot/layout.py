@@ -1,5 +1,6 @@
 """The plot's frame, its axes, and the words around it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,8 +91,14 @@ def _ticks(scene: Scene, frame: Frame, axis: int) -> dict[int, str]:
     if values is None:
         return {0: ""}
     column = scene.data.features.columns[scene.plane.names[axis]]
-    show = column.show if isinstance(column, DayCounts) else None
+    show: Callable[[float], str] | None = column.show if isinstance(column, DayCounts) else None
+    if scene.kind is Kind.MAP and not axis:  # it may cross the date line
+        values, show = np.unwrap(values, period=360), _longitude
     return round_ticks(values, 2 if axis else 5, sideways=not axis, show=show)
+
+
+def _longitude(degrees: float) -> str:
+    return f"{round((degrees + 180) % 360 - 180, 6):z.9g}"
 
 
 def _axis_name(scene: Scene, axis: int, room: int) -> str:

@@ -21,8 +21,10 @@ from wine_tui.wording import shortened, visible
 ROWS_PER_CELL = 6
 """More would fill every dot, and hide where the rows are dense."""
 LEAST_ROWS = 2000
-# With up to this many rows in view for each cell, they get full-size marks; and names.
-FEW_ROWS, NAMED_ROWS = 0.8, 0.15
+FEW_ROWS = 0.8
+"""With up to this many rows in view for each cell, they get full-size marks and names."""
+VERY_FEW_ROWS = 0.15
+"""And with this many, a centroid takes as few cells as it can."""
 CELLS_PER_NUMBER = 12
 LONGEST_NAME = 16
 FEW_CHANGES = 0.03
@@ -105,10 +107,9 @@ class _Scatter:
             guides.draw_borders(self._sketch, scene, frame)
         guides.draw_trails(self._sketch, scene, frame)
         self._draw_cursor()
-        named = len(self._rows) <= NAMED_ROWS * frame.area
         if step is not None:
-            self._draw_centroids(step, spare_rows=named)
-        if named:
+            self._draw_centroids(step)
+        if self._few:
             self._draw_row_names()
         return Picture(
             scene=scene,
@@ -187,7 +188,7 @@ class _Scatter:
             cell, marked = self._frame.cells(self._scene.position_of(point)), self._look.marked
             self._sketch.put(cell, "X" if marked else "✚", [Style(bold=True, reverse=marked)])
 
-    def _draw_centroids(self, step: Step, *, spare_rows: bool) -> None:
+    def _draw_centroids(self, step: Step) -> None:
         """Each by its number and name, while there is room; otherwise only the chosen one."""
         scene, sketch = self._scene, self._sketch
         positions = scene.positions(step.centroids)
@@ -197,14 +198,15 @@ class _Scatter:
         chosen = [each for each in (scene.focused, scene.highlighted) if each is not None][:1]
         others = range(len(cells)) if scene.focused is None and room >= CELLS_PER_NUMBER else ()
         roomy = room >= 4 * CELLS_PER_NUMBER
+        padded = roomy and len(self._rows) > VERY_FEW_ROWS * self._frame.area
         written = {}
         for cluster in dict.fromkeys([*chosen, *others]):
             if cluster < len(cells) and shown[cluster]:
-                text = f" {cluster + 1} " if roomy and not spare_rows else str(cluster + 1)
+                text = f" {cluster + 1} " if padded else str(cluster + 1)
                 colour = Style() if self._colouring else self._look.style(int(step.ids[cluster]))
                 style = colour + Style(bold=True, reverse=True)
                 written[cluster] = sketch.write(cells[cluster], text, style), colour
-        if spare_rows:
+        if self._few:
             sketch.claim(self._cells)
         for cluster, (end, colour) in written.items():
             if (roomy or cluster in chosen) and cluster < len(scene.names) and scene.names[cluster]:

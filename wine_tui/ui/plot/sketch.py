@@ -67,6 +67,8 @@ class Sketch:
         if self._claimed[cells].any():
             return False
         self.claim(cells)
+        if style.reverse:
+            self._papers[cells] = 0
         self.put(cells, np.array(glyphs), [style])
         return True
 

@@ -32,7 +32,7 @@ def round_ticks(
     first, last = low - (ordered[1] - low) / 2, high + (high - ordered[-2]) / 2  # the cells' edges
     candidates = np.arange(np.ceil(first / step), np.floor(last / step) + 1) * step
     decimals: int | None = max(-int(np.floor(np.log10(step) + 1e-9)), 0)
-    if abs(np.median(values) - (low + high) / 2) > BENT * (high - low) and _is_ordered(values):
+    if abs(np.median(values) - (low + high) / 2) > BENT * (high - low):
         powers = 10.0 ** (np.floor(np.log10(max(high, -low))) - np.arange(8))
         rounds = np.concatenate([[0], *(each * powers for each in (1, -1, 3, -3))])
         if len(inside := rounds[(low <= rounds) & (rounds <= high)]) > 1:
@@ -50,11 +50,6 @@ def round_ticks(
 def _round_step(rough: float) -> float:
     power = int(np.floor(np.log10(rough)))
     return next(each * 10.0**power for each in (1, 2, 5, 10, 20) if each * 10.0**power >= rough)
-
-
-def _is_ordered(values: Values) -> bool:
-    """Longitudes across the date line are not."""
-    return bool((np.diff(values) >= 0).all() or (np.diff(values) <= 0).all())
 
 
 def _label(value: float, decimals: int | None) -> str:

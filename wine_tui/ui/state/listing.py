@@ -71,7 +71,8 @@ def listed_columns(features: Features) -> list[Column]:
     """What people know a row by, then the label, the clustered columns and the rest."""
     table, reasons = features.table, features.left_out
     rest = [table.find(name) for name in reasons]
-    names = [each for each in rest if reasons[each.name] in (Role.TEXT, Role.IDENTIFIER)]
+    roles = (Role.TEXT, Role.IDENTIFIER)
+    names = [each for role in roles for each in rest if reasons[each.name] == role]
     names = [each for each in names if 2 * each.missing < table.rows][:LEADING_TEXT_COLUMNS]
     used = [table.find(name) for name in features.columns]
     label = [features.label] if features.label and table.array is None else []

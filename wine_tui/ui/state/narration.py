@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from wine_tui.engine import Stage, Step
+from wine_tui.engine import Stage, Start, Step
 from wine_tui.model.settings import StartRows
 from wine_tui.report import sentences
 from wine_tui.ui.state.session import Session
@@ -28,8 +28,15 @@ def heading(session: Session, width: int) -> str:
         seeds = seeds[1:]
     name, short = visible(name), shape.replace(" rows", "")
     least = ["sample"] if run.features.table.sampled else []
-    for middle in ([shape, scale], [short, scale], [short], least):
-        tail = " · ".join(["", *middle, k, start, *seeds])
+    brief = [] if settings.init is Start.AUTO else [start]
+    for middle in (
+        [shape, scale, k, start],
+        [short, scale, k, start],
+        [short, scale, k, *brief],
+        [short, k, *brief],
+        [*least, k, *brief],
+    ):
+        tail = " · ".join(["", *middle, *seeds])
         if len(tail) + min(cell_len(name), 20) <= width:
             break
     return shortened(name, max(width - len(tail), 4)) + tail
