@@ -188,8 +188,9 @@ class Clusters:
         middle = self.fit.centroids[cluster]
         if structure.outlying(sizes)[cluster]:
             middle = np.average(self.fit.centroids, axis=0, weights=sizes)
-        squares = np.square(self.features.points[point] - middle)
-        return self.features.columns[self.features.space.heaviest_columns(squares)[0]]
+        features = self.features
+        row, offset = int(features.table_rows(np.array(point))), features.points[point] - middle
+        return features.columns[features.space.oddest_column(features.columns, row, offset)]
 
     @cached_property
     def typical(self) -> list[Indices]:

@@ -46,6 +46,8 @@ def trait(profile: Profile, cluster: int) -> str:
     """Such as "high proline" or "contract = monthly (80%)"."""
     if isinstance(profile, CategoryProfile):
         return _share(profile, cluster, int(profile.telling[cluster]))
+    if profile.in_the_middle[cluster]:
+        return f"mid {profile.column.name}"
     low, high = ("early", "late") if profile.column.kind is Kind.DATE else ("low", "high")
     return f"{high if profile.leans[cluster] > 0 else low} {profile.column.name}"
 

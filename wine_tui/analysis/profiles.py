@@ -8,11 +8,13 @@ import numpy as np
 
 from wine_tui.analysis.agreement import crosstab
 from wine_tui.analysis.centres import means, value_counts
-from wine_tui.arrays import Counts, Indices, Labels, Matrix, Values
+from wine_tui.arrays import Counts, Indices, Labels, Mask, Matrix, Values
 from wine_tui.features.features import Features
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 
 BINS = 12
+MIDDLE = 0.17
+"""How far from the median, as a share of the rows, the middle of a column reaches."""
 TAIL = 0.01
 """The share of the values at each end that a histogram's outer bins take in."""
 
@@ -51,9 +53,10 @@ class NumberProfile:
         present = np.isfinite(values)
         self._values = values[present]
         self._labels, self._weights = members.sample_labels[present], members.weights[present]
-        self.leans = self._leans()
+        self.leans, middling = self._by_ranks()
         """From -1, if all its values are below all other clusters', to 1 if all are above."""
-        self.differences = np.abs(self.leans)
+        self.in_the_middle: Mask = middling > np.abs(self.leans)
+        self.differences: Values = np.maximum(np.abs(self.leans), middling)
 
     @cached_property
     def means(self) -> Values:
@@ -108,17 +111,28 @@ class NumberProfile:
     def _all_values(self) -> Values:
         return np.asarray(self._members.features.of_points(self.column.values), np.float64)
 
-    def _leans(self) -> Values:
-        """The rank-biserial correlation of each cluster with the rest, which no giant can sway."""
+    def _by_ranks(self) -> tuple[Values, Values]:
+        """Each cluster's rank-biserial correlation with the rest, and how well it keeps to the middle.
+
+        Both go by ranks, which no giant can sway.
+        """
         k = len(self._members.sizes)
         places = np.unique(self._values, return_inverse=True)[1]
         tied = np.bincount(places, self._weights)
-        total = tied.sum()
-        ranks = (np.cumsum(tied) - tied / 2 - total / 2)[places]
-        own = np.bincount(self._labels, self._weights, k)
-        sums = np.bincount(self._labels, ranks * self._weights, k)
-        pairs = own * (total - own)
-        return np.asarray(np.divide(2 * sums, pairs, np.zeros(k), where=pairs > 1e-6))
+        total = tied.sum() or 1
+        ranks = ((np.cumsum(tied) - tied / 2) / total - 0.5)[places]
+        shares, sums, squares = (
+            np.bincount(self._labels, self._weights * ranks**power, k) / total for power in range(3)
+        )
+        pairs = shares * (1 - shares)
+        leans = np.divide(2 * sums, pairs, np.zeros(k), where=pairs > 1e-12)
+        middles = sums / np.maximum(shares, 1e-12)
+        variances = np.maximum(squares / np.maximum(shares, 1e-12) - middles**2, 0)
+        closeness = 1 - np.sqrt(variances / (squares.sum() or 1))
+        between = (middles > middles.min() + MIDDLE) & (middles < middles.max() - MIDDLE)
+        return leans, np.where(
+            between & (np.abs(middles) < MIDDLE) & (shares > 0), 0.8 * closeness, 0
+        )
 
 
 class CategoryProfile:

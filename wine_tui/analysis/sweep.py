@@ -164,6 +164,8 @@ def _other_k(fits: "_SampleFits", best: int, verdict: Verdict) -> tuple[int, ...
     ]
     peaks.sort(key=lambda each: -each.separation)
     stable = [each.k for each in peaks[: OTHER_K + 1] if fits.stability(each.k) >= STABLE]
+    if verdict is Verdict.CLEAR:
+        stable = [k for k in stable if fits.is_clear(k)]
     return tuple(sorted(stable[:OTHER_K]))
 
 

@@ -95,10 +95,10 @@ def find_label(
 def _reason_to_leave_out(table: Table, column: Column, scale: Scale, *, has_vectors: bool) -> str:
     """Empty for a column that is clustered unless the user says otherwise."""
     role = table.role(column)
+    if has_vectors and role in (Role.FEATURE, Role.TEXT):
+        return "" if column.kind is Kind.VECTOR else "describes the clusters"
     if role is not Role.FEATURE:
         return role
-    if has_vectors:
-        return "" if column.kind is Kind.VECTOR else "describes the clusters"
     gaps = column.missing - len(table.summary_rows)
     share = gaps / max(table.rows - len(table.summary_rows), 1)
     if scale is not Scale.AUTO:

@@ -118,8 +118,18 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         extra = np.zeros(count)
         for part in self._blocks(count):
             for encoder in self.encoders:
-                extra[part] += encoder.overshoot(columns, part if rows is None else rows[part])
+                squares = encoder.overshoot(columns, part if rows is None else rows[part])
+                if squares is not None:
+                    extra[part] += squares.sum(axis=1)
         return extra
+
+    def oddest_column(self, columns: Columns, row: int, offset: Values) -> str:
+        """The column that adds most to a row's distance, given its point's offset from a centre."""
+        squares = np.square(offset)
+        for encoder, span in self.spans():
+            if (extra := encoder.overshoot(columns, slice(row, row + 1))) is not None:
+                squares[span] += extra[0]
+        return self.heaviest_columns(squares)[0]
 
     def blurred(self, columns: Columns, rows: Rows, rng: np.random.Generator) -> Points:
         """Those rows' points with the steps of discrete columns smoothed away by noise."""

@@ -83,9 +83,9 @@ class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
     def axes(self) -> list[Axis]:
         return []
 
-    def overshoot(self, columns: Columns, rows: Rows) -> Values | float:
-        """The squared distance that `finish` takes off each row by drawing far values in."""
-        return 0.0
+    def overshoot(self, columns: Columns, rows: Rows) -> Matrix | None:
+        """Rows × width: the squares that `finish` takes off by drawing far values in, if it does."""
+        return None
 
 
 def numbers_of(columns: Columns, names: Sequence[str], rows: Rows) -> Matrix:

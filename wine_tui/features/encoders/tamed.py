@@ -127,11 +127,10 @@ class TamedNumbers(Encoder, kw_only=True, tag="tamed"):
             for place, name in enumerate(self.columns)
         ]
 
-    def overshoot(self, columns: Columns, rows: Rows) -> Values:
+    def overshoot(self, columns: Columns, rows: Rows) -> Matrix:
         measured = self.measure(columns, rows)
-        # (distance to the bound + the rest)² is at least the sum of this and the bound's square.
         beyond = np.fmax(np.square(measured) - np.square(self._drawn_in(measured.copy())), 0)
-        return np.asarray(beyond @ np.square(self.stretches))
+        return np.asarray(beyond * np.square(self.stretches))
 
     @cached_property
     def _mixing(self) -> Matrix:
