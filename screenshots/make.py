@@ -99,7 +99,7 @@ def report_picture(command: str) -> Image.Image:
     if run([*shlex.split(command), "--report", "report.html"]):
         sys.exit("The report could not be made.")
     options = "--headless --no-sandbox --disable-gpu --disable-background-networking"
-    options += " --hide-scrollbars --window-size=940,1640 --screenshot=report.png"
+    options += " --hide-scrollbars --window-size=940,1930 --screenshot=report.png"
     page = Path("report.html").resolve().as_uri()
     subprocess.run(["chromium", *options.split(), page], check=True, capture_output=True)
     return Image.open("report.png").convert("RGBA")

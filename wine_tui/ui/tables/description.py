@@ -16,9 +16,9 @@ from wine_tui.report.comparisons import compare
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import EMPTY, Field, TableData, listed
 from wine_tui.ui.tables.heat_map import HeatMap
-from wine_tui.ui.tables.lines import Line
+from wine_tui.ui.tables.lines import Line, aligned
 from wine_tui.ui.tables.profile import ProfileLines
-from wine_tui.wording import amount, counted, fixed, shortened, visible
+from wine_tui.wording import counted, fixed, shortened, visible
 
 WORKING = "Describing…"
 UNUSUAL_ROWS = 100
@@ -97,7 +97,7 @@ class Description:
         points = clusters.most_unusual(UNUSUAL_ROWS)
         names = [visible(name) for name in sentences.row_names(clusters, points, 200)]
         oddities = [visible(sentences.oddity(clusters, point)) for point in points.tolist()]
-        distances = [amount(each, 3) for each in clusters.distances.remoteness[points].tolist()]
+        distances = aligned(clusters.distances.remoteness[points])
         fields = [listed("Distance", distances), listed("Row", names, left=True)]
         if any(oddities):
             fields.insert(1, listed("What stands out", oddities, left=True))
@@ -105,7 +105,7 @@ class Description:
 
     def _find_figures(self, progress: Progress) -> None:
         clusters = self._clusters
-        figures = [listed("Spread", [amount(each, 3) for each in clusters.spreads.tolist()])]
+        figures = [listed("Spread", aligned(clusters.spreads))]
         if clusters.k > 1:
             figures.append(listed("Silh.", [fixed(each, 2) for each in clusters.silhouettes]))
             figures.append(listed("Near", [self._badge(each) for each in clusters.neighbours]))

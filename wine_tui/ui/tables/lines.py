@@ -4,10 +4,12 @@ import textwrap
 from collections.abc import Callable
 from typing import TypeAlias
 
+import numpy as np
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
-from wine_tui.wording import visible
+from wine_tui.arrays import Values
+from wine_tui.wording import decimals_for, fixed, visible
 
 Line: TypeAlias = Text | Callable[[], Text]
 """A line, or what makes it once it is in view."""
@@ -33,6 +35,12 @@ def wrapped(text: str, width: int) -> list[str]:
         for line in textwrap.wrap(shown, width, break_long_words=False, break_on_hyphens=False):
             lines += chop_cells(line, width)
     return lines or [""]
+
+
+def aligned(distances: Values) -> list[str]:
+    """With the same number of decimals, so that they line up in a column."""
+    decimals = decimals_for(0, float(np.median(distances))) if len(distances) else 0
+    return [fixed(each, decimals) for each in distances.tolist()]
 
 
 def entry(heading: str, lines: list[str], margin: int) -> list[Text]:

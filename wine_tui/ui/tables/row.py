@@ -11,8 +11,8 @@ from wine_tui.progress import Progress
 from wine_tui.report import sentences
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import EMPTY, TableData, listed
-from wine_tui.ui.tables.lines import GAP, Line, entry, wrapped
-from wine_tui.wording import amount, shortened, visible
+from wine_tui.ui.tables.lines import GAP, Line, aligned, entry, wrapped
+from wine_tui.wording import shortened, visible
 
 LONGEST_CELL = 200_000
 
@@ -43,7 +43,7 @@ class WholeRow:
         order = distances.argsort(kind="stable").tolist()
         fields = [
             listed("Cluster", [self._cluster(each) for each in order], left=True),
-            listed("Distance", [amount(distances[each], 3) for each in order]),
+            listed("Distance", aligned(distances[order])),
         ]
         self.distances = TableData.of(len(order), fields)
 
