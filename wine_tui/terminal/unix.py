@@ -15,7 +15,7 @@ _RESET = (
     "\x1b[?2004l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1016l\x1b[?1004l\x1b[?2048l"
     "\x1b[<u\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
 )
-_KILLED = "wine-tui: ended by the system; if memory ran out, use --sample N or fewer columns"
+_KILLED = "wine-tui: ended by the system; if memory ran out, try --sample N"
 # Its input ends when this process does. Keys that send no signals (-isig) show that
 # the modes are still the app's, and that no shell has set its own meanwhile.
 _GUARD = """
