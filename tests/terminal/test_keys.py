@@ -31,6 +31,17 @@ def test_keys_in_one_packet_act_as_if_typed_slowly(table):
     assert len(Path("qr.csv").read_text().splitlines()) == 1 + 30
 
 
+def test_one_packet_can_go_through_every_other_dialog(table):
+    with Terminal([WINE_TUI, *table]) as terminal:
+        terminal.until("Converged")
+        terminal.press(f"wa < 45{ENTER}c{DOWN}+{ENTER}/7{ENTER}{ENTER}{ESC}R{ESC}")
+        terminal.press(f"d{DOWN}{ENTER}quiet ones{ENTER}{ESC}q")
+        assert terminal.finish() == 0
+    command = terminal.received.decode().splitlines()[-1]
+    for option in ("--where 'a < 45'", "--weight b=2", "--names ',quiet ones'"):
+        assert option in command
+
+
 def test_a_byte_that_is_not_utf8_is_ignored(table):
     with Terminal([WINE_TUI, *table]) as terminal:
         terminal.until("Converged")

@@ -15,7 +15,7 @@ from tests.terminal import LEAVE_SCREEN, WINE_TUI, Terminal
 
 def test_the_demo_runs_takes_keys_and_leaves_its_command():
     with Terminal([WINE_TUI]) as terminal:
-        terminal.until("Converged")
+        terminal.until("K=8")
         terminal.press("+")
         terminal.until(lambda: "K=9" in terminal.text and "Converged" in terminal.text)
         terminal.resize(60, 20)

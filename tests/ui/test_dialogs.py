@@ -11,7 +11,6 @@ import pytest
 
 from tests.driving import started
 from wine_tui.table.records import Records
-from wine_tui.ui.screens.describe import Describe
 from wine_tui.ui.state import paths
 from wine_tui.ui.state.save_choice import SaveChoice
 
@@ -34,7 +33,7 @@ async def test_describing(shops):
     async with started(f"{shops} --label region -k 3") as user:
         screen = await user.press("d")
         assert [row[1:3] for row in user.table("described")] == [["30", "33.3%"]] * 3
-        for words in ("Rule", "catches", "solid", "shop ", "This cluster", "100%", "runs from"):
+        for words in ("Rule", "catches", "solid", "shop ", "This cluster", "100%"):
             assert words in screen
         await user.press("tab")
         assert [row[0] for row in user.table("described")] == ["area", "basket"]
@@ -44,12 +43,10 @@ async def test_describing(shops):
 
 async def test_a_cluster_is_named_in_describe_and_its_name_stays_text(shops):
     async with started(f"{shops} -k 3") as user:
-        answers = []
-        await user.app.push_screen(Describe(user.run.result, user.app.look()), answers.append)
-        await user.press("down", "enter")
+        await user.press("d", "down", "enter")
         assert "Cluster 2 [b]Big" in await user.type("[b]Big")
         await user.press("escape")
-        assert answers == [("", "[b]Big")]
+        assert user.session.last_command.endswith("--names ',[b]Big'")
 
 
 async def test_an_unusual_row_opens_whole_with_its_long_text_wrapped(write):

@@ -39,6 +39,7 @@ class Columns(View[Selection]):
     def __init__(self, features: Features, selection: Selection) -> None:
         super().__init__()
         self._features, self._choice = features, ColumnChoice.of(features, selection)
+        self._at_first = self._choice
         self._title, self._settings = Bar(classes="title"), Static(id="choice")
         self._grid = Grid("columns", by_row=True)
         self._notes = Static(id="left-out", markup=False)
@@ -79,7 +80,7 @@ class Columns(View[Selection]):
 
         async def apply() -> None:
             if await self.attempt(check):
-                self.answer(self._choice.selection)
+                self.answer(None if self._choice is self._at_first else self._choice.selection)
 
         self.run_worker(apply)  # type: ignore[arg-type]
 

@@ -8,7 +8,8 @@ from textual.binding import Binding, BindingType
 
 from wine_tui.model.result import Result
 from wine_tui.ui.look import Look
-from wine_tui.ui.screens.base import Question, View
+from wine_tui.ui.screens.base import View
+from wine_tui.ui.screens.prompt import AskName
 from wine_tui.ui.screens.row import RowDetails
 from wine_tui.ui.tables.description import Description, Page
 from wine_tui.ui.widgets.bars import Bar, KeyBar
@@ -117,12 +118,3 @@ class Describe(View[tuple[str, ...]]):
         rows = min(self._result.k, max(min(height - LEAST_DETAILS, height // 3), 2))
         self._details.display = self._page is Page.CLUSTERS
         self._grid.styles.height = rows + 3 if self._page is Page.CLUSTERS else "1fr"
-
-
-class AskName(Question[str]):
-    def __init__(self, cluster: int, name: str) -> None:
-        super().__init__("such as Regulars; nothing for no name", name)
-        self.HEADING = f"Name of cluster {cluster + 1}"
-
-    def understand(self, text: str) -> str:
-        return text

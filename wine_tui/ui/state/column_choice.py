@@ -96,7 +96,7 @@ class ColumnChoice:
 
     def with_next_missing(self) -> "ColumnChoice":
         missing = Missing.MEAN if self.selection.missing is Missing.DROP else Missing.DROP
-        return replace(self, selection=replace(self.selection, missing=missing))
+        return self._using(replace(self.selection, missing=missing), self.used, self.plan.label)
 
     def _may_suit(self, column: Column, treatment: Treatment) -> bool:
         is_date = self.table.role(column) is Role.DATE

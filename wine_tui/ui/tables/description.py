@@ -192,8 +192,8 @@ class Description:
         return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster))
 
     def _title(self, cluster: int, longest: int = LONGEST_NAME) -> Text:
-        name = visible(shortened(self.names[cluster], longest))
-        return Text.assemble(self._badge(cluster), f" {name}" if name else "")
+        name = shortened(self.names[cluster], longest)
+        return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster), name)
 
     def _titles(self, heading: str, clusters: Indices) -> Field:
         named = max(cell_len(visible(shortened(name, LONGEST_NAME))) for name in self.names)

@@ -64,9 +64,8 @@ class WholeRow:
         return lines
 
     def _cluster(self, cluster: int) -> Text:
-        name = visible(shortened(self._result.settings.name_of(cluster), 10))
-        badge = self._look.badge(int(self._result.fit.ids[cluster]), cluster)
-        return Text.assemble(badge, f" {name}" if name else "")
+        name = shortened(self._result.settings.name_of(cluster), 10)
+        return self._look.badge(int(self._result.fit.ids[cluster]), cluster, name)
 
 
 def _line(heading: str, text: str, margin: int) -> Text:
