@@ -30,13 +30,19 @@ def styles(terminal: Terminal):
     return [(lines[y][119].fg, [lines[y][x].bg for x in range(61, 119)]) for y in range(1, 33)]
 
 
+def plot(terminal: Terminal):
+    return [line[:58] for line in terminal.screen.display[2:30]]
+
+
 # Each key with what it changes on screen. A new run shows as "Starting", or by its heading.
 RUN = text(r"Starting|Making|wine-tui .*")
-TITLE, LEGEND, ROWS = text("Projection[^─]*"), text("→ .*↑[^─]*"), text(r"–[\d,]+ of [\d,]+")
+TITLE, LEGEND, ROWS = text("Projection[^─]*"), text("[→↑] [^─│]*"), text(r"–[\d,]+ of [\d,]+")
 STEP = text(r"Paused(?: \d+)?")
 LOOKING = [
     ("p", "p", TITLE), ("p", "p", TITLE), ("x", "x", LEGEND), ("y", "y", LEGEND), ("p", "p", TITLE),
     (".", ".", TITLE), (",", ",", TITLE),
+    (">", ">", TITLE), (">", ">", TITLE), ("<", "<", TITLE), ("<", "<", TITLE),
+    *[("b", "b", text("Borders are"))] * 2,
     ("arrows", DOWN, styles), ("arrows", RIGHT, styles), ("arrows", UP, styles),
     ("arrows", LEFT, styles),
     ("PgDn", "\x1b[6~", ROWS), ("End", "\x1b[F", ROWS), ("Home", "\x1b[H", ROWS),
@@ -44,7 +50,8 @@ LOOKING = [
     ("space", " ", STEP), ("[", "[", STEP), ("]", "]", STEP), ("space", " ", STEP),
 ]  # fmt: skip
 VIEWS = {"e": "Use this K", "c": "All/none", "K": "Number of", "o": "Complete", "?": "Understand"}
-VIEWS_OF_RESULTS = {"d": "Next page", "s": "What to save"}
+VIEWS |= {"/": "Find a row", "w": "rows where"}
+VIEWS_OF_RESULTS = {"d": "Heat map", "s": "Report", "R": "Runs on this", "\r": "Esc Close"}
 
 
 def record(terminal: Terminal, seconds: float) -> list[tuple[float, bytes]]:
@@ -97,9 +104,9 @@ def time_keys(arguments: list[str], running: bool, rounds: int) -> dict[str, lis
                 times[name] += press(terminal, key, probe)
             for key, sign in (VIEWS if running else VIEWS | VIEWS_OF_RESULTS).items():
                 shown, *filled = press(
-                    terminal, key, text(sign), *[text("Most typical")] * (key == "d")
+                    terminal, key, text(sign), *[text("solid|fair|shaky")] * (key == "d")
                 )
-                times[key].append(shown)
+                times[key.replace("\r", "Enter")].append(shown)
                 times["d, filled in"] += filled
                 times["Esc"] += press(terminal, ESC, text(sign))
             if not running:
@@ -111,12 +118,23 @@ def time_keys(arguments: list[str], running: bool, rounds: int) -> dict[str, lis
                     shown, finished = press(terminal, key, text(f"{begun}|{done}"), text(done))
                     times[key].append(shown)
                     times[f"{key}, finished"].append(finished)
-                terminal.press(LEFT * 2)
-            for key in "r+-" + "g" * (".csv" not in arguments[0]) + "iii" * (not running):
-                settle()
+                terminal.press(LEFT * 2 + "/1000")
+                terminal.until("1000")
+                times["/, found"] += press(terminal, "\r", text("'1000'"))
+                terminal.press("/\r\x1b[H")
+                terminal.until(lambda: "'1000'" not in terminal.text)
+            terminal.press(">\t\t")
+            terminal.until("Pan")
+            for key in (RIGHT, LEFT):
+                times["pan"] += press(terminal, key, plot)
+            terminal.press("<\t")
+            terminal.until(lambda: "Pan" not in terminal.text)
+            for key in "r+-" + "g" * (".csv" not in arguments[0]) + "iiii" * (not running):
+                if "Start by hand" not in terminal.text:
+                    settle()
                 times[key] += press(terminal, key, RUN)
                 terminal.until(lambda: not re.search("Starting|Making", terminal.text))
-                if key == "i" and "auto" not in terminal.screen.display[0]:
+                if key == "i" and re.search("k-means|random", terminal.screen.display[0]):
                     terminal.press(ESC)
         status = Path(f"/proc/{terminal.process.pid}/status").read_text()
         peak = int(re.search(r"VmHWM:\D+(\d+)", status)[1]) * 1024 / 1e6

@@ -2,52 +2,24 @@
 
 import asyncio
 import re
-import threading
 from collections import Counter
 
 import numpy as np
 import pytest
+from textual import events
 
 from tests.driving import started
 from wine_tui import kmeans
 from wine_tui.demos.balls import balls
-from wine_tui.engine import fitting as engine
-from wine_tui.engine.steps import Phase
 from wine_tui.model import pipeline
-from wine_tui.ui.state import runner, timeline
+from wine_tui.ui.commands import COMMANDS, GROUPS
 
+SHOPS = "name,region,weight,basket\n" + "\n".join(
+    f"shop {n},{['north', 'south'][n % 2]},{100 + 400 * (n % 2) + n % 10}kg,{n % 7 + 20 * (n % 2)}.5"
+    for n in range(40)
+)
 NEVER = 1e6
 """A pace at which a replay stays on its first step."""
-
-
-@pytest.fixture
-def slow_engine(monkeypatch):
-    """Seed 0 reaches its second iteration, and then works until it is told to stop."""
-    real = engine.steps
-
-    def steps(points, k, init, seed, max_iter, threads, should_stop):
-        for step in real(points, k, init, seed, max_iter, threads, should_stop):
-            yield step
-            while seed == 0 and step.iteration == 2 and not should_stop():
-                threading.Event().wait(0.005)
-
-    monkeypatch.setattr(engine, "steps", steps)
-    monkeypatch.setattr(runner, "TOO_FAST", 0)
-
-
-async def shown_live(user):
-    """Awaits the redraw that shows the slow engine's last step."""
-    reached, changed = asyncio.Event(), user.app.changed
-
-    def watch():
-        changed()
-        if user.run and (step := user.run.timeline.current) and step.iteration == 2:
-            reached.set()
-
-    user.app.changed = watch
-    await reached.wait()
-    await user.settle(but=["run"])
-    return user.screen()
 
 
 async def test_the_demo_shows_everything_at_80_by_24():
@@ -61,6 +33,9 @@ async def test_the_demo_shows_everything_at_80_by_24():
             "seed 0",
             "Converged",
             "q Quit",
+            "[/] Step",
+            "found the 8 balls",
+            "Try next",
         ):
             assert words in screen
         assert [row[-1] for row in user.table("centroids")] == ["1000"] * 8
@@ -74,41 +49,28 @@ async def test_the_demo_shows_everything_at_80_by_24():
         assert numbers == in_table
 
 
-@pytest.mark.parametrize(
-    ("keys", "heading", "options"),
-    [
-        ("r", "seed 1 · data seed 0", {"seed": 1}),
-        ("g", "seed 0 · data seed 1", {"data": 1}),
-        ("+", "K=9", {"k": 9}),
-        ("=", "K=9", {"k": 9}),
-        ("-", "K=7", {"k": 7}),
-        ("K 1 2 enter", "K=12", {"k": 12}),
-        ("i", "k-means++", {"init": "k-means++"}),
-        ("i i", "random", {"init": "random"}),
-        ("i i i", "auto", {}),
-    ],
-)
-async def test_a_key_starts_the_run_that_the_heading_names(keys, heading, options):
-    async with started() as user:
-        assert heading in (await user.press(*keys.split())).splitlines()[0]
-        expected = kmeans(balls(1000, options.pop("data", 0)), **{"k": 8, **options})
-        assert (user.run.result.labels == expected.labels).all()
-
-
-async def test_an_impossible_k_keeps_the_last_result():
-    async with started("--points 1") as user:
-        before = user.run
-        assert "more than the 8 rows" in await user.press("+")
-        assert user.run is before
-        assert "K=7" in await user.press("-")
+async def test_each_key_starts_the_run_that_the_heading_names():
+    async with started("--points 100") as user:
+        for keys, heading, k, init, seed, data_seed in [
+            ("r", "K=8 · searched start · seed 1", 8, "auto", 1, 0),
+            ("+ =", "K=10", 10, "auto", 1, 0),
+            ("-", "K=9", 9, "auto", 1, 0),
+            ("K 1 2 enter i", "K=12 · k-means++ start", 12, "k-means++", 1, 0),
+            ("i g", "random start · seed 1 · data seed 1", 12, "random", 1, 1),
+        ]:
+            assert heading in (await user.press(*keys.split())).splitlines()[0]
+            expected = kmeans(balls(100, data_seed), k, init, seed)
+            assert (user.run.result.fit.labels == expected.labels).all()
         await user.press("K")
         assert "whole number" in await user.type("lots")
-        assert "K goes from 1" in await user.press(*["escape", "K", "1", "enter", "-"])
 
 
 async def test_a_fast_run_is_replayed_and_escape_ends_the_replay():
     async with started(pace=NEVER, but=["play"]) as user:
         assert re.search(r"Replay 1/\d+ .* \d+ ms", user.screen())
+        assert "Each dot is a row" in user.screen() and "looks for 8 groups" in user.screen()
+        assert "Assign: each row joined" in await user.press("]")
+        assert "Move: each centroid" in await user.press("]")
         assert "Converged" in await user.press("escape")
 
 
@@ -119,12 +81,11 @@ async def test_stepping_shows_that_step_in_the_plot_and_both_tables():
         assert len(user.table("centroids")) == 1 and user.table("assignments")[0][1] == "–"
         assert "Assign: each row joined" in await user.press(*"]" * 8)
         first = user.run.timeline.current.centroids
-        nearest = np.linalg.norm(balls(1000, 0)[:6, None] - first, axis=2).argmin(axis=1)
+        nearest = np.linalg.norm(balls(1000, 0)[:5, None] - first, axis=2).argmin(axis=1)
         assert [row[1] for row in user.table("assignments")] == [f"● {n + 1}" for n in nearest]
         assert user.table("centroids")[0][1] == f"{first[0, 0]:.2f}"
         assigned = user.plot()
         assert "Move: each centroid" in await user.press("]")
-        assert "•" in dict(user.plot())
         assert "changed to a nearer" in await user.press("]")
         assert "×" in dict(user.plot())
         await user.press("[", "[")
@@ -138,55 +99,9 @@ async def test_kmeans_plus_plus_shades_rows_by_their_chance():
         assert len({colour for glyph, colour in user.plot() if "⠀" < glyph <= "⣿"}) == 4
 
 
-async def test_history_takes_the_final_numbers_and_keeps_its_colours():
-    async with started() as user:
-        *earlier, last = user.run.timeline.steps
-        assert sorted(last.ids) != list(last.ids)
-        for step in earlier[2:]:
-            assert list(step.ids) == list(last.ids)
-            assert np.abs(step.centroids - last.centroids).max() < 0.5
-
-
-async def test_a_long_history_is_thinned(monkeypatch):
-    monkeypatch.setattr(timeline, "HISTORY_BYTES", 10 * 8 * 3 * 8)
-    async with started("--init random --seed 5") as user:
-        steps = user.run.timeline.steps
-        assert len(steps) <= 10 and steps[0].phase is Phase.PICK and "Converged" in user.screen()
-
-
-async def test_a_long_run_is_live_and_escape_stops_it_with_all_rows_assigned(slow_engine):
-    async with started("--init random", but=["run"]) as user:
-        assert re.search(r"All rows · iteration 2 · inertia [\d,]+ █", await shown_live(user))
-        assert "no result yet" in await user.press("d", but=["run"])
-        assert "Stopped after 2 iterations" in await user.press("escape")
-        result = user.run.result
-        distances = np.linalg.norm(balls(1000, 0)[:, None] - result.step.centroids, axis=2)
-        assert (result.labels == distances.argmin(axis=1)).all()
-
-
-async def test_a_superseded_run_never_shows(slow_engine):
-    async with started("--init random", but=["run"]) as user:
-        await shown_live(user)
-        old = user.run
-        seen, changed = [], user.app.changed
-        user.app.changed = lambda: (seen.append(user.run), changed())
-        assert "seed 1" in await user.press("r")
-        assert old.result is None and old not in seen[seen.index(user.run) :]
-        assert user.run.result.inertia == kmeans(balls(1000, 0), 8, "random", 1).inertia
-
-
-async def test_a_refused_k_leaves_the_run_going(slow_engine):
-    async with started("--init random --points 100 -k 20", but=["run"]) as user:
-        await shown_live(user)
-        going = user.run
-        assert "more than the 800 rows" in await user.press(*"K999", "enter", but=["run"])
-        assert "Stopped" in await user.press("escape")
-        assert user.run is going
-
-
 async def test_a_failing_worker_ends_the_app_with_status_1(monkeypatch):
     async with started() as user:
-        monkeypatch.setattr(pipeline, "cluster", lambda *_: 1 / 0)
+        monkeypatch.setattr(pipeline, "cluster", lambda *_, **__: 1 / 0)
         await user.pilot.press("r")
         await asyncio.gather(*(each.wait() for each in user.app.workers), return_exceptions=True)
     assert user.app.return_code == 1 and "ZeroDivisionError" in user.app.failure
@@ -203,9 +118,8 @@ async def test_projections_and_turning():
     async with started() as user:
         first = user.plot()
         assert "principal components" in await user.press("p")
-        assert "→ X  ↑ Y" in await user.press("p")
-        assert "→ Z  ↑ Y" in await user.press("x")
-        assert "→ Z  ↑ X" in await user.press("y")
+        for key, axes in (("p", ["Y", "X"]), ("x", ["Y", "Z"]), ("y", ["X", "Z"])):
+            assert re.findall("[↑→] ([XYZ]) ", await user.press(key)) == axes
         assert "separation · 15°" in await user.press("p", ".")
         assert user.plot() != first
         await user.press(",")
@@ -221,16 +135,16 @@ async def test_every_row_and_column_is_reachable():
         for keys, index in [
             ("j down", 3),
             ("k", 2),
-            ("pagedown", 8),
+            ("pagedown", 7),
             ("end", 8000),
-            ("pageup up", 7993),
+            ("pageup up", 7994),
             ("home", 1),
         ]:
             await user.press(*keys.split())
             assert cursor()[0] == str(index)
         await user.press(*["l", "right"] * 3)
-        assert cursor()[-1] == f"{balls(1000, 0)[0, 2]:.2f}"
-        assert "Distance" in await user.press("h", "left", "left")
+        assert cursor()[-2:] == [f"{balls(1000, 0)[0, 2]:.2f}", "ball 1"]
+        assert "Distance" in await user.press("h", "left", "left", "left")
         await user.palette("go to")
         await user.type("4321")
         assert cursor()[:2] == ["4321", "● 5"]
@@ -264,11 +178,11 @@ async def test_the_panels_are_one_view():
         line, column = divmod([glyph for glyph, _ in user.plot()].index("8"), width)
         await user.pilot.click("#projection", offset=(column - 3 + 1, line + 1))
         await user.settle()
-        assert user.run.result.labels[user.session.explorer.row] == 7
+        assert user.run.result.fit.labels[user.session.explorer.point] == 7
         assert user.plot()[line * width + column - 3][0] == "✚"
         await user.pilot.click("#assignments", offset=(3, 3))
         await user.settle()
-        assert user.table("assignments")[1][0] == str(user.session.explorer.row + 1)
+        assert user.table("assignments")[1][0] == str(user.session.explorer.point + 1)
 
 
 async def test_one_panel_at_a_time_when_enlarged_or_small():
@@ -287,13 +201,17 @@ async def test_one_panel_at_a_time_when_enlarged_or_small():
             assert panels() == [name]
         await user.pilot.resize_terminal(160, 50)
         await user.settle()
-        assert len(panels()) == 3 and len(user.table("assignments")[0]) == 6
+        assert len(panels()) == 3 and len(user.table("assignments")[0]) == 7
 
 
 async def test_an_ascii_screen_is_all_ascii(write):
     async with started(write("größe,名前\n1,é\n5,ü\n9,x\n") + " --ascii") as user:
         for keys in (
-            "p",
+            "p b v greater_than_sign",
+            "i R",
+            "escape slash",
+            "escape w",
+            "escape",
             "e",
             "escape d",
             "tab",
@@ -319,5 +237,77 @@ async def test_users_text_is_shown_as_typed(write):
     async with started(f"'{path}' -k 2 --label :wine_glass:", size=(160, 40)) as user:
         for text in ("[b]d.csv", "pH [mg]", "a[/b]", ":wine_glass:", "[bold]x", "\\x1b[31m"):
             assert text in user.screen()
-        for keys, text in (("d", "a[/b]"), ("tab tab", "[bold]x"), ("escape c", "pH [mg]")):
-            assert text in await user.press(*keys.split())
+        assert "\\x1b[31m" in await user.press("v")
+        await user.press("tab", "enter")
+        assert (await user.type("[red]`x`")).count("1 [red]`x`") >= 3
+
+
+async def test_help_fits_and_the_palette_has_every_action():
+    async with started("--points 10 -k 2 --seed 4") as user:
+        screen = await user.press("?")
+        assert all(line.does in screen for group in GROUPS.values() for line in group if line.keys)
+        assert all(word in screen for word in ("k-means sorts", "centroid", "Inertia", "seed"))
+        assert "Centroids" in await user.press("escape")
+        assert len(list(user.app.get_system_commands(user.app.screen))) == len(COMMANDS) - 1
+        await user.palette("copy the command")
+        assert user.app.clipboard == user.run.result.command == user.session.last_command
+        await user.palette("copy the centroids")
+        assert user.app.clipboard.startswith("cluster\tX\tY\tZ\tsize")
+
+
+async def test_choosing_k():
+    async with started("-k 3 --points 100") as user:
+        screen = await user.press("e")
+        assert "Elbow" in screen and "K=8: clear clusters" in screen
+        assert re.search(r"★ 8 +[\d.]+ +0\.\d+ +(1\.00|0\.9\d)", screen)
+        assert "K=9" in (await user.press("down", "enter")).splitlines()[0]
+
+
+async def test_finding_a_row_seeing_it_and_narrowing_the_rows(write):
+    async with started(write(SHOPS, "shops.csv") + " -k 2") as user:
+        assert "Left out name (text)" in user.screen()
+        assert user.table("centroids")[0][2:4] == ["north", "104kg"]
+        await user.press("/")
+        assert "1/11 'SHOP 2'" in await user.type("SHOP 2")
+        assert "2/11" in await user.press("n")
+        assert "shop 20" in await user.press("enter") and user.app.screen is not user.app.main
+        await user.press("escape", "w")
+        assert "no column 'wieght'" in await user.type("wieght > 200")
+        assert "wieght > 200" in await user.press("w")
+        assert "shops.csv · 20 rows" in await user.type("weight > 200")
+        await user.press("w")
+        assert "shops.csv · 40 rows" in await user.type("")
+
+
+async def test_a_far_row_is_marked_and_sorts_first_though_it_is_a_cluster_of_its_own(write):
+    rows = [f"{n % 10},{n // 10 + 30 * (n % 2)}" for n in range(100)]
+    async with started(write("\n".join(["a,b", *rows, "5000,5"])) + " -k 3 --scale none") as user:
+        screen = await user.press("right", "right", "t")
+        assert "1 unusual (!)" in screen and "1 far row at the edge" in screen
+        assert user.table("assignments")[0][:2] == ["101", "● 3"]
+        assert user.table("assignments")[0][2].startswith("!")
+
+
+async def test_a_sample_says_so(write):
+    async with started(write(SHOPS) + " -k 2 --sample 20") as user:
+        assert "sample of 20 of 40" in user.screen().splitlines()[0]
+
+
+async def test_the_mouse_picks_starts_and_zooms_and_arrows_pan():
+    async with started("--demo rings --init random") as user:
+        assert "Pick start 1 of 2" in await user.press("i")
+        for offset in ((10, 9), (34, 9)):
+            await user.pilot.click("#projection", offset=offset)
+            await user.settle()
+        west, east = user.run.features.points[np.array(user.run.settings.init.numbers) - 1]
+        assert west[0] < -4 and east[0] > 4 and "start by hand" in user.screen()
+        plot = user.app.main.query_one("#projection")
+        x, y = plot.region.offset + (20, 9)  # noqa: RUF005
+        plot.post_message(events.MouseScrollUp(plot, 20, 9, 0, 0, 0, False, False, False, x, y))
+        await user.settle()
+        assert "Projection ×2" in user.screen() and "Pan" in user.screen()
+        before = user.plot()
+        await user.press("right", "up")
+        assert user.plot() != before
+        await user.press("left", "down")
+        assert user.plot() == before

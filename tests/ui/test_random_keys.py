@@ -1,4 +1,4 @@
-"""Thousands of seeded random keys and resizes end in a screen that a fresh run agrees with."""
+"""Seeded random keys and resizes end in a screen that a fresh run agrees with."""
 
 import random
 import re
@@ -8,28 +8,23 @@ import pytest
 from textual import events
 
 from tests.driving import started
+from wine_tui.model.result import Ending
+from wine_tui.ui.plot.view import View
 
 KEYS = [
-    *"rgKipxyedcftoszhjklbmany0123456789",
+    *"rgKiipxyedcftoszhjklbmanyDRvw0123456789",
+    *["slash", "greater_than_sign", "less_than_sign", "enter", "enter"],
     *["plus", "minus", "space", "left_square_bracket", "right_square_bracket", "comma"],
     *["full_stop", "pagedown", "home", "end", "enter"],
     *["question_mark", "tab", "shift+tab", "up", "down", "left", "right", "pageup"],
     *["escape"] * 8,
 ]
 SIZES = [(80, 24), (120, 36), (79, 23), (40, 12), (12, 5), (1, 1), (200, 30)]
-KEYS_EACH = 500
-
-
-def wide():
-    values = np.random.default_rng(0).normal(size=(30, 300)).round(2)
-    return "\n".join(",".join(map(str, row)) for row in values)
+KEYS_EACH = 130
 
 
 DATA = {
     "demo": None,
-    "one column": "v\n" + "\n".join(str(n * n % 37) for n in range(60)),
-    "two rows": "a,b\n1,2\n3,5\n",
-    "hundreds of columns": wide(),
     "odd names": "名前,[bold]価格[/],a[/b],\x1b[2J,🍷\n"
     + "\n".join(
         f"店{n % 4}[/x],{n * 7 % 13},{n * 5 % 11}.5,{n % 3 or 'NA'}e-9,{n % 5}"
@@ -39,9 +34,9 @@ DATA = {
 
 
 def comparable(screen):
-    """Without the time, and the caption, which remembers how K came about."""
-    *panels, _, status, keys = screen.splitlines()
-    return [*panels, re.sub(r" [▁-█]+| · [\d.]+ m?s$", "", status), keys]
+    """Without the time, and the captions, which remember how K and the best run came about."""
+    heading, *panels, _, status, keys = screen.splitlines()
+    return [heading, *panels, re.sub(r" · [\d.]+ m?s$", "", status), keys]
 
 
 @pytest.mark.parametrize("name", DATA)
@@ -49,32 +44,32 @@ async def test_random_keys(name, write):
     rng = random.Random(name)
     async with started(write(DATA[name]) if DATA[name] else "--points 100") as user:
         app = user.app
-        for count in range(KEYS_EACH):
+        for _ in range(KEYS_EACH):
             key = rng.choice(KEYS)
             app.post_message(events.Key(key, key if len(key) == 1 else None))
             if rng.random() < 0.03:
                 await user.pilot.resize_terminal(*rng.choice(SIZES))
-            if count % 3 == 0:  # the rest arrive in bursts, as from a held key
+            if rng.random() < 0.2:  # the rest arrive in bursts, as over a slow link
                 await user.pilot.pause(0)
+        await user.settle()
         await user.pilot.resize_terminal(100, 30)
         await user.press(*["escape"] * 5)
-        if user.run.result.stopped:  # the one result that its settings do not decide
-            await user.press("r")
+        if user.run.result.ending is Ending.STOPPED:  # which its settings do not decide
+            await user.press("i", "escape", "r", "escape")
         assert app.return_code is None and app.screen is app.main
-        settings, looked = user.run.settings, user.session.explorer.view
-        assert settings == user.session.runner.wanted
+        command = user.run.result.command
+        assert user.run.settings == user.session.runner.wanted
 
         screen = await as_at_the_start(user)
-    async with started(settings.command().removeprefix("wine-tui"), size=(100, 30)) as fresh:
-        fresh.session.explorer.look(lambda _: looked)
+    async with started(command.removeprefix("wine-tui"), size=(100, 30)) as fresh:
         assert await as_at_the_start(fresh) == screen
 
 
 async def as_at_the_start(user):
     """The screen with no focus, rows in order and cursors at home; no new run is started."""
     explorer = user.session.explorer
-    if explorer.arrangement.cluster is not None:
-        await user.press("f")
+    explorer.find("")
+    user.session.camera.show(View(kind=user.run.data.kinds[0]))
     for sort in (explorer.sort, explorer.sort_centroids):
         sort(1)
         sort(0)

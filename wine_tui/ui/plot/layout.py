@@ -94,6 +94,7 @@ def _ticks(scene: Scene, frame: Frame, axis: int) -> dict[int, str]:
     show: Callable[[float], str] | None = column.show if isinstance(column, DayCounts) else None
     if scene.kind is Kind.MAP and not axis:  # it may cross the date line
         values, show = np.unwrap(values, period=360), _longitude
+        values -= 360 * np.round(np.median(values) / 360)
     return round_ticks(values, 2 if axis else 5, sideways=not axis, show=show)
 
 
@@ -104,7 +105,7 @@ def _longitude(degrees: float) -> str:
 def _axis_name(scene: Scene, axis: int, room: int) -> str:
     name = scene.plane.names[axis]
     if column := scene.data.features.columns.get(name):
-        unit = "°" if scene.kind is Kind.MAP else column.as_numbers().unit
+        unit = "degrees" if scene.kind is Kind.MAP else column.as_numbers().unit
         name += f" ({unit})" if unit else ""
     else:
         while len(name) > room and ", " in name:

@@ -7,6 +7,7 @@ from rich.style import Style
 
 from wine_tui.arrays import Indices, Labels, Matrix, Values
 from wine_tui.engine import Step, squared_distances
+from wine_tui.table.columns import NumberColumn
 from wine_tui.ui.look import SHADE_MARKS
 from wine_tui.ui.plot import guides, layout
 from wine_tui.ui.plot.canvas import Lines
@@ -215,8 +216,8 @@ class _Scatter:
 
     def _draw_row_names(self) -> None:
         scene = self._scene
-        if scene.name_column is None:
-            return
+        if scene.name_column is None or isinstance(scene.name_column, NumberColumn):
+            return  # numbers would be taken for centroids
         self._sketch.claim(self._cells)
         order = np.lexsort((self._rows, self._rows != scene.point))  # the cursor's row comes first
         order = order[np.sort(np.unique(self._cells[order], return_index=True)[1])]

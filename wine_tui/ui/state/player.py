@@ -52,7 +52,7 @@ class Player:
     async def _play(self, run: Run) -> None:
         if self.paused or run.result is None:
             return
-        for seconds, position in _schedule(run):
+        for seconds, position in schedule(run):
             await asyncio.sleep(seconds * self._pace)
             if self.paused or run.timeline.following:
                 return
@@ -60,7 +60,7 @@ class Player:
             self._host.changed()
 
 
-def _schedule(run: Run) -> list[tuple[float, int]]:
+def schedule(run: Run) -> list[tuple[float, int]]:
     """How long to wait before each step still to come."""
     now, last = run.timeline.position, len(run.timeline.steps) - 1
     if not run.is_textbook:

@@ -5,6 +5,7 @@ import gc
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from wine_tui.analysis.sweep import Sweep
@@ -202,9 +203,9 @@ class Runner:
         else:
             self._player.resume(run)
         # In this worker, so that the next run cancels it if it has not begun.
-        run.outliers = await self._analyst.start(
-            lambda _: work.find_outliers(finished.result)
-        ).result()
+        with suppress(MemoryError):  # the result is good without them
+            job_after = self._analyst.start(lambda _: work.find_outliers(finished.result))
+            run.outliers = await job_after.result()
         self._host.changed()
 
     def _end_clustering(self) -> None:

@@ -34,6 +34,7 @@ def prepare(table: Table, settings: Settings, latest: Run | None, progress: Prog
     else:
         prepared = pipeline.prepare(table, settings, progress)
         data = PlotData.of(prepared.features)
+        _ = prepared.features.notes  # they count the gaps, which the screen must not wait for
     progress("Starting")
     run = Run(settings=prepared.settings, prepared=prepared, data=data, cloud=data.sample)
     is_new = latest is None or latest.features.table.name != table.name
