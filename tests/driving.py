@@ -7,6 +7,8 @@ import shlex
 from collections import defaultdict
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from wine_tui.model.command import parse
 from wine_tui.ui.app import WineApp
 
@@ -37,14 +39,19 @@ class User:
             await self.settle(but)
         return self.screen()
 
+    async def burst(self, *keys):
+        """All at once, as over a slow link. It is also much quicker than pressing each."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await self.settle()
+
     async def type(self, text, then="enter"):
-        await self.pilot.press("ctrl+u", *text)
+        await self.burst("ctrl+u", *text)
         return await self.press(then)
 
     async def palette(self, words):
         await self.press("ctrl+p")
-        await self.pilot.press(*words)
-        await self.settle()
+        await self.burst(*words)
         return await self.press("enter")
 
     def screen(self):

@@ -34,7 +34,7 @@ async def test_a_start_by_hand(write, result):
         assert "1 row changed" in await user.press("]")
         assert user.table("assignments")[7][:2] == ["8", "● 1"]
         assert "Converged in 3 iterations · inertia 14.33" in await user.press("space")
-        assert result(*FOR_A_CLASS.split())["inertia"] == user.run.result.fit.inertia
+    assert result(*FOR_A_CLASS.split())["inertia"] == user.run.result.fit.inertia
 
 
 async def test_getting_stuck():

@@ -15,7 +15,7 @@ from wine_tui.model import pipeline
 from wine_tui.ui.commands import COMMANDS, GROUPS
 
 SHOPS = "name,region,weight,basket\n" + "\n".join(
-    f"shop {n},{['north', 'south'][n % 2]},{100 + 400 * (n % 2) + n % 10}kg,{n % 7 + 20 * (n % 2)}.5"
+    f"shop {n},{['north', 'south'][n % 2]},{100 + 400 * (n % 2) + n % 10}kg,{n % 7 + 20 * (n % 2)}"
     for n in range(40)
 )
 NEVER = 1e6
@@ -301,9 +301,7 @@ async def test_the_mouse_picks_starts_and_zooms_and_arrows_pan():
             await user.settle()
         west, east = user.run.features.points[np.array(user.run.settings.init.numbers) - 1]
         assert west[0] < -4 and east[0] > 4 and "start by hand" in user.screen()
-        plot = user.app.main.query_one("#projection")
-        x, y = plot.region.offset + (20, 9)  # noqa: RUF005
-        plot.post_message(events.MouseScrollUp(plot, 20, 9, 0, 0, 0, False, False, False, x, y))
+        user.app.post_message(events.MouseScrollUp(None, 20, 9, 0, 0, 0, False, False, False))
         await user.settle()
         assert "Projection ×2" in user.screen() and "Pan" in user.screen()
         before = user.plot()

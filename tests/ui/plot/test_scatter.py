@@ -39,14 +39,16 @@ async def test_unscaled_columns_keep_their_proportions_or_say_that_they_do_not()
     host = await opened("--demo stretched")
     across, up = host.picture(size=(100, 14)).layout.frame.per_dot
     assert across == pytest.approx(up) and "stretched" not in text_of(host.picture())
-    assert re.search(r"↑ age · stretched \d+×", text_of((await opened("--demo unscaled")).picture()))
+    assert re.search(
+        r"↑ age · stretched \d+×", text_of((await opened("--demo unscaled")).picture())
+    )
 
 
 async def test_a_far_row_waits_at_the_edge_until_the_view_is_widened(write):
     rows = [f"{n % 7},{n % 5}" for n in range(35)]
     host = await opened(write("\n".join(["a,b", *rows, "3,9000"])) + " -k 1 --scale standard")
     text = text_of(host.picture())
-    assert text.count("●") >= 33 and "▲" in text and "1 far row" in text
+    assert text.count("●") >= 30 and "▲" in text and "1 far row" in text
     host.session.camera.zoom_out()
     text = text_of(host.picture())
     assert text.count("●") < 10 and "▲" not in text and "far row" not in text

@@ -16,9 +16,11 @@ DATA = {
     "one column": "v\n" + "\n".join(str(n * n % 37) for n in range(60)),
     "two rows": "a,b\n1,2\n3,5\n",
     "wide": "\n".join(",".join(map(str, row)) for row in NORMAL),
-    "categories": "a,b\n" + "\n".join(f"{'xyz'[n % 3]},{'pqr'[n % 3 * (n > 5)]}" for n in range(40)),
+    "categories": "a,b\n"
+    + "\n".join(f"{'xyz'[n % 3]},{'pqr'[n % 3 * (n > 5)]}" for n in range(40)),
     "one category": "a\n" + "red\nblue\n" * 10,
-    "vectors": "t,v\n" + "\n".join(f'word {n},"{row[:8].tolist()}"' for n, row in enumerate(NORMAL)),
+    "vectors": "t,v\n"
+    + "\n".join(f'word {n},"{row[:8].tolist()}"' for n, row in enumerate(NORMAL)),
     "places": "name,lat,lon,day\n"
     + "\n".join(f"東京{n},{n * 7 % 80},{n * 31 % 360 - 180},2024-01-{n + 1:02}" for n in range(30)),
     "huge and tiny": "a,b\n" + "\n".join(f"{n % 7}e100,{n % 5}e-9" for n in range(1, 40)),

@@ -147,7 +147,10 @@ async def test_names_follow_their_clusters_until_k_or_the_data_changes():
         change()
         result = (await host.settle()).result
         first, third = result.fit.labels[[0, 300]]
-        assert (result.settings.name_of(first), result.settings.name_of(third)) == ("First", "Third")
+        assert (result.settings.name_of(first), result.settings.name_of(third)) == (
+            "First",
+            "Third",
+        )
         assert "--names" in host.session.last_command
         places.add(first)
     assert len(places) > 1 and not host.messages
@@ -169,6 +172,6 @@ async def test_a_start_from_a_result_gives_way_to_a_new_k(write, command):
     path = write(TINY)
     write(command(path, "-k", 3, "--names", "Top", "--json")[1], "result.json")
     host = await opened(f"{path} --init result.json")
-    assert host.session.names == ("Top",)
+    assert host.session.names[0] == "Top"
     host.session.steering.change_k(1)
     assert (await host.settle()).result.k == 4

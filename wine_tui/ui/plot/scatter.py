@@ -156,12 +156,16 @@ class _Scatter:
         glyphs = np.array(palette.marks)[owners[cells]] if full_size else BRAILLE[bits[cells]]
         self._sketch.put(cells, glyphs, palette.styles, owners[cells])
 
-        box = self._frame.box
-        far = ~box.holds(self._positions)
-        across, up = ((self._positions[far] - box.centre) / box.span).T
-        sides = np.where(np.abs(across) > np.abs(up), across > 0, 2 + (up > 0))
-        arrows = np.array(list("◀▶▼▲"))[sides]
+        far = ~self._frame.box.holds(self._positions)
+        arrows = self._arrows_to(self._positions[far])
         self._sketch.put(self._cells[far], arrows, palette.styles, groups[far].astype(int))
+
+    def _arrows_to(self, positions: Matrix) -> Values:
+        """For positions that are out of view."""
+        box = self._frame.box
+        across, up = ((positions - box.centre) / box.span).T
+        sides = np.where(np.abs(across) > np.abs(up), across > 0, 2 + (up > 0))
+        return np.asarray(np.array(list("◀▶▼▲"))[sides])
 
     def _draw_unassigned(self) -> None:
         scene, step, look = self._scene, self._scene.step, self._look
@@ -194,7 +198,9 @@ class _Scatter:
         scene, sketch = self._scene, self._sketch
         positions = scene.positions(step.centroids)
         cells = self._frame.cells(positions).tolist()
-        shown = self._frame.box.holds(positions) | (scene.view.viewport == Viewport())
+        inside = self._frame.box.holds(positions)
+        arrows = np.where(inside, "", self._arrows_to(positions))
+        shown = inside | (scene.view.viewport == Viewport())
         room = self._frame.area // max(int(shown.sum()), 1)
         chosen = [each for each in (scene.focused, scene.highlighted) if each is not None][:1]
         others = range(len(cells)) if scene.focused is None and room >= CELLS_PER_NUMBER else ()
@@ -203,7 +209,8 @@ class _Scatter:
         written = {}
         for cluster in dict.fromkeys([*chosen, *others]):
             if cluster < len(cells) and shown[cluster]:
-                text = f" {cluster + 1} " if padded else str(cluster + 1)
+                text = f"{arrows[cluster]}{cluster + 1}"
+                text = f" {text} " if padded else text
                 colour = Style() if self._colouring else self._look.style(int(step.ids[cluster]))
                 style = colour + Style(bold=True, reverse=True)
                 written[cluster] = sketch.write(cells[cluster], text, style), colour
