@@ -162,6 +162,13 @@ async def test_names_follow_their_clusters_until_k_or_the_data_changes():
         assert f"dropped, because {cause} changed" in host.messages[-1]
 
 
+@pytest.mark.parametrize(("key", "names"), [("recluster", ("One",)), ("regenerate", ())])
+async def test_names_from_the_command_line_are_not_lost_in_silence_to_an_early_key(key, names):
+    host = Host("--points 10 --names One")
+    getattr(host.session.steering, key)()
+    assert (await host.settle()).names == names and len(host.messages) == 1 - len(names)
+
+
 async def test_a_refused_k_keeps_the_names():
     host = await opened("--points 1 --names One")
     host.session.steering.change_k(1)

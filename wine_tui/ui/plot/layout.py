@@ -37,7 +37,7 @@ class Layout:
 
 
 def lay_out(scene: Scene, legend: Lines) -> Layout:
-    notes = [[Segment(note, scene.look.faint)] for note in _notes(scene)]
+    notes = [[Segment(note, scene.look.muted)] for note in _notes(scene)]
     below = [*legend, *notes][: scene.height // 3]
     has_words = scene.height >= ROOM_FOR_WORDS
     height = scene.height - (1 + len(below) if has_words else 0)

@@ -172,6 +172,12 @@ class Steering:
             self._start(replace(self._wanted, init=start, k=picking.k, chosen_from=None))
 
     def _start(self, settings: Settings, *, replay: bool = True) -> None:
-        """Names belong to a result. The runner hands them on, or says why it cannot."""
+        """Once names belong to a result, the runner hands them on, or says why it cannot."""
         self.picking = None
-        self._runner.start(replace(settings, names=()), replay=replay)
+        wanted, run = self._wanted, self._runner.run
+        if run and run.result and run.settings is wanted:
+            settings = replace(settings, names=())
+        elif wanted.names and replace(settings, seed=wanted.seed, init=wanted.init) != wanted:
+            self._host.tell("The clusters' names were dropped, because K or the data changed.")
+            settings = replace(settings, names=())
+        self._runner.start(settings, replay=replay)
