@@ -33,9 +33,7 @@ def clouds(rng: np.random.Generator, rows: int, price: float = 1) -> pl.DataFram
 
 
 def main() -> None:
-    print(
-        "| Source | Fitted rows | New rows | Fresh, called drifted | One column × 100, called drifted |"
-    )
+    print("| Source | Fitted rows | New rows | Fresh, drifted | One column × 100, drifted |")
     print("|---" * 5 + "|")
     for make, fitted, new in itertools.product((customers, clouds), FITTED_ROWS, NEW_ROWS):
         alarms = {1: 0, 100: 0}

@@ -34,7 +34,8 @@ elif isinstance(table, pd.DataFrame):
     if categories := [name for name in others if others[name].head(1000).nunique() <= 24]:
         points = np.hstack([points, pd.get_dummies(table[categories])])
 model = KMeans(k, random_state=0).fit(points)
-print(json.dumps({"centroids": model.cluster_centers_.tolist(), "sizes": np.bincount(model.labels_).tolist()}))
+sizes = np.bincount(model.labels_)
+print(json.dumps({"centroids": model.cluster_centers_.tolist(), "sizes": sizes.tolist()}))
 """
 COMPARED = (
     *("mixed.csv", "mixed-commas.csv", "mixed.parquet", "mixed.jsonl", "mixed-50k.xlsx"),

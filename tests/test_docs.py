@@ -1,10 +1,16 @@
 """The tutorials work as written, and the manual matches the product."""
 
+import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
+import fastexcel
+import polars as pl
 import pytest
 
 from tests.driving import started
@@ -13,55 +19,85 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+@pytest.fixture(autouse=True)
+def docs_beside(plain_surroundings):
+    shutil.copytree(ROOT / "docs", "docs")
+
+
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-def commands(page):
-    return [
-        line.removeprefix("wine-tui ")
-        for block in blocks(page, "sh")
-        for line in block.splitlines()
-    ]
+def follow(page):
+    """Runs a page's commands in a shell, and checks that they print every line that it shows."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = "set -e\n" + "".join(blocks(page, "sh"))
+    done = subprocess.run(
+        ["bash", "-c", script], env={**os.environ, "PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    shown = {line for block in blocks(page, "text") for line in block.splitlines()}
+    assert shown and shown <= {*done.stdout.splitlines(), *done.stderr.splitlines()}
 
 
-async def test_the_lesson():
-    watching, stuck = commands("docs/learn.md")
-    async with started(watching) as user:
-        assert "Picked centroid 1 at random" in await user.press("space", "r")
-        assert "Picked the last centroid" in await user.press(*"]" * 7)
-        for caption in ("Assign: each row joined", "Move:", "changed to a nearer"):
-            assert caption in await user.press("]")
-        assert "Converged" in await user.press("[", "space")
-    async with started(stuck) as user:
-        assert "Stuck in a local optimum: inertia is 41.6% above" in user.screen()
-        assert [round(size, -2) for size in user.run.result.sizes[5:7]] == [500, 500]
-        await user.press("r")
-        assert list(user.run.result.sizes) == [1000] * 8
-        assert "· auto ·" in await user.press("i")
-        assert "★ 8" in await user.press("e")
+def test_segmenting_customers():
+    follow("docs/customers.md")
+    rows = fastexcel.read_excel("segments.xlsx").load_sheet(0).to_polars()
+    assert rows.filter(cluster_name="Lapsed")["days_since_order"].min() > 45
+    assert rows.filter(account="staff")["cluster"].is_null().all() and rows["unusual"][17]
+    assert "Lapsed" in Path("segments.html").read_text("utf-8")
+
+
+def test_finding_topics():
+    follow("docs/embeddings.md")
+    topics = pl.read_parquet("topics.parquet")
+    for word, name in (
+        ("refund", "Billing"),
+        ("locked", "Login"),
+        ("crash", "Crashes"),
+        ("parcel", "Delivery"),
+    ):
+        assert set(topics.filter(pl.col("text").str.contains(word))["cluster_name"]) == {name}
+
+
+def test_the_weekly_job():
+    follow("docs/weekly.md")
+    assert pl.read_csv("week-2-labelled.csv")["cluster_name"].unique(
+        maintain_order=True
+    ).to_list() == ["Web", "Database", "Batch"]
+    assert json.loads(Path("servers.json").read_text())["init"] == "servers.json"
 
 
 async def test_exploring_a_file(command):
-    shutil.copytree(ROOT / "docs", "docs")
-    opening, keeping, applying = commands("docs/explore.md")
-    async with started(opening) as user:
-        assert "Left out 7 rows" in user.screen() and "K=2" in user.screen()
-        assert "K=4" in await user.press("c", "s", "s", "down", "b", "enter")
-        assert "Adjusted Rand index 1.000" in await user.press("d", "tab", "tab")
-        assert "Distance▼" in await user.press("escape", "right", "right", "t")
-        assert "Saved shops-clusters.csv" in await user.press("f", "f", "s", "enter")
-        assert f"wine-tui {keeping}" == f"{user.session.runner.last_command} --json > result.json"
-    Path("result.json").write_text(command(*shlex.split(keeping)[:-2])[1])
-    assert command(*shlex.split(applying))[0] == 0
+    opening, keeping, applying = (
+        shlex.split(line)[1:]
+        for block in blocks("docs/explore.md", "sh")
+        for line in block.splitlines()
+    )
+    async with started(shlex.join(opening)) as user:
+        assert "Left out shop_id" in user.screen() and "K=4: clear clusters" in user.screen()
+        assert "× 5 · auto-scaled · K=4" in await user.press("c", "down", "b", "enter")
+        assert re.search(r"Rule +floor_m2 <= \d+ \(.*\n.*kiosk 100%", await user.press("d"))
+        await user.press("enter")
+        await user.type("Kiosks")
+        await user.press("escape", "/")
+        assert "1/50 'depot'" in await user.type("depot")
+        assert "depot" in await user.press("n", "enter")
+        assert "Saved shops-clusters.csv" in await user.press("escape", "s", "enter")
+        assert user.run.result.command == shlex.join(["wine-tui", *keeping[:-3]])
+    Path("result.json").write_text(command(*keeping[:-2])[1])
+    assert command(*applying)[0] == 0
     assert Path("labelled.csv").read_bytes() == Path("shops-clusters.csv").read_bytes()
 
 
-@pytest.mark.parametrize(("page", "clusters"), [("README.md", 2), ("docs/python.md", 8)])
-def test_the_python_examples_run(page, clusters):
+@pytest.mark.parametrize(
+    ("page", "block", "clusters"),
+    [("README.md", 0, 4), ("docs/python.md", 0, 4), ("docs/python.md", 1, 8)],
+)
+def test_the_python_examples_run(page, block, clusters):
     names = {}
-    exec(blocks(page, "python")[0], names)
-    assert len(set(names["result"].labels)) == clusters
+    exec(blocks(page, "python")[block], names)
+    assert len(set(names["labels"])) == clusters
 
 
 def test_every_option_is_in_the_manual(command):
@@ -73,5 +109,17 @@ def test_every_option_is_in_the_manual(command):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"docs/([\w-]+\.md)", PAGES[0].read_text("utf-8"))) == {
+        page.name for page in PAGES[1:]
+    }

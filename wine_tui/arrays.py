@@ -20,4 +20,3 @@ Values: TypeAlias = NDArray[Any]
 """One dimension of real numbers: one for each row, column or cluster."""
 Matrix: TypeAlias = NDArray[Any]
 """Two dimensions of anything else. The docstring says which."""
-Array: TypeAlias = NDArray[Any]

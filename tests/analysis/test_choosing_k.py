@@ -132,3 +132,11 @@ def test_outliers_do_not_become_the_suggestion_under_a_textbook_scaling():
 @pytest.mark.parametrize(("points", "k"), [([[1], [2]], 2), ([[1], [2], [9]], 2)])
 def test_a_tiny_table_gets_a_k(points, k):
     assert run(points).k == k
+
+
+def test_a_few_rows_among_many_columns_can_be_clear():
+    rng = np.random.default_rng(0)
+    points = np.repeat(rng.normal(size=(5, 300)), 12, axis=0) + 1.2 * rng.normal(size=(60, 300))
+    choice = run(points, scale="none").choice
+    assert (choice.best.k, choice.clear) == (5, True)
+    assert not run(rng.normal(size=(60, 300)), scale="none").choice.clear

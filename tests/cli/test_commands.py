@@ -1,7 +1,6 @@
 """Options in; summaries, JSON, files and errors out."""
 
 import csv
-import json
 import os
 import shlex
 import subprocess

@@ -113,7 +113,7 @@ def test_a_stray_far_cell_is_refused_before_the_sheet_is_loaded():
         sheet = book.add_worksheet()
         sheet.write_column(0, 0, ["a", 1, 2, 3])
         sheet.write(1_000_000, 16_000, "x")
-    with pytest.raises(DataError, match="stray cell.*row 1,000,001"):
+    with pytest.raises(DataError, match=r"stray cell.*row 1,000,001"):
         table("d.xlsx")
 
 
@@ -211,7 +211,8 @@ def test_a_folder_is_one_table_whose_columns_match_by_name(write, command):
     pl.DataFrame({"B": [30, 7], "a": [1.7, 9.5]}).write_parquet("parts/later/3.parquet")
     assert numbers("parts") == CLEAN
     assert command("parts", "-k", 1, "-o", "-")[1].splitlines() == [
-        "a,b,source,cluster", "1.5,2,1.csv,1", "1.7,30,later/3.parquet,1", "9.5,7,later/3.parquet,1",
+        "a,b,source,cluster", "1.5,2,1.csv,1",
+        "1.7,30,later/3.parquet,1", "9.5,7,later/3.parquet,1",
     ]  # fmt: skip
     assert "is the input" in command("parts", "-o", "parts/1.csv", "--force")[2]
     write("a,c\n1,2\n", "odd.csv")

@@ -115,7 +115,8 @@ def test_vmstat_repeats_its_header(write):
 def test_kubectl_units_are_shown(write):
     found = table(
         write(
-            "NAME   CPU(cores)   MEMORY(bytes)\nweb-0  210m         441Mi\ndb-0   823m         858Mi\n"
+            "NAME   CPU(cores)   MEMORY(bytes)\n"
+            "web-0  210m         441Mi\ndb-0   823m         858Mi\n"
         )
     )
     assert [column.cells([0])[0] for column in found.columns[1:]] == ["210m", "441Mi"]

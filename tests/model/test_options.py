@@ -11,9 +11,12 @@ from wine_tui.model.options import OPTIONS, Outputs
 
 COMMANDS = [
     "--demo rings --points 5 --data-seed 2 -k 3..9 --init random --max-iter 7",
-    """"my file's.csv" b.csv --columns '"a,b",c d' --label=-x --na=-1 --na ? --no-header --exclude z""",
-    "d.csv --separator tab --decimal , --skip 0 --missing drop --scale log --sheet 2 --encoding cp1252",
-    """d.csv --treat a=b=log --treat c=date --weight c=0.5 --where "x <> 'a'" --names ',Two,"a,b"' --seed 4""",
+    """"my file's.csv" b.csv --columns '"a,b",c d' --label=-x --na=-1 --na ? """
+    "--no-header --exclude z",
+    "d.csv --separator tab --decimal , --skip 0 --missing drop --scale log --sheet 2 "
+    "--encoding cp1252",
+    """d.csv --treat a=b=log --treat c=date --weight c=0.5 --where "x <> 'a'" """
+    """--names ',Two,"a,b"' --seed 4""",
     "d.csv --init rows:1,4,7 --sample 100",
     "d.csv --init r.json",
 ]

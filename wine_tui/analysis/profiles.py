@@ -112,7 +112,7 @@ class NumberProfile:
         return np.asarray(self._members.features.of_points(self.column.values), np.float64)
 
     def _by_ranks(self) -> tuple[Values, Values]:
-        """Each cluster's rank-biserial correlation with the rest, and how well it keeps to the middle.
+        """Each cluster's rank-biserial correlation with the rest, and how central it is.
 
         Both go by ranks, which no giant can sway.
         """

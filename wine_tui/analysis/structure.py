@@ -97,10 +97,11 @@ def valleys(points: Points, labels: Labels, centroids: Centroids) -> Valleys:
     @cache
     def counts(first: int, second: int) -> tuple[int, int]:
         line = centroids[second] - centroids[first]
-        along = np.concatenate([members[first] @ line, members[second] @ line])
-        along = (along - centroids[first] @ line) / (line @ line or 1)
+        # The ends are where these rows are: among many columns, that is short of the centroids.
+        near, far = members[first] @ line, members[second] @ line
+        along = (np.concatenate([near, far]) - near.mean()) / (far.mean() - near.mean() or 1)
         start, middle, end = (np.count_nonzero(abs(along - at) < WINDOW) for at in (0, 0.5, 1))
-        return middle, min(start, end)
+        return int(middle), int(min(start, end))
 
     def shallowness(pair: tuple[int, int]) -> float:
         middle, end = counts(*pair)

@@ -84,8 +84,8 @@ def words_of(keywords: Mapping[str, object]) -> list[str]:
     return words
 
 
-def repeat_command(settings: Settings) -> str:
-    """Always with K and the seed; the rest only where it is not the default."""
+def repeat_command(settings: Settings, *, apply: str | None = None) -> str:
+    """A fit always has K and the seed; the rest is there only where it is not the default."""
     source = settings.source
     holders = {Settings: settings, Selection: settings.selection, type(source): source}
     words = ["wine-tui"]
@@ -95,9 +95,13 @@ def repeat_command(settings: Settings) -> str:
     for option in OPTIONS:
         if option.holder not in holders or option.field in NEVER_SHOWN:
             continue
+        if apply is not None and option.fits:
+            continue
         value = getattr(holders[option.holder], option.field)
         if option.field in ALWAYS_SHOWN or value != getattr(option.holder(), option.field):
             words += _words(option, value)
+    if apply is not None:
+        words.append(f"--apply={apply}")
     return " ".join(map(_quoted, words))
 
 

@@ -31,6 +31,8 @@ class Model:
     decimal: str
     init: str
     seed: int
+    path: str | None = None
+    """The result file that it was read from."""
 
     @property
     def k(self) -> int:

@@ -81,7 +81,8 @@ class Result:
         settings, table = self.settings, self.features.table
         if table.sampled and isinstance(settings.source, Source):
             settings = replace(settings, source=replace(settings.source, sample=table.rows))
-        return repeat_command(settings)
+        applied = self.earlier if self.ending is Ending.APPLIED else None
+        return repeat_command(settings, apply=applied.path if applied else None)
 
     def renamed(self, names: tuple[str, ...]) -> "Result":
         """It shares what has been worked out about the clusters."""

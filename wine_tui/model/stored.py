@@ -1,5 +1,6 @@
 """Reading a result JSON (docs/result-json.md). Older formats are upgraded as they are loaded."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -123,7 +124,9 @@ def read(path: str) -> Model:
         )
     try:
         if found == 1:
-            return msgspec.json.decode(text, type=_Format1).upgraded().model()
-        return msgspec.json.decode(text, type=_Format2).model()
+            stored = msgspec.json.decode(text, type=_Format1).upgraded()
+        else:
+            stored = msgspec.json.decode(text, type=_Format2)
+        return replace(stored.model(), path=path)
     except ValueError as error:
         raise DataError(f"{path} is damaged ({error}); make it again with --json") from error

@@ -9,9 +9,7 @@ from markupsafe import Markup
 from wine_tui import __version__
 from wine_tui.analysis.rules import Rule
 from wine_tui.arrays import Indices
-from wine_tui.model.command import repeat_command
 from wine_tui.model.result import Ending, Result
-from wine_tui.model.settings import Settings
 from wine_tui.report import charts, sentences, summary
 from wine_tui.report.comparisons import Comparison, Histogram, compare
 from wine_tui.report.uses import uses
@@ -74,7 +72,7 @@ def page(result: Result) -> str:
         label_range=sentences.label_range(clusters),
         findings=summary.findings(result),
         is_warning=bool((result.drift and result.drift.drifted) or (choice and not choice.clear)),
-        command=_apply_command(result) if is_applied else result.command,
+        command=result.command,
         plot=charts.scatter(clusters),
         lines=lines,
         cards={
@@ -156,12 +154,6 @@ def _unusual_rows(result: Result) -> list[tuple[str, int, str]]:
         (name, int(clusters.fit.labels[point]), sentences.oddity(clusters, point))
         for point, name in zip(points.tolist(), names, strict=True)
     ]
-
-
-def _apply_command(result: Result) -> str:
-    """A result does not know the file that its earlier clusters came from."""
-    settings = Settings(source=result.settings.source, selection=result.settings.selection)
-    return repeat_command(settings).replace(" -k auto --seed 0", " --apply RESULT.json", 1)
 
 
 def _shown(value: object) -> object:

@@ -84,7 +84,7 @@ class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
         return []
 
     def overshoot(self, columns: Columns, rows: Rows) -> Matrix | None:
-        """Rows × width: the squares that `finish` takes off by drawing far values in, if it does."""
+        """Rows × width: the squares that `finish` takes off, if it draws far values in."""
         return None
 
 

@@ -134,7 +134,7 @@ class TamedNumbers(Encoder, kw_only=True, tag="tamed"):
 
     @cached_property
     def _mixing(self) -> Matrix:
-        return np.array(self.whitening) * self.stretches
+        return np.asarray(np.array(self.whitening) * self.stretches)
 
     @cached_property
     def _precision(self) -> Matrix:

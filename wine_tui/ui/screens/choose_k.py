@@ -16,7 +16,7 @@ from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.picture import Drawing
 
-NOTE = "Stability is 1 if other rows give the same clusters. Only likely K are tested."
+NOTE = "Stable is 1 if other rows give the same clusters. Score weighs both."
 
 
 class ChooseK(Closable[int]):

@@ -18,13 +18,15 @@ def scores_table(sweep: Sweep) -> TableData:
     def figures(values: list[float | None], decimals: int) -> list[str]:
         return ["" if value is None else f"{value:z.{decimals}f}" for value in values]
 
+    merits = [None if each.stability is None else each.merit for each in scores]
     return TableData.of(
         len(scores),
         [
             listed("K", [f"{marks.get(each.k, '')} {each.k}" for each in scores]),
             listed("Inertia", [amount(each.inertia) for each in scores]),
-            listed("Silhouette", figures([each.silhouette for each in scores], 3)),
-            listed("Stability", figures([each.stability for each in scores], 2)),
+            listed("Silh.", figures([each.silhouette for each in scores], 3)),
+            listed("Stable", figures([each.stability for each in scores], 2)),
+            listed("Score", figures(merits, 2)),
         ],
     )
 
