@@ -84,3 +84,19 @@ def test_a_pandas_column_of_vectors_or_of_mixed_cells():
 def test_bad_input_names_its_cause(table, options, error, cause):
     with pytest.raises(error, match=cause):
         wine_tui.cluster(table, **options)
+
+
+def test_a_result_outlives_changes_to_its_frame():
+    frame = pd.DataFrame({"a": [1.5, 2.5, 10.0, 11.0]})
+    found = wine_tui.cluster(frame, 2)
+    frame.loc[:, "a"] = 0.0
+    assert sorted(found.centroids[:, 0]) == [2, 10.5]
+
+
+def test_applying_sets_the_same_rows_aside_and_keeps_other_names(command, result):
+    found = wine_tui.cluster(SHOPS, 3, where="format <> 'depot'", names=["A", "B", "C"])
+    found.save("result.json")
+    assert wine_tui.load("result.json").predict(SHOPS).tolist() == found.labels.tolist()
+    applied = result(SHOPS, "--apply", "result.json", "--names", "X")
+    assert (applied["sizes"], applied["names"]) == (found.sizes, ["X", "B", "C"])
+    assert wine_tui.load("result.json").predict(SHOPS, where="true").min() == 0

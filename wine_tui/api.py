@@ -57,7 +57,7 @@ class StoredClustering:
         """The cluster of each row, from 0; -1 for a row left out. Columns match by name."""
         settings, source = _settings(table, reading)
         with Workers(settings.threads) as workers:
-            selection = Selection(where=settings.selection.where)
+            selection = self._model.selecting(Selection(where=settings.selection.where))
             batches = self._model.reading(source).tables()
             labels = [row_labels(self._model.predict(each, selection, workers)) for each in batches]
         return np.concatenate(labels, dtype=np.int32)

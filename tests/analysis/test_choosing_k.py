@@ -140,3 +140,26 @@ def test_a_few_rows_among_many_columns_can_be_clear():
     choice = run(points, scale="none").choice
     assert (choice.best.k, choice.clear) == (5, True)
     assert not run(rng.normal(size=(60, 300)), scale="none").choice.clear
+
+
+def test_filled_gaps_make_no_cluster():
+    points, _ = groups([(0, 0), (30, 0), (15, 30)], 100)
+    points[np.random.default_rng(0).random(300) < 0.12, 0] = np.nan
+    assert run(points).k == 3
+
+
+def test_copies_of_noise_are_not_clear():
+    assert not run(np.tile(np.random.default_rng(0).normal(size=(25, 3)), (4, 1))).choice.clear
+
+
+@pytest.mark.parametrize("count", [3, 5, 6])
+def test_groups_along_one_column_stay_plain_beside_noise(count):
+    points, truth = groups([(10 * at, 0) for at in range(count)], 40)
+    result = run(points)
+    assert result.choice.clear and same_grouping(result.fit.labels, truth)
+
+
+def test_two_typos_take_no_cluster():
+    points, _ = groups([(20, 20), (30, 20), (25, 30)], 50)
+    points[:2, 0] *= 100
+    assert run(points).k == 3

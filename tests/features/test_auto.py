@@ -91,6 +91,20 @@ def test_a_repeated_far_value_is_a_gap(code):
     assert not features("data.csv", treat={"x": "number"}).space.inputs[0].gap_codes
 
 
+@pytest.mark.parametrize(
+    ("usual", "odd", "codes"),
+    [
+        (X, [-999, -888], (-999, -888)),
+        (np.resize([1, 2, 3, 4, 5, 3, 2], 240), [98, 99], (98, 99)),
+        (np.resize([5, 9, 19, 29], 240), [99], ()),
+        (X / 2, [499], ()),
+    ],
+)
+def test_codes_are_found_in_pairs_and_prices_are_none(usual, odd, codes):
+    x = np.where(np.arange(240) % 9 == 0, np.resize(odd, 240), usual)
+    assert features(csv_of(x=x, y=Y), columns=["x", "y"]).space.inputs[0].gap_codes == codes
+
+
 def test_a_typo_takes_no_cluster_and_is_the_most_unusual_row():
     result = clustered(csv_of(x=np.where(np.arange(240) == 7, X * 1000, X), y=Y))
     assert same_grouping(np.delete(result.fit.labels, 7), np.delete(TRUTH, 7))

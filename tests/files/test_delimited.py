@@ -122,7 +122,7 @@ def test_an_awkward_file_reads_as_the_clean_one(write, text):
         ),
         (
             "at,lead,zinc,ph/A,<1,<5,7.2/B,1.5,2.5,7.1/C,2.5,1.5,6/D,3,1,5",
-            {"lead": [1.5, 2.5, 3], "zinc": [2.5, 1.5, 1], "ph": [7.1, 6, 5]},
+            {"lead": [1, 1.5, 2.5, 3], "zinc": [5, 2.5, 1.5, 1], "ph": [7.2, 7.1, 6, 5]},
         ),
         ("% fat,# of rooms/1.2,1/2.2,4", {"% fat": [1.2, 2.2], "# of rooms": [1, 4]}),
         (

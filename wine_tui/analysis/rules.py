@@ -42,7 +42,7 @@ class Condition(NamedTuple):
             codes = self.column.codes[rows]
             equal = codes == int(self.value)
             return np.asarray(equal if self.operator == "=" else ~equal & (codes >= 0))
-        values = np.asarray(self.column.values[rows], np.float64)
+        values = self.column.floats(rows)
         compare = {"<=": np.less_equal, ">": np.greater, "=": np.equal}[self.operator]
         return np.asarray(compare(values, self.value))
 

@@ -47,6 +47,11 @@ class Valleys:
         return len(each) > 0 and bool(each.all())
 
     @property
+    def are_mostly_deep(self) -> bool:
+        """For fits on halves, of which one may have gone astray."""
+        return bool(np.sum(self.middles < VALLEY * self.ends) >= 0.85 * len(self.ends))
+
+    @property
     def ratio(self) -> float:
         return float(self.middles.sum() / max(self.ends.sum(), 1))
 

@@ -11,7 +11,7 @@ import numpy as np
 from wine_tui.analysis import structure
 from wine_tui.analysis.sampling import random_rows
 from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
-from wine_tui.arrays import Centroids, Labels
+from wine_tui.arrays import Centroids, Indices, Labels, Mask, Points
 from wine_tui.engine import (
     Fit,
     Workers,
@@ -60,7 +60,7 @@ class Score:
     silhouette: float | None
     separation: float
     """What K is chosen by: the silhouette of the blurred rows, without clusters that are a few
-    outliers, times 1 - 1/K, since two halves of anything score well. -1 where there is none."""
+    outliers, times `_worth`. -1 where there is none."""
     centroids: Centroids
     stability: float | None = None
     """Measured only where it could change the choice."""
@@ -169,6 +169,11 @@ def _other_k(fits: "_SampleFits", best: int, verdict: Verdict) -> tuple[int, ...
     return tuple(sorted(stable[:OTHER_K]))
 
 
+def _worth(are_outliers: Mask) -> float:
+    """Two halves of anything score well, and a cluster spent on a few outliers is a small loss."""
+    return float((1 - 1 / np.count_nonzero(~are_outliers)) * 0.95 ** are_outliers.sum())
+
+
 def _spaced(low: int, high: int) -> list[int]:
     if high - low < MOST_STEPS:
         return list(range(low, high + 1))
@@ -180,6 +185,16 @@ def _between(best: int, tried: list[int]) -> list[int]:
     return [(a + b) // 2 for a, b in pairwise(tried) if best in (a, b) and b - a > 1]
 
 
+def _without_copies(points: Points) -> Indices:
+    """Where most rows of measurements repeat, as after a join, each is evidence only once."""
+    sums = points @ np.sqrt(np.arange(2, points.shape[1] + 2, dtype=points.dtype))
+    _, firsts, counts = np.unique(sums, return_index=True, return_counts=True)
+    if len(firsts) < 4 * ROWS_PER_CLUSTER or np.median(counts) < 2:
+        return np.arange(len(points))
+    telling = sum(len(np.unique(values)) > 0.9 * len(firsts) for values in points[firsts].T)
+    return np.sort(firsts) if telling > 1 else np.arange(len(points))
+
+
 class _SampleFits:
     """The clusterings of one sample, by K, and the tests of them."""
 
@@ -188,15 +203,17 @@ class _SampleFits:
         rows = random_rows(everything.shape, max(FIT_ROWS, 20 * high), seed=0, least=2 * high)
         if count_distinct(take_rows(everything, rows), max(low, 2)) < max(low, 2):
             rows = np.arange(len(everything))  # the rows that differ are rare
+        self.sampled = len(rows) if len(rows) < len(everything) else None
+        rows = rows[_without_copies(take_rows(everything, rows))]
         self.points = take_rows(everything, rows)
         self._blurred = features.blurred(rows, np.random.default_rng(0))
+        self._borrowed = features.have_gaps(rows)
         self._workers = workers
         self._share = len(rows) / len(everything)
         self._scores: dict[int, Score] = {}
         self._labels: dict[int, Labels] = {}
-        self._clear: dict[int, bool] = {}
+        self._valleys: dict[int, structure.Valleys] = {}
         self._scored = 0
-        self.sampled = len(rows) if len(rows) < len(everything) else None
         self.possible = min(count_distinct(self.points, high + 1), len(rows) - 1)
         by_rows = max(len(rows) // ROWS_PER_CLUSTER, min(len(rows) // 3, 3))
         self.supported = min(self.possible, by_rows)
@@ -259,20 +276,21 @@ class _SampleFits:
 
     def is_plain(self, k: int) -> bool:
         """Whether every cluster is a group of its own, with a gap to its neighbours."""
-        sizes = np.bincount(self._labels[k], minlength=k)
-        if structure.outlying(sizes).any() or not self._valleys(k).are_all_deep:
-            return False
-        return self.stability(k) >= STABLE
-
-    def is_clear(self, k: int) -> bool:
-        if k not in self._clear:
-            self._clear[k] = structure.held_out_valleys(self._blurred, k, self._workers).are_deep
-        return self._clear[k]
-
-    def _valleys(self, k: int) -> structure.Valleys:
         centroids = self._scores[k].centroids
         labels = assign(self._blurred, centroids, self._workers)
-        return structure.valleys(self._blurred, labels, centroids)
+        if structure.outlying(np.bincount(labels, minlength=k)).any():
+            return False
+        if not structure.valleys(self._blurred, labels, centroids).are_all_deep:
+            return False
+        return self.stability(k) >= STABLE and self._held_out(k).are_mostly_deep
+
+    def is_clear(self, k: int) -> bool:
+        return self._held_out(k).are_deep
+
+    def _held_out(self, k: int) -> structure.Valleys:
+        if k not in self._valleys:
+            self._valleys[k] = structure.held_out_valleys(self._blurred, k, self._workers)
+        return self._valleys[k]
 
     def _grow(self, smaller: int, larger: int) -> None:
         """Search properly; and start from the smaller K too, so that the elbow never rises."""
@@ -292,7 +310,10 @@ class _SampleFits:
         k = len(centroids)
         scored = labels[: self._scored]
         silhouette = mean_silhouette(self._silhouettes.mean_distances(scored, k), scored)
-        few = structure.outlying(np.bincount(labels, minlength=k))
+        moved = labels.copy()
+        if self._borrowed.any():
+            moved[self._borrowed] = assign(self._blurred[self._borrowed], centroids, self._workers)
+        scored, few = moved[: self._scored], structure.outlying(np.bincount(moved, minlength=k))
         distances = self._blurred_silhouettes.mean_distances(scored, k)
         distances[:, few] = np.inf
         blurred = mean_silhouette(distances[~few[scored]], scored[~few[scored]])
@@ -301,6 +322,6 @@ class _SampleFits:
             k=k,
             inertia=inertia,
             silhouette=silhouette,
-            separation=-1 if blurred is None else blurred * (1 - 1 / np.count_nonzero(~few)),
+            separation=-1 if blurred is None else blurred * _worth(few),
             centroids=centroids,
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Indices, Points, Values
+from wine_tui.arrays import Indices, Mask, Points, Values
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
 from wine_tui.features.planning import NOT_CHOSEN, Plan, find_label, make_plan
@@ -67,6 +67,13 @@ class Features:
         if point == len(self.rows) or self.rows[point] != row:
             raise DataError(f"row {number:,} is not among the rows that are clustered")
         return point
+
+    def have_gaps(self, points: Indices) -> Mask:
+        rows, found = self.table_rows(points), np.zeros(len(points), bool)
+        for column in self.columns.values():
+            if column.missing:
+                found |= ~column.present()[rows]
+        return found
 
     def blurred(self, points: Indices, rng: np.random.Generator) -> Points:
         return self.space.blurred(self.columns, self.table_rows(points), rng)

@@ -12,7 +12,7 @@ from wine_tui.features import relations, taming
 from wine_tui.features.encoders.categories import common_values
 from wine_tui.features.selection import Input, Scale, Selection, Treatment
 from wine_tui.features.space import read_inputs
-from wine_tui.table.columns import Column, Kind, NumberColumn, spread_rows
+from wine_tui.table.columns import Column, Kind, NumberColumn, VectorColumn, spread_rows
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
 from wine_tui.wording import amount, some
@@ -20,6 +20,8 @@ from wine_tui.wording import amount, some
 LABEL_NAMES = ("class", "label", "target", "cluster")
 NOT_CHOSEN = "not chosen"
 UNRELATED = "unrelated to the other columns"
+SHORT_LIST = 4
+_EMBEDDING = re.compile(r"(?i)emb|vec")
 _ADDED_BY_SAVING = re.compile(r"(?:cluster|cluster_name)(?:_\d+)?")
 _ADDED_BY_DISTANCES = re.compile(r"(?:distance|unusual)(?:_\d+)?")
 _LATITUDE = re.compile(r"(?i)(.*(?:\b|_))?lat(?:itude)?((?:\b|_).*)?")
@@ -50,7 +52,7 @@ def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
     insisted = {*named, *treatments, *weights} - excluded
     label = find_label(table, selection, scale, insisted)
     has_vectors = any(
-        column.kind is Kind.VECTOR and column.name not in excluded for column in table.columns
+        _is_embedding(table, column) and column.name not in excluded for column in table.columns
     )
 
     left_out: dict[str, str] = {}
@@ -92,13 +94,25 @@ def find_label(
     return None
 
 
+def _is_embedding(table: Table, column: Column) -> bool:
+    """A pair such as [640, 480] does not outrank a table that has numbers of its own."""
+    if not isinstance(column, VectorColumn):
+        return False
+    if column.doubt or column.vectors.shape[1] > SHORT_LIST or _EMBEDDING.search(column.name):
+        return True
+    numbers = [each for each in table.columns if each.kind is Kind.NUMBER]
+    return sum(table.role(each) is Role.FEATURE for each in numbers) < 2
+
+
 def _reason_to_leave_out(table: Table, column: Column, scale: Scale, *, has_vectors: bool) -> str:
     """Empty for a column that is clustered unless the user says otherwise."""
     role = table.role(column)
     if has_vectors and role in (Role.FEATURE, Role.TEXT):
-        return "" if column.kind is Kind.VECTOR else "describes the clusters"
+        return "" if _is_embedding(table, column) else "describes the clusters"
     if role is not Role.FEATURE:
         return role
+    if column.kind is Kind.VECTOR:
+        return "a short list"
     gaps = column.missing - len(table.summary_rows)
     share = gaps / max(table.rows - len(table.summary_rows), 1)
     if scale is not Scale.AUTO:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from wine_tui.arrays import Indices, Mask, Points, Values
 from wine_tui.engine import Workers, blocks_of
 from wine_tui.errors import DataError
+from wine_tui.features.blurring import blur_steps, borrow_from_neighbours
 from wine_tui.features.encoders import AnyEncoder, encoder_for
 from wine_tui.features.encoders.base import Cell, Columns, Rows, Training
 from wine_tui.features.encoders.scaled import ScaledNumbers
@@ -22,9 +23,6 @@ from wine_tui.table.columns import Column, NumberColumn, VectorColumn, spread_ro
 from wine_tui.table.dates import as_days
 from wine_tui.table.table import Table
 from wine_tui.table.units import conversion
-
-BLUR = 0.55
-"""Of a step. Bell curves this wide on neighbouring steps leave no dip between them."""
 
 
 class FeatureSpace(Struct, kw_only=True, dict=True):
@@ -132,13 +130,15 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         return self.heaviest_columns(squares)[0]
 
     def blurred(self, columns: Columns, rows: Rows, rng: np.random.Generator) -> Points:
-        """Those rows' points with the steps of discrete columns smoothed away by noise."""
+        """Those rows' points without the lumps that discrete columns and filled gaps make."""
+        measured = np.hstack([encoder.measure(columns, rows) for encoder in self.encoders])
+        borrow_from_neighbours(measured)
         parts = []
-        for encoder in self.encoders:
-            measured = encoder.measure(columns, rows)
+        for encoder, span in self.spans():
+            part = measured[:, span]
             if not isinstance(encoder, Vector):
-                measured += rng.standard_normal(measured.shape) * BLUR * _steps(measured)
-            parts.append(encoder.finish(measured))
+                blur_steps(part, rng)
+            parts.append(encoder.finish(part))
         return np.hstack(parts)
 
     def decode(self, points: Points) -> dict[str, Sequence[Cell]]:
@@ -225,18 +225,3 @@ def _in_unit(column: NumberColumn, unit: str | None) -> NumberColumn:
             "write the column the same way in both files"
         )
     return replace(column, values=column.values * factor, unit=unit)
-
-
-def _steps(measured: Points) -> Values:
-    """For each coordinate, the usual distance from one of its values to the next."""
-    steps = np.zeros(measured.shape[1])
-    for place, values in enumerate(measured.T):
-        distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-        if len(distinct) > 1:
-            # A step between two common values matters most.
-            weights = np.minimum(counts[:-1], counts[1:]) ** 2
-            widths = np.diff(distinct)
-            order = widths.argsort()
-            running = np.cumsum(weights[order])
-            steps[place] = widths[order[running.searchsorted(running[-1] / 2)]]
-    return steps

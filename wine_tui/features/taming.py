@@ -1,11 +1,14 @@
 """Keeping skew, outliers and missing-value codes in one column from deciding the clusters."""
 
+import math
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from wine_tui.arrays import Values
 from wine_tui.table.columns import MOST_CODES, NumberColumn
+from wine_tui.table.units import is_money
 
 SKEWED, HEAVY = 1.0, 4.0
 FAR = 3.0
@@ -13,6 +16,7 @@ FAR = 3.0
 GROUP_SHARE, GROUP_ROWS = 0.01, 20
 """More rows of the sample than either, however far out, are a group and no outliers."""
 MOST_GROUPS = 8
+MOST_GAP_CODES = 3
 CLEARLY = 0.25
 """A gain in log-likelihood for each row."""
 LOG_SCALES = (1, 0.3, 0.1, 0.03)
@@ -69,23 +73,45 @@ def is_skewed(values: Values) -> bool:
 
 
 def gap_codes(column: NumberColumn) -> tuple[float, ...]:
-    """Values such as -200 or 9999: repeated, at one end, and far from all the others."""
-    found = []
-    for code in dict.fromkeys(column.extent):
-        rest = column.sample[column.sample != code]
-        if code == 0 or len(rest) < 5 or np.count_nonzero(np.diff(rest)) < 2:
-            continue
-        gap = rest[0] - code if code < rest[0] else code - rest[-1]
-        reach = rest[-1] - rest[0]
-        if code < -1 and rest[0] >= 0:
-            is_far = gap > rest[len(rest) * 3 // 4] - rest[len(rest) // 4] and _is_round(code)
-        elif _is_nines(code):
-            is_far = gap > reach / 2
-        else:
-            is_far = gap > (2 if code < 0 and _is_round(code) else 20) * reach
-        if is_far and np.count_nonzero(column.values == code) >= 2:
-            found.append(code)
-    return tuple(found)
+    """Values such as -200, or 98 and 99: repeated, at one end, and far from all the others."""
+    if len(column.sample) < 5:
+        return ()
+    found: list[float] = []
+    distinct = np.unique([*column.sample, *column.extent]).tolist()
+    for from_the_end in (distinct[:MOST_GAP_CODES], distinct[::-1][:MOST_GAP_CODES]):
+        codes = list(takewhile(_looks_like_a_code, from_the_end))
+        while codes and not _stand_apart(codes, column):
+            codes.pop()
+        found += codes
+    return tuple(dict.fromkeys(found))
+
+
+def _looks_like_a_code(value: float) -> bool:
+    """Negative, or like 99, 888, 997, 65535 or 1e20. A flat fee of 499 is not."""
+    digits = f"{value:.7g}".replace(".", "")
+    largest_stored = value >= 255 and math.log2(value + 1).is_integer()
+    round_or_huge = value > 1e9 or (value >= 1000 and math.log10(value).is_integer())
+    return (
+        value < 0 or (value > 10 and set(digits) <= set("789")) or largest_stored or round_or_huge
+    )
+
+
+def _stand_apart(codes: list[float], column: NumberColumn) -> bool:
+    """`codes` go from the outermost inwards."""
+    rest, outer, inner = column.sample[~np.isin(column.sample, codes)], codes[0], codes[-1]
+    steps = np.diff(np.unique(rest))
+    if len(rest) < 5 or len(steps) < 2:
+        return False
+    gap = rest[0] - inner if inner < rest[0] else inner - rest[-1]
+    reach = rest[-1] - rest[0]
+    is_price_list = is_money(column.unit) or (len(steps) < 10 and steps.max() > 2 * steps.min())
+    if inner < -1 and rest[0] >= 0:
+        is_far = gap > rest[len(rest) * 3 // 4] - rest[len(rest) // 4] and _is_round(inner)
+    elif _is_nines(outer) and not is_price_list:
+        is_far = gap > reach / 2
+    else:
+        is_far = gap > (2 if inner < 0 and _is_round(inner) else 20) * reach
+    return is_far and all(np.count_nonzero(column.values == code) >= 2 for code in codes)
 
 
 def ends_in(column: NumberColumn, code: float) -> bool:
@@ -99,6 +125,20 @@ def ends_in(column: NumberColumn, code: float) -> bool:
 def _few(rows: int) -> int:
     """How many values at one end can be outliers."""
     return max(min(int(GROUP_SHARE * rows), GROUP_ROWS), 2 if rows >= 20 else 1)
+
+
+def narrowness(values: Values) -> float:
+    """How many times narrower its groups are than the column, if it has three or more; else 1."""
+    values = np.sort(values)[:: len(values) // 500 or 1]
+    if np.count_nonzero(np.diff(values)) < max(len(values) / 2, 20):
+        return 1
+    likelihoods = _likelihoods(values)
+    # True groups show as a leap, at the cut that parts the last two.
+    leaps = np.flatnonzero(likelihoods[2:] > np.maximum.accumulate(likelihoods)[1:-1] + CLEARLY)
+    if not len(leaps):
+        return 1
+    groups = leaps[-1] + 3
+    return float(groups * np.exp(likelihoods[groups - 1] - likelihoods[0]))
 
 
 def _has_even_groups(values: Values) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from wine_tui.arrays import Counts, Mask, Matrix, Points
 from wine_tui.engine import squared_distances
+from wine_tui.features.taming import narrowness
 from wine_tui.table.columns import spread_rows
 
 ROWS = 800
@@ -18,6 +19,7 @@ ROUNDS = 3
 SHRINKAGE = 0.05
 """How much of a round shape is mixed in, so that no direction is stretched without bound."""
 LEAST_ROWS = 20
+MOST_STRETCH = 10
 
 
 def local_whitening(
@@ -36,7 +38,8 @@ def local_whitening(
     fixed_distances = squared_distances(fixed.astype(np.float32)) if fixed.shape[1] else 0
     values, columns = numbers[:, smooth], float(np.sum(1 / copies[smooth]))
     shrinkage = min(SHRINKAGE + columns / len(rows), 1)
-    whitening = np.eye(values.shape[1])
+    # Where one column alone shows the groups, near rows must be sought along it from the start.
+    whitening = np.diag([min(narrowness(column), MOST_STRETCH) for column in values.T])
     for _ in range(ROUNDS):
         distances = squared_distances((values @ whitening).astype(np.float32)) + fixed_distances
         scatter = _scatter_among_neighbours(values, distances)

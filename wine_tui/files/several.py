@@ -9,6 +9,7 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells
 from wine_tui.files.readers.base import Batch
+from wine_tui.files.readers.parquet import UNNAMED_INDEX
 from wine_tui.table.roles import Role
 from wine_tui.table.table import unique_names
 from wine_tui.wording import some
@@ -32,6 +33,11 @@ class Matcher:
         cells = read()
         first_file, header = self._first.setdefault(purpose, (file, cells.header))
         wanted, own = _by_key(header), _by_key(cells.header)
+        # pandas gives a slice of a frame this column, unless the slice is the first.
+        columns = [*cells.columns, pl.Series(dtype=pl.Int64).clear(cells.rows)]
+        own = {UNNAMED_INDEX: -1} | own
+        if UNNAMED_INDEX not in wanted:
+            del own[UNNAMED_INDEX]
         if wanted.keys() != own.keys():
             lacks = [unique_names(header)[at] for key, at in wanted.items() if key not in own]
             adds = [unique_names(cells.header)[at] for key, at in own.items() if key not in wanted]
@@ -49,7 +55,7 @@ class Matcher:
             cells,
             header=[*header, name],
             columns=[
-                *(cells.columns[own[key]] for key in wanted),
+                *(columns[own[key]] for key in wanted),
                 pl.repeat(file, cells.rows, dtype=pl.Categorical, eager=True),
             ],
             known_roles={**cells.known_roles, name: Role.SOURCE},

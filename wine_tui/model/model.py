@@ -31,6 +31,8 @@ class Model:
     decimal: str
     init: str
     seed: int
+    where: str = ""
+    """The condition that the fitted rows met."""
     path: str | None = None
     """The result file that it was read from."""
 
@@ -42,6 +44,10 @@ class Model:
         """The source, to be read with what the fitted file showed."""
         na = tuple(dict.fromkeys(self.na + source.na))
         return replace(source, na=na, earlier_decimal=self.decimal)
+
+    def selecting(self, selection: Selection) -> Selection:
+        """The rows that were set aside in fitting are set aside again, unless others are named."""
+        return replace(selection, where=selection.where or self.where)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:
         """Gives each row its nearest centroid. `selection` adds a label or a condition."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -130,7 +131,11 @@ def cluster(
 def apply(model: Model, settings: Settings, source: Source, progress: Progress = silent) -> Result:
     """Gives the source's rows the model's clusters. A large input is never held whole."""
     source = model.reading(source)
-    settings = replace(settings, source=source, k=model.k, names=settings.names or model.names)
+    settings = replace(
+        _continued_names(settings, model),
+        source=source,
+        selection=model.selecting(settings.selection),
+    )
     _check_names(settings)
     with Workers(settings.threads) as workers:
         clusters = model.predict(source.preview(progress), settings.selection, workers)
@@ -173,7 +178,13 @@ def _continuing(settings: Settings, earlier: Model) -> Settings:
     source = settings.source
     if isinstance(source, Source):
         source = replace(source, na=earlier.reading(source).na)
-    return replace(settings, source=source, k=earlier.k, names=settings.names or earlier.names)
+    return replace(_continued_names(settings, earlier), source=source)
+
+
+def _continued_names(settings: Settings, earlier: Model) -> Settings:
+    """With the earlier K, and the earlier name of each cluster that is given no other."""
+    pairs = zip_longest(settings.names, earlier.names, fillvalue="")
+    return replace(settings, k=earlier.k, names=tuple(new or old for new, old in pairs))
 
 
 def _earlier_centroids(

@@ -103,6 +103,7 @@ class Result:
             decimal=features.table.style.decimal,
             init=str(settings.init),
             seed=settings.seed,
+            where=settings.selection.where or "",
         )
 
     @property

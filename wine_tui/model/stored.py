@@ -40,6 +40,7 @@ class _Format2(_Common, kw_only=True):
     names: list[str | None] | None
     space: FeatureSpace
     baseline: Baseline
+    where: str | None = None
 
     def model(self) -> Model:
         space, baseline = self.space, self.baseline
@@ -64,6 +65,7 @@ class _Format2(_Common, kw_only=True):
             decimal=self.decimal or "",
             init=self.init,
             seed=self.seed,
+            where=self.where or "",
         )
 
 

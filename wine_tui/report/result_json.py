@@ -56,6 +56,7 @@ def to_json(result: Result) -> str:
     keys |= {
         **_textbook_scaling(model.space),
         "scaled_centroids": model.centroids.tolist(),
+        "where": model.where or None,
         "na": model.na,
         "decimal": model.decimal or None,
         "space": msgspec.to_builtins(model.space),

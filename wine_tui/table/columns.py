@@ -80,7 +80,7 @@ class NumberColumn(Column):
     """NaN for a gap. It may be a view of a larger array, in any numeric type."""
     unit: str = ""
     typed: "pl.Series | None" = None
-    """The cells, where the numbers alone would lose something: 007, or A-17 among digits."""
+    """The cells, where the numbers alone would lose something: 007, 3+, or A-17 among digits."""
     doubt: str = ""
     """Why the numbers cannot be trusted. It is an error only if the column is used."""
     kind: ClassVar[Kind] = Kind.NUMBER
@@ -106,7 +106,16 @@ class NumberColumn(Column):
     def as_series(self) -> "pl.Series":
         import polars as pl
 
-        return pl.Series(self.name, np.asarray(self.values, np.float64), nan_to_null=True)
+        if self.typed is not None and max(-self.extent[0], self.extent[1]) >= 2**53:
+            return self.typed.cast(pl.Int128, strict=False).alias(self.name)  # floats blur these
+        return pl.Series(self.name, self.floats(slice(None)), nan_to_null=True)
+
+    def floats(self, rows: Indices | slice) -> Values:
+        """float32 stays so, since a wider 0.1 would not be the 0.1 that users compare it with."""
+        values = self.values[rows]
+        return np.asarray(
+            values if values.dtype == np.float32 else values.astype(float, copy=False)
+        )
 
     def as_numbers(self) -> "NumberColumn":
         if self.doubt:

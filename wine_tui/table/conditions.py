@@ -1,12 +1,13 @@
 """`--where`: SQL conditions on a table's columns, read and written."""
 
 import re
+from collections.abc import Callable
 from itertools import product
 from typing import TYPE_CHECKING
 
 from wine_tui.arrays import Mask
 from wine_tui.errors import DataError
-from wine_tui.table.columns import YesNoColumn
+from wine_tui.table.columns import Column, NumberColumn, YesNoColumn
 from wine_tui.table.table import Table
 
 if TYPE_CHECKING:
@@ -17,6 +18,12 @@ _BEYOND_THE_TABLE = re.compile(
     r"""(?i)\bselect\b|\(\s*(?:from|with|table|values)\b|\bread_\w+\s*\(|--|/\*|[$\\;#{'"`]"""
 )
 """Subqueries can open files. Comments and other ways of quoting could hide one."""
+_COMPARISON = r"(?:<=>|<>|[<>!=]=|[<>=])"
+_CHAINED = re.compile(
+    rf"(?i){_COMPARISON}(?:(?!\b(?:and|or|when|then|else)\b)[^()<>=,])+{_COMPARISON}"
+)
+"""In SQL, 20 < a < 30 compares the truth of 20 < a with 30."""
+_TRUTH = re.compile(r"(?i)\b(?:true|false)\b")
 _DATE = re.compile(r"(?i)(?:\b(?:date|timestamp) )?'(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d)?)?'")
 _KEYWORDS = frozenset(
     "all and any array as between by case cast ceil convert cube current_date current_time "
@@ -31,18 +38,23 @@ _KEYWORDS = frozenset(
 def rows_where(table: Table, condition: str) -> Mask:
     import polars as pl
 
-    if _BEYOND_THE_TABLE.search(_QUOTED.sub(" ", condition)):
+    bare = _QUOTED.sub(" _ ", condition)
+    if _BEYOND_THE_TABLE.search(bare):
         raise DataError(
             "the condition may only compare this table's columns, with every quote closed, "
             "as in: spend > 0 and region <> 'north'"
         )
+    if _CHAINED.search(bare):
+        raise DataError("join two comparisons with 'and', as in: a > 20 and a < 30")
+    # A column can be seen in several ways, and polars takes '2024-01-31' for text.
+    views = (_as_booleans,) if _TRUTH.search(bare) else (_as_it_is, _as_booleans, _as_written)
     errors = []
-    # polars takes '2024-01-31' for text, and a yes/no column is text here. Try them both ways.
-    for text, booleans in product((condition, _DATE.sub(_as_timestamp, condition)), (False, True)):
+    for text, view in product((condition, _DATE.sub(_as_timestamp, condition)), views):
         try:
-            chosen = _evaluated(table, pl.sql_expr(text), booleans=booleans)
+            # Without brackets, a stray last word would be taken for a name for the result.
+            chosen = _evaluated(table, pl.sql_expr(f"({text})"), view)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            errors.append(f"cannot use the condition: {str(error).splitlines()[0]}")
+            errors.append(f"cannot use the condition: {_plainly(str(error).splitlines()[0])}")
             continue
         if chosen.dtype == pl.Boolean and len(chosen) == table.rows:
             return chosen.fill_null(value=False).to_numpy()
@@ -50,17 +62,39 @@ def rows_where(table: Table, condition: str) -> Mask:
     raise DataError(errors[0])
 
 
-def _evaluated(table: Table, expression: "pl.Expr", *, booleans: bool) -> "pl.Series":
+def _evaluated(
+    table: Table, expression: "pl.Expr", view: "Callable[[Column], pl.Series]"
+) -> "pl.Series":
     import polars as pl
 
     columns = {"": pl.repeat(None, table.rows, eager=True)}  # so that a constant fills every row
     for name in expression.meta.root_names():
         column = table.find(name)
-        as_boolean = booleans and isinstance(column, YesNoColumn)
-        columns[name] = (
-            column.as_numbers().as_series().cast(bool) if as_boolean else column.as_series()
-        )
+        columns[name] = columns[""] if column.missing == table.rows else view(column)
     return pl.DataFrame(columns).with_columns(expression.alias("")).get_column("")
+
+
+def _as_it_is(column: Column) -> "pl.Series":
+    return column.as_series()
+
+
+def _as_booleans(column: Column) -> "pl.Series":
+    if isinstance(column, YesNoColumn):
+        return column.as_numbers().as_series().cast(bool)
+    return column.as_series()
+
+
+def _as_written(column: Column) -> "pl.Series":
+    """A code such as 01234 is text."""
+    if isinstance(column, NumberColumn) and column.typed is not None:
+        return column.typed.cast(str).str.strip_chars()
+    return column.as_series()
+
+
+def _plainly(message: str) -> str:
+    if "compare string with numeric" in message:
+        return "it compares text with a number; write numbers without quotes or units"
+    return message
 
 
 def _as_timestamp(found: re.Match[str]) -> str:

@@ -22,11 +22,12 @@ LETTERED = r"^\s*[A-Za-z].*\d\s*$|\d[A-Za-z]{1,2}\s*$"
 _THINGS = (
     "user|customer|client|order|product|item|store|account|patient|session|record|member|ticket"
     "|employee|student|transaction|invoice|device|sample|subject|person|object|movie|passenger"
-    "|serial|part|phone|case|row|card|policy|reference|ref|kunden"
+    "|serial|part|phone|case|row|card|policy|reference|ref|kunden|cust|emp|acct|flight"
 )
 _IDENTIFIER = re.compile(
-    rf"(?:^| )(?:(?:p|pp|u|uu|g|gu|t)?id\d?(?: hash| number)?|sku|ean|upc|isbn|ssn|rownames)$"
-    rf"|^id |(?:{_THINGS}) ?(?:id|no|nr|num|number|nummer|key|#)$|编号$|^unnamed 0|^index level"
+    rf"(?:^| )(?:(?:p|pp|u|uu|g|gu|t)?id\d?(?: hash| number)?|sku|ean|upc|isbn|ssn|mrn|acct)$"
+    rf"|rownames$|^id |^unnamed 0|^index level"
+    rf"|(?:{_THINGS}) ?(?:id|no|nr|num|number|nummer|key|ref|#)$|编号$"
 )
 _CODE = re.compile(
     r"(?:^| )(?:zip\d?|zipcode|post(?:al)? ?code|plz|fips|pincode)$|^(?:tele)?phone$"
@@ -88,7 +89,7 @@ def _role_of_numbers(column: NumberColumn, name: str) -> Role:
             return Role.ROW_COUNTER
     if named and not _is_percentage(column, name):
         return Role.IDENTIFIER
-    if _CODE.search(name) or _is_written_as_codes(column):
+    if _CODE.search(name) or (name == "mobile" and low > 1e8) or _is_written_as_codes(column):
         return Role.CODE
     same_length = len(f"{low:.0f}") == len(f"{high:.0f}") >= 4
     if _SERIAL.search(name) and same_length and (distinct == 1 or high < 2 * low):
@@ -127,6 +128,6 @@ def _is_date(column: NumberColumn, name: str) -> bool:
     if is_year_month_day(column) or is_year_month(column):
         return named or len(column.sample) >= 5
     low, high = column.extent
-    unix = any(6e8 * ticks < low and high < 4e9 * ticks for ticks in (1, 1e3, 1e6, 1e9))
+    unix = any(6e8 * ticks < low and high < 2.3e9 * ticks for ticks in (1, 1e3, 1e6, 1e9))
     day_number = bool(_DAY.search(name)) and 20_000 < low < high < 60_000
     return (named and unix) or day_number

@@ -136,10 +136,16 @@ def _settled(name: str, numbers: Numbers, shown: str, usual: str, source: Source
     values[np.isinf(values) | np.isin(values, spelling.missing_numbers(source.na))] = np.nan
     settle_units(numbers)
     column = NumberColumn(name, values, numbers.unit, doubt=numbers.doubt)
-    written_oddly = rf"^\s*(?:0\d\d|\+\d{{8}}|\d{{16}})|{LETTERED}"
-    if column.is_whole and not numbers.unit and numbers.text.str.contains(written_oddly).any():
+    if numbers.has_bounds or (column.is_whole and not numbers.unit and _has_codes(numbers)):
         return replace(column, typed=numbers.text)
     return column
+
+
+def _has_codes(numbers: Numbers) -> bool:
+    """Such as 007, a dialling code, more digits than a float holds, 1E5, or A17."""
+    unread = numbers.text.filter(pl.Series(np.isnan(numbers.values)))
+    oddly = r"^\s*(?:0\d\d|\+\d{8}|\d{16}|\d+E\d+\s*$)"
+    return unread.str.contains(LETTERED).any() or numbers.text.str.contains(oddly).any()
 
 
 def _blanked(cells: Cells, rows: Indices) -> Cells:

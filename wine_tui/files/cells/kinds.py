@@ -1,6 +1,7 @@
 """What kind of column some cells make. Stored types are believed; text is judged on a sample."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -68,7 +69,7 @@ def _from_text(name: str, cells: pl.Series, na: tuple[str, ...]) -> Column | Num
         return DateColumn(name, _without_gaps(text_of(cells), na))
     if unit is not None:
         stored = cells.struct.field("as stored") if cells.dtype == MIXED else None
-        return read_numbers(text_of(cells), stored, unit)
+        return read_numbers(_without(text_of(cells), na), stored, unit)
     if 2 * sum(bool(re.match(spelling.DATE, cell)) for cell in few) > len(few):
         return DateColumn(name, _without_gaps(text_of(cells), na))
     distinct = sample.n_unique()
@@ -109,10 +110,23 @@ def _gap_words(na: tuple[str, ...]) -> set[str]:
     return {*spelling.GAP_WORDS, *(word.strip().lower() for word in na)}
 
 
+def _without(text: pl.Series, words: Sequence[str]) -> pl.Series:
+    if not words or not (found := text.is_in(words).fill_null(value=False)).any():
+        return text
+    return text.set(found, None)
+
+
 def _without_gaps(text: pl.Series, na: tuple[str, ...]) -> pl.Series:
     """Names are many, so only the usual spellings of a gap are looked for."""
-    is_gap = text.is_in([*_gap_words(na), *na, "NA", "N/A", "#N/A", "NULL", "NaN", "NaT", " "])
-    return text.set(is_gap.fill_null(value=False), None) if is_gap.any() else text
+    return _without(text, [*_gap_words(na), *na, "NA", "N/A", "#N/A", "NULL", "NaN", "NaT", " "])
+
+
+def _meant_as_values(typed: list[str]) -> set[str]:
+    """NA is a region among codes such as EU, and - is a grade beside +."""
+    others = [value for value in typed if value.lower() not in spelling.GAP_WORDS]
+    are_codes = all(re.fullmatch("[A-Z]{2,5}", value) for value in others)
+    meant = {"NA"} if others and are_codes and not _are_yes_and_no(others) else set()
+    return meant | ({"-", "--"} if "+" in others else set())
 
 
 def _categories(name: str, cells: pl.Series, na: tuple[str, ...]) -> CategoryColumn:
@@ -121,7 +135,8 @@ def _categories(name: str, cells: pl.Series, na: tuple[str, ...]) -> CategoryCol
     spellings = cells.unique().drop_nulls()
     gaps = _gap_words(na)
     typed = [spelled.strip() for spelled in spellings.cast(pl.String)]
-    values = ["" if value.lower() in gaps else value for value in typed]
+    meant = _meant_as_values(typed) - set(na)
+    values = [value if value in meant or value.lower() not in gaps else "" for value in typed]
     is_yes_no = _are_yes_and_no([value for value in values if value])
     if is_yes_no:
         yes, no = (min(each for each in values if each.casefold() in words) for words in (YES, NO))

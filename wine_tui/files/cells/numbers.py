@@ -13,6 +13,7 @@ from wine_tui.table.roles import LETTERED
 from wine_tui.table.units import CURRENCY_SIGNS, UNITS, conversion
 
 JUDGED_CELLS = 200
+THOUSANDS = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "B": 1e9, "G": 1e9, "T": 1e12}
 
 
 def _no_rows() -> Indices:
@@ -34,6 +35,8 @@ class Numbers:
     """Of the rows `with_units`."""
     unit: str = ""
     doubt: str = ""
+    has_bounds: bool = False
+    """Whether cells such as <0.5 or 3+ were taken as their numbers."""
 
     def quote(self, row: int) -> str:
         return f"'{self.text[int(row)].strip()}' in row {row + 1:,}"
@@ -97,6 +100,8 @@ def settle_units(column: Numbers) -> None:
     if unread.filter(unread.str.contains(LETTERED)).n_unique() >= max(3, len(rows) / 20):
         column.values[rows] = np.nan  # beside 85123A and 85123C, 85123B is no number of bytes
         return
+    if _settle_thousands(column, set(counts)):
+        return
     if "m" in counts and any(unit in counts for unit in ("s", "h", "d", "ms")):
         units, counts["min"] = units.replace("m", "min"), counts.pop("m")
     column.unit = counts.most_common(1)[0][0]
@@ -104,9 +109,7 @@ def settle_units(column: Numbers) -> None:
     bare = np.isfinite(column.values) & (column.values != 0)
     bare[rows] = False
     # ls -h and du -h print bytes without a unit, up to the first kilobyte.
-    bytes_are_bare = (
-        any(unit in counts for unit in ("K", "k")) and not (column.values[bare] >= 1024).any()
-    )
+    bytes_are_bare = "K" in counts and not (column.values[bare] >= 1024).any()
     bare_factor = conversion("B" if bytes_are_bare else "", column.unit)
 
     odd = [
@@ -114,9 +117,6 @@ def settle_units(column: Numbers) -> None:
     ]
     if bare.any() and bare_factor is None:
         odd.append(bare.argmax())
-    if "B" in counts and len(counts) > 1:  # a fraction of a byte must be billions
-        in_bytes = rows[(units == "B").to_numpy()]
-        odd += in_bytes[column.values[in_bytes] % 1 != 0][:1].tolist()
     if odd:
         usual = rows[(units == column.unit).to_numpy()][0]
         column.doubt = column.doubt or (
@@ -126,6 +126,21 @@ def settle_units(column: Numbers) -> None:
         return
     column.values[rows] *= units.replace_strict(factors, return_dtype=pl.Float64).to_numpy()
     column.values[bare] *= bare_factor or 1
+
+
+def _settle_thousands(column: Numbers, units: set[str]) -> bool:
+    """K, M and B multiply, rather than measure bytes, beside money, a small k or a broken B."""
+    rows = column.with_units
+    if not units & THOUSANDS.keys() or not units <= {*THOUSANDS, *CURRENCY_SIGNS}:
+        return False
+    signs = column.text.gather(rows).str.extract(f"([{CURRENCY_SIGNS}])").drop_nulls().unique()
+    billions = column.values[rows[(column.units == "B").to_numpy()]]
+    if len(signs) > 1 or not (len(signs) or "k" in units or (billions % 1).any()):
+        return False
+    factors = column.units.replace_strict(THOUSANDS, default=1.0, return_dtype=pl.Float64)
+    column.values[rows] = np.round(column.values[rows] * factors.to_numpy(), 6)
+    column.unit = "".join(signs)
+    return True
 
 
 def undecorated(cells: pl.Series) -> pl.Series:
@@ -161,7 +176,8 @@ def _read_decorated(found: Numbers, rows: Indices, own_unit: str) -> None:
     )
     bare = (cells if places is None else spellings).str.strip_chars()
     bare = bare.str.replace_many(list(spelling.WIDE), list(spelling.NARROW))
-    plain = undecorated(bare)
+    found.has_bounds = bare.str.contains(spelling.BOUND).any()
+    plain = undecorated(bare.str.replace(spelling.BOUND, "") if found.has_bounds else bare)
     units = plain.str.extract(spelling.SUFFIX, 2).alias("unit")
     if units.null_count() < len(units):
         known = units.is_in([*spelling.UNIT_WORDS, own_unit]).fill_null(value=False)

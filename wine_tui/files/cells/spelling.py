@@ -51,7 +51,11 @@ CLOCK = r"^(?:([0-9]+)-)?([0-9]+):([0-5][0-9](?:\.[0-9]+)?)(?::([0-5][0-9](?:\.[
 """days-hours:minutes:seconds, or minutes:seconds."""
 LONG_DURATION = r"^(?:([0-9]+)d ?)?(?:([0-9]+)h ?)?(?:([0-9]+)m(?:in)? ?)?(?:([0-9.]+)s)?$"
 """Such as 2d3h or 1m30.5s."""
-VECTOR = r"^[\[(]\s*[-+.0-9][-+.0-9eE]*[\s,;]+[-+.0-9][-+.0-9eE\s,;]*[\])]$"
+_SEVERAL_NUMBERS = r"\s*[-+.0-9][-+.0-9eE]*[\s,;]+[-+.0-9][-+.0-9eE\s,;]*"
+VECTOR = rf"^(?:\[{_SEVERAL_NUMBERS}\]|\({_SEVERAL_NUMBERS}\))$"
+"""The brackets must match, since (18, 35] is an interval."""
+BOUND = r"^(?:[<>]=?|[≤≥~])\s*|\+$"
+"""What makes a number open-ended, as in <0.5 or 3+."""
 
 
 def number_pattern(decimal: str) -> str:

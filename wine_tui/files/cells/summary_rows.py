@@ -1,8 +1,8 @@
 """Rows that are about the data rather than of it. They are saved, but never clustered.
 
 A statistic is a row that is called one, such as Total or Mean, and whose numbers are that
-statistic of the rows above: a word alone is never enough. A note is a row without any number that
-has words where numbers belong, or nothing but a comment or a footnote.
+statistic of the rows above (or below, for a total on top): a word alone is never enough. A note is
+a row without any number that has words where numbers belong, or nothing but a comment or footnote.
 """
 
 import re
@@ -164,6 +164,10 @@ def _statistics(columns: list[Values], labels: Sequence[pl.Series], *, whole: bo
             return sorted({*subtotals, *rest})
     if not subtotals and count >= (4 if labels else 6) and _last_row_sums_the_rest(columns):
         return [count - 1]
+    on_top = any(text_of(column[:1]).str.contains(TOTAL).any() for column in labels)
+    if on_top and not subtotals and whole and count > 3:
+        claims, data = [values[0] for values in columns], [values[1:] for values in columns]
+        return [0] if _is_statistic(claims, data, (np.sum,), whole=True) else []
     return subtotals
 
 
@@ -188,9 +192,9 @@ def _is_statistic(
 
 def _is_near(claim: float, exact: float, *, rounded: bool = False) -> bool:
     """`rounded` also allows for a claim that is given to two digits."""
-    return bool(abs(claim - exact) <= ROUNDED * abs(exact)) or (
-        rounded and claim == float(f"{exact:.2g}")
-    )
+    if rounded and claim in (float(f"{exact * nudge:.2g}") for nudge in (1 - 1e-9, 1 + 1e-9)):
+        return True  # a half is rounded either way
+    return bool(abs(claim - exact) <= ROUNDED * abs(exact))
 
 
 def _subtotals(columns: list[Values], labels: Sequence[pl.Series]) -> list[int]:

@@ -19,7 +19,9 @@ def frame_batch(frame: object) -> Batch:
         frame = frame.collect()
     elif isinstance(frame, np.ndarray) and frame.ndim == 2 and frame.dtype.kind in "iuf":
         names = [f"c{place + 1}" for place in range(frame.shape[1])]
-        cells = Cells(header=names, columns=[pl.Series(each) for each in frame.T], is_array=True)
+        cells = Cells(
+            header=names, columns=[pl.Series(each.copy()) for each in frame.T], is_array=True
+        )
         return Batch(lambda: cells, lambda: cells)
     elif hasattr(frame, "iloc") and hasattr(frame, "columns"):
         frame, roles = _from_pandas(frame)
@@ -33,7 +35,10 @@ def frame_batch(frame: object) -> Batch:
 
 
 def _from_pandas(frame: Any) -> tuple[pl.DataFrame, dict[str, Role]]:
-    """Column by column, since polars' own conversion needs pyarrow. A named index is kept."""
+    """Column by column, since polars' own conversion needs pyarrow. A named index is kept.
+
+    It is a copy, so that a later change to the frame cannot change a result.
+    """
     parts = [
         (name, frame.index.get_level_values(name)) for name in frame.index.names if name is not None
     ]
@@ -49,7 +54,7 @@ def _from_pandas(frame: Any) -> tuple[pl.DataFrame, dict[str, Role]]:
 
 def _series(values: Any) -> pl.Series:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
-        return pl.Series(values.to_numpy(), nan_to_null=True)
+        return pl.Series(values.to_numpy(copy=True), nan_to_null=True)
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "mM":
         return pl.Series(values.to_numpy().astype(f"{values.dtype.kind}8[us]"))
     cells = values.to_numpy(dtype=object, na_value=None).tolist()

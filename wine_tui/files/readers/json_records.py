@@ -52,7 +52,8 @@ class JsonReader(Reader):
             frames = (_lines(file, piece, schema) for piece in pieces())
         for frame in frames:
             check_width(frame.width)
-            if frame.height == 1 and any(_holds_records(each) for each in frame.dtypes):
+            by_columns = frame.width > 1 and all(each.is_nested() for each in frame.dtypes)
+            if frame.height == 1 and (by_columns or any(map(_holds_records, frame.dtypes))):
                 raise _not_records(file)
             yield Batch(partial(of_frame, frame, flat=True), partial(of_frame, frame, flat=False))
 
@@ -111,5 +112,5 @@ def _holds_records(dtype: pl.DataType) -> bool:
 def _not_records(file: Input) -> DataError:
     return DataError(
         f"{file.name} is JSON, but not an array of records or one record a line; "
-        "pick the records out, as in: jq -c '.rows[]' FILE | wine-tui -"
+        "pick the records out, as in jq -c '.rows[]', or save it with orient='records'"
     )

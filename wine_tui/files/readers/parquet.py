@@ -17,6 +17,7 @@ from wine_tui.table.roles import Role
 from wine_tui.table.table import check_width
 
 PROBED_ROWS = 200
+UNNAMED_INDEX = "__index_level_0__"
 
 
 class ParquetReader(Reader):
@@ -91,7 +92,7 @@ def _with_index(
             0,
             1,
         ):
-            name = str(part.get("name") or "__index_level_0__")
+            name = str(part.get("name") or UNNAMED_INDEX)
             if name not in frame.columns and all(
                 isinstance(part.get(key), int) for key in ("start", "step")
             ):

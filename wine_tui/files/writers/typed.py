@@ -87,6 +87,8 @@ def _frame(records: Records, schema: pl.Schema | None = None) -> pl.DataFrame:
     for at, name in enumerate(columns):
         if at in records.numbers and (schema is None or schema[name] != pl.String):
             columns[name] = _if_plain(columns[name], records.numbers[at])
+        elif "Struct({})" in str(columns[name].dtype):  # Parquet has no empty record
+            columns[name] = text_of(columns[name])
     return pl.DataFrame(columns)
 
 

@@ -21,7 +21,6 @@ from wine_tui.files.readers.delimited.dialect import (
 
 QUOTE = ord('"')
 SCANNED_BYTES = 1 << 20
-USUAL_GAPS = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "?"]
 
 
 class Body:
@@ -34,23 +33,23 @@ class Body:
         self._separator = self._regular_separator()
         self._tidied = False
 
-    def read(self, types: Mapping[int, pl.DataType]) -> list[pl.Series]:
-        """Columns of text, but for those of `types` in which every cell is of that type."""
+    def read(self, types: Mapping[int, pl.DataType], gap: str) -> list[pl.Series]:
+        """Columns of text, but for those of `types` whose every cell is of that type, or `gap`."""
         if not self._separator:
             self._tidy()
         try:
-            return self._read(types)
+            return self._read(types, gap)
         except pl.exceptions.PolarsError:
             if self._tidied:
                 raise
             # A line has too many cells, and polars does not say which, or whether they are empty.
             self._tidy()
-            return self._read(types)
+            return self._read(types, gap)
 
-    def _read(self, types: Mapping[int, pl.DataType]) -> list[pl.Series]:
+    def _read(self, types: Mapping[int, pl.DataType], gap: str) -> list[pl.Series]:
         numbers = [at for at, dtype in types.items() if dtype.is_numeric()]
         try:
-            columns = self._parse(types, gaps=numbers)
+            columns = self._parse(types, gaps=dict.fromkeys(map(str, numbers), gap))
             if not _has_row_of_gaps([columns[at] for at in numbers]):  # which may be blank, or not
                 return columns
         except pl.exceptions.ComputeError:
@@ -65,7 +64,7 @@ class Body:
         self,
         types: Mapping[int, pl.DataType],
         *,
-        gaps: list[int] | None = None,
+        gaps: dict[str, str] | None = None,
         lenient: bool = False,
     ) -> list[pl.Series]:
         return pl.read_csv(
@@ -73,7 +72,7 @@ class Body:
             has_header=False,
             separator=self._separator,
             schema={str(at): types.get(at, pl.String()) for at in range(self._width)},
-            null_values=USUAL_GAPS if gaps else None,
+            null_values=gaps or None,
             ignore_errors=lenient,
             raise_if_empty=False,
         ).get_columns()

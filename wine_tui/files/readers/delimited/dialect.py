@@ -141,7 +141,10 @@ def choose_dialect(lines: list[str], separator: str | None, decimal: str | None)
         dialect: _score(lines, dialect) for dialect in (_separated(lines, mark) for mark in marks)
     }
     # Spaces also stand inside cells, so they are tried only if no separator plainly fits.
-    if not any(evenness >= 1 and numbers > 0.5 for numbers, evenness in scores.values()):
+    has_names = not any(map(is_number, re.split(r"[\s,;|]+", "".join(lines[:1]))[:100]))
+    if not any(
+        evenness >= 1 and (has_names or numbers > 0.5) for numbers, evenness in scores.values()
+    ):
         scores |= {dialect: _score(lines, dialect) for dialect in (_spaced(lines), Aligned())}
     best = max(scores, key=scores.__getitem__)
     if best == Separated("\t") and _has_doubled_tabs(lines):

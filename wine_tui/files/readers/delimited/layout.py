@@ -194,17 +194,21 @@ class _Shape:
         if all(_is_year(cell, 1900, 2100) for cell in typed) and (len(typed) > 1 or beside_a_word):
             in_order = all(0 < step <= 25 for step in steps) or steps in ({-1}, {-5}, {-10})
             repeated = len(set(values)) < len(values) - 1  # under merged cells
-            return (in_order or repeated) and 2 * sum(
-                _is_year(cell, 1600, 2400) for cell in below
-            ) < len(below)
+            years_below = sum(_is_year(cell, 1600, 2400) for cell in below)
+            if (in_order or repeated) and 2 * years_below < len(below):
+                return True
         if len(values) < 2 or min(steps) <= 0 or not others:
             return False
         counting = steps == {1} and values[0] <= 1
         if {cell.isdigit() for cell in typed}.isdisjoint(cell.isdigit() for cell in below):
             if beside_a_word or counting or (len(values) >= 3 and len(others) >= 12):
                 return len(others) >= 3 or not typed[0].isdigit()
-        long_enough = len(values) >= (3 if beside_a_word and counting else 6)
-        return long_enough and len(steps) == 1 and not any(map(_is_run, others))
+        if any(map(_is_run, others)):
+            return False
+        regular = len(steps) == 1 or len({b / (a or 1) for a, b in pairwise(values)}) == 1
+        if regular and len(values) >= (6 if not beside_a_word else 3 if steps == {1} else 4):
+            return True
+        return len(values) >= 3 and len(others) >= 12 and _are_beyond(values, below)
 
     def _holds_numbers(self, place: int) -> bool:
         cells = [cells[place] for cells in self._lower if place < len(cells)]
@@ -244,6 +248,12 @@ def _steps(cells: list[str]) -> set[float]:
         return {round(float(later) - float(earlier), 6) for earlier, later in pairwise(cells)}
     except ValueError:
         return set()
+
+
+def _are_beyond(values: list[float], cells: list[str]) -> bool:
+    """Whether they all lie far above the plain numbers in those cells."""
+    others = [abs(float(cell)) for cell in cells if re.fullmatch(r"-?\d+(\.\d+)?", cell)]
+    return bool(others) and min(values) > 10 * max(others)
 
 
 def _is_run(cells: list[str]) -> bool:

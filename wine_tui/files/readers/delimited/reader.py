@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -16,7 +17,7 @@ from wine_tui.files.cells.cells import Cells, without_blank_rows
 from wine_tui.files.cells.spelling import AMBIGUOUS, unit_of
 from wine_tui.files.input import Input
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.files.readers.delimited.body import USUAL_GAPS, Body
+from wine_tui.files.readers.delimited.body import Body
 from wine_tui.files.readers.delimited.dialect import (
     Aligned,
     Dialect,
@@ -31,6 +32,7 @@ from wine_tui.table.style import Style
 
 PIECE_BYTES = 1 << 24
 SAMPLE_BYTES = 1 << 17
+USUAL_GAPS = ("NA", "N/A", "NaN", "nan", "null", "NULL", "?")
 _WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
 _PLAIN = re.compile(r"-?(?:[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)")
 _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
@@ -51,7 +53,7 @@ class DelimitedReader(Reader):
         first = next(pieces, b"")
         lines = _first_lines(first, source.skip or 0)
         dialect, layout = _dialect_and_layout(lines, file.name, source)
-        types = _likely_types(layout)
+        types, gap = _likely_types(layout), _usual_gap(layout)
         separator = dialect.separator if isinstance(dialect, Separated) else " "
         template = Cells(
             header=_header(layout, dialect),
@@ -68,7 +70,7 @@ class DelimitedReader(Reader):
 
         def read(data: bytes, line: int, *, as_typed: bool) -> Cells:
             body = Body(data, dialect, len(template.header), name=file.name, line=line)
-            columns = body.read({} if as_typed else _safe_types(types, data, separator))
+            columns = body.read({} if as_typed else _safe_types(types, data, separator), gap)
             has_points = any(column.dtype.is_float() for column in columns)
             style = replace(template.style, decimal="." if has_points else "")
             return without_blank_rows(replace(template, columns=columns, style=style))
@@ -84,6 +86,12 @@ class DelimitedReader(Reader):
                     partial(read, piece, line, as_typed=True),
                 )
                 line += piece.count(b"\n")
+
+
+def _usual_gap(layout: Layout) -> str:
+    """polars takes one word for a gap in a column. Any other makes it slower to read, not wrong."""
+    seen = Counter(cell for _, cells in layout.body for cell in cells[:200] if cell in USUAL_GAPS)
+    return max(USUAL_GAPS, key=seen.__getitem__)
 
 
 def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:
@@ -141,7 +149,7 @@ def _likely_types(layout: Layout) -> dict[int, pl.DataType]:
     rows = [cells for _, cells in layout.body[: max(min(100, 20_000 // len(layout.header)), 3)]]
     types: dict[int, pl.DataType] = {}
     for place, column in enumerate(zip(*rows, strict=False)):
-        cells = [cell for cell in column if cell not in USUAL_GAPS]
+        cells = [cell for cell in column if cell and cell not in USUAL_GAPS]
         if cells and all(map(_WHOLE.fullmatch, cells)):
             types[place] = pl.Int64()
         elif all(map(_PLAIN.fullmatch, cells)) and not all(map(_UNTELLING.fullmatch, cells)):
