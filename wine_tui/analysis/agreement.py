@@ -42,7 +42,8 @@ def agreement(labels: Labels, k: int, groups: Labels, names: Sequence[str]) -> A
 
 def crosstab(first: Labels, second: Labels, shape: tuple[int, int]) -> Matrix:
     """How many rows have each pair of labels."""
-    pairs = first.astype(np.intp) * shape[1] + second
+    narrow = np.min_scalar_type(shape[0] * shape[1])  # bytes are quicker to multiply
+    pairs = first.astype(narrow) * narrow.type(shape[1]) + second.astype(narrow)
     return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
 
 

@@ -35,7 +35,7 @@ class Yardstick:
 def measure_distances(
     features: Features, centroids: Centroids, labels: Labels, fitted_sizes: Counts, workers: Workers
 ) -> Distances:
-    overshoot = features.space.overshoot(features.columns, features.rows, len(labels))
+    overshoot = features.space.overshoot(features.columns, features.rows, len(labels), workers)
     squares = squared_distances_to_own(features.points, centroids, labels, workers)
     squares += overshoot
     remoteness = to_centroid = np.sqrt(squares, out=squares)

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wine_tui.analysis.agreement import crosstab
 from wine_tui.analysis.centres import means, value_counts
 from wine_tui.arrays import Counts, Indices, Labels, Mask, Matrix, Values
 from wine_tui.features.features import Features
@@ -143,7 +142,8 @@ class CategoryProfile:
         codes, k = members.features.of_points(column.codes), len(members.sizes)
         kept, counts = value_counts(codes, len(column.names), members.labels, k)
         self.values = [column.names[code] for code in kept]
-        known = crosstab(members.labels, codes >= 0, (k, 2))[:, 1:]
+        gaps = np.bincount(members.labels[codes < 0], minlength=k) if column.missing else 0
+        known = (members.sizes - gaps)[:, None]
         self.shares: Matrix = counts / np.maximum(known, 1)
         """K × values."""
         self.overall_shares: Values = counts.sum(axis=0) / max(known.sum(), 1)

@@ -22,6 +22,7 @@ BEAM = 4
 SAMPLE_ROWS = 8000
 CUTS = 40
 MOST_VALUES = 30
+MOST_COLUMNS = 24
 WORTH_A_CONDITION = 0.002
 """The least gain in F1 for which a rule grows longer."""
 DIGIT_COST = 0.001
@@ -36,13 +37,11 @@ class Condition(NamedTuple):
     value: float
     """A threshold; for a category, a code."""
 
-    def holds(self, rows: Indices | slice) -> Mask:
-        """As in SQL, no condition holds for a gap."""
+    def holds(self, values: Values) -> Mask:
+        """For those `_values` of its column. As in SQL, no condition holds for a gap."""
         if isinstance(self.column, CategoryColumn):
-            codes = self.column.codes[rows]
-            equal = codes == int(self.value)
-            return np.asarray(equal if self.operator == "=" else ~equal & (codes >= 0))
-        values = self.column.floats(rows)
+            equal = values == int(self.value)
+            return np.asarray(equal if self.operator == "=" else ~equal & (values >= 0))
         compare = {"<=": np.less_equal, ">": np.greater, "=": np.equal}[self.operator]
         return np.asarray(compare(values, self.value))
 
@@ -86,7 +85,7 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
     points = np.concatenate([even, cluster_members(labels, sizes, rare, 20)])
     rows, sampled = features.table_rows(points), labels[points]
     is_even = np.arange(len(points)) < len(even)
-    most = max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4)
+    most = min(max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4), MOST_COLUMNS)
     candidates: dict[str, _Candidates] = {}
     everyone = slice(None) if features.rows is None else features.rows
 
@@ -95,7 +94,8 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
         for column in usable:
             if column.name not in candidates:
                 found = _conditions(column, rows[is_even])
-                bits = _bits([each.holds(rows) for each in found], len(rows))
+                values = _values(found[0].column, rows) if found else rows
+                bits = _bits([each.holds(values) for each in found], len(rows))
                 costs = DIGIT_COST * np.array([each.digits for each in found])
                 candidates[column.name] = _Candidates(found, bits, costs)
         conditions = [each for column in usable for each in candidates[column.name].conditions]
@@ -110,10 +110,14 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
             others_per_member=(len(labels) - sizes[cluster]) / sizes[cluster],
         )
         chosen = [conditions[place] for place in search.best()]
-        selected = np.logical_and.reduce([each.holds(everyone) for each in chosen])
-        caught = int(np.count_nonzero(labels[selected] == cluster))
+        selected = np.logical_and.reduce(
+            [each.holds(_values(each.column, everyone)) for each in chosen]
+        )
+        caught = int(np.count_nonzero(selected & (labels == cluster)))
         where = " and ".join(map(str, chosen))
-        return Rule(where, caught / max(int(selected.sum()), 1), caught / int(sizes[cluster]))
+        return Rule(
+            where, caught / max(int(np.count_nonzero(selected)), 1), caught / int(sizes[cluster])
+        )
 
     return [rule_for(cluster) for cluster in range(k)]
 
@@ -169,6 +173,10 @@ class _Search:
         strays = np.bitwise_count(self._conditions & outside).sum(axis=1) * self._outsider_weight
         costs = self._costs + self._costs[list(rule)].sum()
         return np.asarray(2 * recall / (1 + recall + strays) - costs)
+
+
+def _values(column: NumberColumn | CategoryColumn, rows: Indices | slice) -> Values:
+    return column.codes[rows] if isinstance(column, CategoryColumn) else column.floats(rows)
 
 
 def _peaks(scores: Values) -> list[int]:

@@ -111,14 +111,19 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         workers.map(encode_block, self._blocks(count))
         return points
 
-    def overshoot(self, columns: Columns, rows: Indices | None, count: int) -> Values:
+    def overshoot(
+        self, columns: Columns, rows: Indices | None, count: int, workers: Workers
+    ) -> Values:
         """For each row, the squared distance that was taken off it by drawing far values in."""
         extra = np.zeros(count)
-        for part in self._blocks(count):
+
+        def add_block(part: slice) -> None:
             for encoder in self.encoders:
                 squares = encoder.overshoot(columns, part if rows is None else rows[part])
                 if squares is not None:
                     extra[part] += squares.sum(axis=1)
+
+        workers.map(add_block, self._blocks(count))
         return extra
 
     def oddest_column(self, columns: Columns, row: int, offset: Values) -> str:

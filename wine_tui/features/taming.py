@@ -74,7 +74,8 @@ def is_skewed(values: Values) -> bool:
 
 def gap_codes(column: NumberColumn) -> tuple[float, ...]:
     """Values such as -200, or 98 and 99: repeated, at one end, and far from all the others."""
-    if len(column.sample) < 5:
+    ends = filter(_looks_like_a_code, column.extent)
+    if len(column.sample) < 5 or not any(_is_repeated(column, end) for end in ends):
         return ()
     found: list[float] = []
     distinct = np.unique([*column.sample, *column.extent]).tolist()
@@ -111,7 +112,11 @@ def _stand_apart(codes: list[float], column: NumberColumn) -> bool:
         is_far = gap > reach / 2
     else:
         is_far = gap > (2 if inner < 0 and _is_round(inner) else 20) * reach
-    return is_far and all(np.count_nonzero(column.values == code) >= 2 for code in codes)
+    return is_far and all(_is_repeated(column, code) for code in codes)
+
+
+def _is_repeated(column: NumberColumn, value: float) -> bool:
+    return bool(np.count_nonzero(column.values == value) >= 2)
 
 
 def ends_in(column: NumberColumn, code: float) -> bool:

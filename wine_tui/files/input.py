@@ -83,18 +83,19 @@ class Input:
     def text_pieces(self, size: int, encoding: str | None) -> Iterator[bytes]:
         """As UTF-8 without a byte-order mark, cut after about `size` bytes at the end of a line."""
         decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
-        rest, lines, started = b"", 0, False
+        rest, started = b"", False
         with self.open() as stream:
             while True:
                 data = stream.read(size)
                 last = len(data) < size
+                data += stream.readline(size)  # so that as a rule nothing is left over
                 try:
                     if encoding:
                         data = decoder.decode(data, last).encode()
                     elif not data.isascii() or decoder.getstate()[0]:
                         decoder.decode(data, last)
                 except UnicodeError as error:
-                    line = lines + (rest + data[: getattr(error, "start", 0)]).count(b"\n") + 1
+                    line = _line_at(stream, stream.tell() - len(data) + getattr(error, "start", 0))
                     raise DataError(
                         f"{self.name} is not {encoding or 'UTF-8'} text (line {line:,}); "
                         "name its encoding with --encoding, such as cp1252 or utf-16"
@@ -106,9 +107,9 @@ class Input:
                     return
                 end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
                 rest = data[end:]
-                memory.require(10 * len(rest))  # a line without an end
+                if len(rest) > size:  # a line without an end
+                    memory.require(10 * len(rest))
                 if end:
-                    lines += data.count(b"\n")
                     yield data[:end]
 
     def check_unchanged(self) -> None:
@@ -130,6 +131,12 @@ class Input:
             raise DataError(f"cannot read {self.path}: {cause}; check the name") from error
         is_file = stat.S_ISREG(status.st_mode) and not self.path.startswith("/proc/")
         return (status.st_size, status.st_mtime_ns, status.st_ino) if is_file else None
+
+
+def _line_at(stream: BinaryIO, position: int) -> int:
+    stream.seek(0)
+    sizes = (min(position - start, 1 << 24) for start in range(0, position, 1 << 24))
+    return 1 + sum(stream.read(size).count(b"\n") for size in sizes)
 
 
 class _Pipe:

@@ -137,12 +137,12 @@ def _baseline(name: str, column: Column, rows: Indices) -> ColumnBaseline:
     values: list[str] = []
     if isinstance(column, NumberColumn):
         known = np.asarray(column.values[rows], np.float64)
-        known = known[np.isfinite(known)]
+        known = np.sort(known[np.isfinite(known)])
         if len(known):
             # Between values, so that one stored in another precision stays on its side.
-            slack = 1e-6 * float(np.ptp(known) or 1)
-            above = np.unique(np.quantile(known, QUANTILES, method="lower")) + slack
-            cuts = [float(known.min() - slack), *above.tolist()]
+            slack = 1e-6 * float(known[-1] - known[0] or 1)
+            above = {float(known[int(share * (len(known) - 1))]) + slack for share in QUANTILES}
+            cuts = [float(known[0] - slack), *sorted(above)]
     elif isinstance(column, CategoryColumn):
         codes = column.codes[rows]
         values = [column.names[code] for code in common_values(np.bincount(codes[codes >= 0]))]
@@ -153,7 +153,7 @@ def _baseline(name: str, column: Column, rows: Indices) -> ColumnBaseline:
 
 def _counts(column: Column, rows: Indices, cuts: list[float], values: list[str]) -> list[int]:
     """Rows outside all that is known; gaps; then those below each cut, or with each value."""
-    present = int(np.count_nonzero(column.present()[rows]))
+    present = int(np.count_nonzero(column.present()[rows])) if column.missing else len(rows)
     inside, counts = present, [0] * (len(cuts) + len(values))
     if cuts and isinstance(column, NumberColumn):
         counts = np.sort(np.asarray(column.values[rows], np.float64)).searchsorted(cuts).tolist()

@@ -125,8 +125,12 @@ def squared_distances_to_own(
     distances = np.empty(len(points))
 
     def measure(part: slice) -> None:
-        own = centroids[0] if labels is None else centroids.take(labels[part], axis=0)
-        distances[part] = squared_lengths(take_rows(points, part) - own)
+        if labels is None:
+            offsets = take_rows(points, part) - centroids[0]
+        else:
+            offsets = np.asarray(centroids.take(labels[part], axis=0), np.float64)
+            offsets -= points[part]
+        distances[part] = squared_lengths(offsets)
 
     workers.map(measure, blocks_of(*points.shape))
     return distances

@@ -129,8 +129,11 @@ class TamedNumbers(Encoder, kw_only=True, tag="tamed"):
 
     def overshoot(self, columns: Columns, rows: Rows) -> Matrix:
         measured = self.measure(columns, rows)
-        beyond = np.fmax(np.square(measured) - np.square(self._drawn_in(measured.copy())), 0)
-        return np.asarray(beyond * np.square(self.stretches))
+        far = ((measured < self.lows) | (measured > self.highs)).any(axis=1).nonzero()[0]
+        beyond = np.square(measured[far]) - np.square(self._drawn_in(measured[far]))
+        measured[:] = 0
+        measured[far] = np.fmax(beyond, 0) * np.square(self.stretches)
+        return measured
 
     @cached_property
     def _mixing(self) -> Matrix:

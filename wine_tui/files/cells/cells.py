@@ -127,6 +127,8 @@ def _fields(column: pl.Series) -> Iterator[pl.Series]:
 
 
 def _stacked(parts: Sequence[pl.Series]) -> pl.Series:
+    if len({part.dtype for part in parts}) == 1:
+        return pl.concat(parts)
     filled = [part for part in parts if part.null_count() < len(part)] or parts[:1]
     dtypes = {part.dtype for part in filled}
     if len(dtypes) > 1 and any(dtype.is_numeric() or dtype == MIXED for dtype in dtypes):

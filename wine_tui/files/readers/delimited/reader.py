@@ -33,6 +33,7 @@ from wine_tui.table.style import Style
 PIECE_BYTES = 1 << 24
 SAMPLE_BYTES = 1 << 17
 USUAL_GAPS = ("NA", "N/A", "NaN", "nan", "null", "NULL", "?")
+SCANNED = 1 << 18
 _WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
 _PLAIN = re.compile(r"-?(?:[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)")
 _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
@@ -85,7 +86,7 @@ class DelimitedReader(Reader):
                     partial(read, piece, line, as_typed=False),
                     partial(read, piece, line, as_typed=True),
                 )
-                line += piece.count(b"\n")
+                line += _count(piece, b"\n")
 
 
 def _usual_gap(layout: Layout) -> str:
@@ -107,7 +108,14 @@ def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _ends_inside_quotes(data: bytes) -> bool:
-    return b'"' in data and data.count(b'"') % 2 == 1
+    return b'"' in data and _count(data, b'"') % 2 == 1
+
+
+def _count(data: bytes, byte: bytes) -> int:
+    """Several times faster than `bytes.count`."""
+    codes = np.frombuffer(data, np.uint8)
+    parts = np.array_split(codes, len(codes) // SCANNED + 1)
+    return sum(int(np.count_nonzero(part == byte[0])) for part in parts)
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:
@@ -172,8 +180,8 @@ def _may_hold_codes(data: bytes, separator: str) -> bool:
     if re.match(rb"[0+][0-9]{2}", data):
         return True
     codes = np.frombuffer(data, np.uint8)
-    for start in range(0, len(codes), 1 << 18):
-        piece = codes[start : start + (1 << 18) + 3]
+    for start in range(0, len(codes), SCANNED):
+        piece = codes[start : start + SCANNED + 3]
         before, first = piece[:-3], piece[1:-2]
         starts = (before == separator.encode()[-1]) | (before <= ord('"'))
         starts &= (first == ord("0")) | (first == ord("+"))
