@@ -191,7 +191,7 @@ def test_a_late_spelling_is_read(write, last, value):
         ("a,b\nx,y\nz,w\n", "no column to cluster"),
         ("a,b\n1,NA\nNA,2\n" + "NA,NA\n" * 3, "no column to cluster"),
         ("a,b\n1,1e200\n2,3\n", "beyond 1e"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "damaged gzip"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-9], "damaged gzip"),
         (",".join(["1"] * 50_001), "limit of 50,000"),
     ],
     ids=lambda value: repr(value)[:30],

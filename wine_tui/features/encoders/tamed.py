@@ -129,7 +129,7 @@ class TamedNumbers(Encoder, kw_only=True, tag="tamed"):
 
     def overshoot(self, columns: Columns, rows: Rows) -> Matrix:
         measured = self.measure(columns, rows)
-        far = ((measured < self.lows) | (measured > self.highs)).any(axis=1).nonzero()[0]
+        far = np.flatnonzero(((measured < self.lows) | (measured > self.highs)).any(axis=1))
         beyond = np.square(measured[far]) - np.square(self._drawn_in(measured[far]))
         measured[:] = 0
         measured[far] = np.fmax(beyond, 0) * np.square(self.stretches)

@@ -151,15 +151,15 @@ def undecorated(cells: pl.Series) -> pl.Series:
 
 def _weigh_marks(found: Numbers, written: pl.Series, parsed: Mask, few: pl.Series) -> None:
     """Among cells that are only digits and one mark."""
+    for mark, other in ((".", ","), (",", ".")):
+        proved = few.str.contains(rf"^-?[0-9]+[{mark}](?:[0-9]{{1,2}}|[0-9]{{4,}})$").any()
+        if proved and not written.str.contains(other, literal=True).any():
+            found.marks = mark  # and then no cell can be in doubt
+            return
     for mark in ".,":
         marked = _has(written, mark, literal=True) & parsed
         if not marked.any():
             continue
-        proved = few.str.contains(rf"^-?[0-9]+[{mark}](?:[0-9]{{1,2}}|[0-9]{{4,}})$").any()
-        other = "," if mark == "." else "."
-        if proved and not written.str.contains(other, literal=True).any():
-            found.marks += mark  # and then no cell can be in doubt
-            return
         ambiguous = marked & _has(written, spelling.AMBIGUOUS)
         found.unsettled = np.concatenate([found.unsettled, np.flatnonzero(ambiguous)])
         found.marks += mark if (marked & ~ambiguous).any() else ""

@@ -6,6 +6,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
+from wine_tui.engine import Workers
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences
@@ -38,7 +39,7 @@ class WholeRow:
         }
         offsets = fit.centroids - features.points[self._point].astype(np.float64)
         # As everywhere, a value that was drawn in counts at its full distance.
-        overshoot = features.space.overshoot(features.columns, self._row, 1)
+        overshoot = features.space.overshoot(features.columns, self._row, 1, Workers(1))
         distances = np.sqrt(np.square(offsets).sum(axis=1) + overshoot)
         order = distances.argsort(kind="stable").tolist()
         fields = [
