@@ -37,6 +37,7 @@ def plot(terminal: Terminal):
 # Each key with what it changes on screen. A new run shows as "Starting", or by its heading.
 RUN = text(r"Starting|Making|wine-tui .*")
 TITLE, LEGEND, ROWS = text("Projection[^─]*"), text("[→↑] [^─│]*"), text(r"–[\d,]+ of [\d,]+")
+HEADER_K = text(r"wine-tui .*?K=\d+")
 STEP = text(r"Paused(?: \d+)?")
 LOOKING = [
     ("p", "p", TITLE), ("p", "p", TITLE), ("x", "x", LEGEND), ("y", "y", LEGEND), ("p", "p", TITLE),
@@ -78,14 +79,14 @@ def first_time(terminal: Terminal, *conditions, seconds: float = 0.3) -> list[fl
     return times
 
 
-def press(terminal: Terminal, key: str, *probes) -> list[float]:
+def press(terminal: Terminal, key: str, *probes, seconds: float = 0.3) -> list[float]:
     """Seconds until what each probe reads has changed."""
     while data := terminal.read(0):
         terminal.show(data)
     changed = [lambda probe=probe, was=probe(terminal): probe(terminal) != was for probe in probes]  # noqa: B008
     began = time.perf_counter()
     terminal.press(key)
-    return [at - began for at in first_time(terminal, *changed)]
+    return [at - began for at in first_time(terminal, *changed, seconds=seconds)]
 
 
 def rest(terminal: Terminal) -> None:
@@ -132,10 +133,13 @@ def time_keys(arguments: list[str], running: bool, rounds: int) -> dict[str, lis
             for key in "r+-" + "g" * (".csv" not in arguments[0]) + "iiii" * (not running):
                 if "Start by hand" not in terminal.text:
                     settle()
-                times[key] += press(terminal, key, RUN)
+                times[key] += press(terminal, key, HEADER_K if key in "+-" else RUN)
                 terminal.until(lambda: not re.search("Starting|Making", terminal.text))
                 if key == "i" and re.search("k-means|random", terminal.screen.display[0]):
                     terminal.press(ESC)
+        if not running:
+            for key in "++++----":  # each before the run of the last has ended
+                times["+ or -, again and again"] += press(terminal, key, HEADER_K, seconds=0.1)
         status = Path(f"/proc/{terminal.process.pid}/status").read_text()
         peak = int(re.search(r"VmHWM:\D+(\d+)", status)[1]) * 1024 / 1e6
         print(f"Peak memory with {' '.join(arguments)}: {peak:.0f} MB", flush=True)

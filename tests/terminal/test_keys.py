@@ -35,7 +35,7 @@ def test_one_packet_can_go_through_every_other_dialog(table):
     with Terminal([WINE_TUI, *table]) as terminal:
         terminal.until("Converged")
         terminal.press(f"wa < 45{ENTER}c{DOWN}+{ENTER}/7{ENTER}{ENTER}{ESC}R{ESC}")
-        terminal.press(f"d{DOWN}{ENTER}quiet ones{ENTER}{ESC}q")
+        terminal.press(f"d{DOWN}{ENTER}quiet ones{ENTER}q")
         assert terminal.finish() == 0
     command = terminal.received.decode().splitlines()[-1]
     for option in ("--where 'a < 45'", "--weight b=2", "--names ',quiet ones'"):
@@ -51,8 +51,14 @@ def test_a_byte_that_is_not_utf8_is_ignored(table):
         assert terminal.finish() == 0 and terminal.is_restored()
 
 
-@pytest.mark.parametrize("keys", ["\x1b[A", "\x1bOP", "\x1b", "\x1bb", "é"])
+@pytest.mark.parametrize("keys", ["\x1b[A", "\x1bOP", "\x1b", "é"])
 def test_sequences_and_letters_pass_unchanged_even_byte_by_byte(keys):
     assert KeyDecoder().decode(keys.encode()) == keys
     decoder = KeyDecoder()
     assert "".join(decoder.decode(bytes([byte])) for byte in keys.encode()) == keys
+
+
+def test_escape_at_the_end_of_one_packet_stays_apart_from_the_next():
+    decoder = KeyDecoder()
+    assert decoder.decode(b"\x1b") + decoder.decode(b"d") == "\x1b\x1b[Ed"
+    assert decoder.decode(b"\x1bb") == "\x1bb"

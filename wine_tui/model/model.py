@@ -47,7 +47,7 @@ class Model:
 
     def selecting(self, selection: Selection) -> Selection:
         """The rows that were set aside in fitting are set aside again, unless others are named."""
-        return replace(selection, where=selection.where or self.where)
+        return replace(selection, where=selection.where or self.where or None)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:
         """Gives each row its nearest centroid. `selection` adds a label or a condition."""

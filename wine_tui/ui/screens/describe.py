@@ -1,5 +1,6 @@
 """The view that describes the clusters, on four pages."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from wine_tui.ui.look import Look
 from wine_tui.ui.screens.base import View
 from wine_tui.ui.screens.prompt import AskName
 from wine_tui.ui.screens.row import RowDetails
+from wine_tui.ui.state.names import with_name
 from wine_tui.ui.tables.description import Description, Page
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
@@ -24,9 +26,7 @@ LEAST_DETAILS = 18
 """The lines that the bars, the borders and the details keep, however many clusters there are."""
 
 
-class Describe(View[tuple[str, ...]]):
-    """Answers with all the clusters' names, if the user has changed any."""
-
+class Describe(View[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab,d", "next_page(1)"),
         Binding("shift+tab", "next_page(-1)"),
@@ -34,11 +34,12 @@ class Describe(View[tuple[str, ...]]):
         Binding("enter", "choose"),
     ]
 
-    def __init__(self, result: Result, look: Look) -> None:
+    def __init__(
+        self, result: Result, look: Look, rename: Callable[[tuple[str, ...]], None]
+    ) -> None:
         super().__init__()
-        self._result, self._look = result, look
+        self._result, self._look, self._renamed = result, look, rename
         self._description = Description(result, look)
-        self._names_before = tuple(self._description.names)
         self._page = Page.CLUSTERS
         self._rows = dict.fromkeys(Page, 0)
         """Where the cursor is on each page."""
@@ -71,17 +72,7 @@ class Describe(View[tuple[str, ...]]):
             dialog = AskName(place, description.names[place])
             self.app.push_screen(dialog, partial(self._rename, place))
         elif self._page is Page.UNUSUAL and (point := description.unusual_point(place)) is not None:
-            result = self._result.renamed(tuple(description.names))
-            self.app.push_screen(RowDetails(result, point, self._look))
-
-    def action_close(self) -> None:
-        names = list(self._description.names)
-        if tuple(names) == self._names_before:
-            self.answer(None)
-            return
-        while names and not names[-1]:
-            names.pop()
-        self.answer(tuple(names))
+            self.app.push_screen(RowDetails(self._result, point, self._look))
 
     async def _describe(self) -> None:
         for step in self._description.steps:
@@ -92,6 +83,8 @@ class Describe(View[tuple[str, ...]]):
     def _rename(self, cluster: int, name: str | None) -> None:
         if name is not None:
             self._description.names[cluster] = name
+            self._result = self._result.renamed(with_name(self._result, cluster, name))
+            self._renamed(self._result.settings.names)
             self._show()
 
     def _cursor_moved(self, row: int) -> None:

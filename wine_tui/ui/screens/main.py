@@ -154,7 +154,7 @@ class Main(Screen[None]):
 
     def action_describe(self) -> None:
         if result := self._session.result():
-            self._ask(Describe(result, self._look()), self._session.runner.rename)
+            self.app.push_screen(Describe(result, self._look(), self._session.runner.rename))
 
     def action_columns(self) -> None:
         if run := self._session.steering.settled_run():
