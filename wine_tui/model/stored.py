@@ -117,7 +117,7 @@ def read(path: str) -> Model:
         found = msgspec.json.decode(text, type=_Versioned).format
     except OSError as error:
         raise DataError(f"cannot read {path}: {error.strerror}; check the name") from error
-    except (ValueError, RecursionError) as error:
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise DataError(f"{path} is not JSON ({error}); make it with wine-tui --json") from error
     if found not in (1, FORMAT):
         raise DataError(
@@ -130,5 +130,5 @@ def read(path: str) -> Model:
         else:
             stored = msgspec.json.decode(text, type=_Format2)
         return replace(stored.model(), path=path)
-    except ValueError as error:
+    except (ValueError, msgspec.DecodeError) as error:
         raise DataError(f"{path} is damaged ({error}); make it again with --json") from error

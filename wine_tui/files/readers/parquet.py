@@ -39,7 +39,7 @@ class ParquetReader(Reader):
             probe = scan.head(PROBED_ROWS).collect()
             index = _pandas_index(pl.read_parquet_metadata(data).get("pandas"))
         row_bytes = probe.estimated_size() / max(probe.height, 1) + 8 * probe.width
-        step = max(int(size / max(row_bytes, 1)), 1)
+        step = max(min(int(size / max(row_bytes, 1)), rows), 1)
 
         def read(start: int, *, flat: bool) -> Cells:
             file.check_unchanged()
