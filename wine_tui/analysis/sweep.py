@@ -285,7 +285,8 @@ class _SampleFits:
         return self.stability(k) >= STABLE and self._held_out(k).are_mostly_deep
 
     def is_clear(self, k: int) -> bool:
-        return self._held_out(k).are_deep
+        """Many small clusters can have gaps on average, and yet differ from fit to fit."""
+        return (k <= USABLE_TOP or self.stability(k) >= STABLE) and self._held_out(k).are_deep
 
     def _held_out(self, k: int) -> structure.Valleys:
         if k not in self._valleys:
