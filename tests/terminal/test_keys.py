@@ -60,5 +60,5 @@ def test_sequences_and_letters_pass_unchanged_even_byte_by_byte(keys):
 
 def test_escape_at_the_end_of_one_packet_stays_apart_from_the_next():
     decoder = KeyDecoder()
-    assert decoder.decode(b"\x1b") + decoder.decode(b"d") == "\x1b\x1b[Ed"
+    assert decoder.decode(b"\x1b") + decoder.decode(b"d") == "\x1b\x1b[Id"
     assert decoder.decode(b"\x1bb") == "\x1bb"

@@ -10,8 +10,10 @@ from wine_tui.analysis.agreement import adjusted_rand, crosstab
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Mask, Matrix, Points, Values
 from wine_tui.engine import Workers, assign, count_distinct, quick_fit, squared_distances
 
-SPLITS = 2
+FEWEST_SPLITS, MOST_SPLITS = 2, 8
 """Times that the rows are split in two. Each half gets a fit."""
+SPLIT_VALUES = 50_000
+"""A small table's halves differ more by chance, and cost less, so it is split more often."""
 HALF_ROWS = 1000
 """A half has at most this many rows, or `ROWS_PER_CLUSTER` for each cluster if that is more."""
 ROWS_PER_CLUSTER = 50
@@ -130,14 +132,18 @@ def held_out_valleys(points: Points, k: int, workers: Workers) -> Valleys:
     return Valleys(
         np.concatenate([each.middles for each in found]),
         np.concatenate([each.ends for each in found]),
-        np.concatenate([each.shares for each in found]) / SPLITS,  # each row is in every split
+        np.concatenate([each.shares for each in found]) / _splits(points),  # each has every row
     )
+
+
+def _splits(points: Points) -> int:
+    return min(max(SPLIT_VALUES // points.size, FEWEST_SPLITS), MOST_SPLITS)
 
 
 def _half_fits(points: Points, k: int, workers: Workers) -> Iterator[tuple[Centroids, Indices]]:
     """Each half's centroids, with the rows of the other half."""
     rng = np.random.default_rng(0)
-    for _ in range(SPLITS):
+    for _ in range(_splits(points)):
         first, second = np.array_split(rng.permutation(len(points)), 2)
         for own, rest in ((first, second), (second, first)):
             half = points[own[: max(HALF_ROWS, ROWS_PER_CLUSTER * k)]]

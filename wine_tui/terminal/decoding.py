@@ -6,8 +6,8 @@ import re
 _ESCAPE_BEFORE_A_KEY = re.compile(r"\x1b(?=[^\[O])")
 _ESCAPE_KEY = "\x1b[27u"
 """As the kitty keyboard protocol spells it, which cannot be the start of anything else."""
-_NO_KEY = "\x1b[E"
-"""The keypad's middle, which does nothing. It ends the parser's wait for what follows an Esc."""
+_NO_KEY = "\x1b[I"
+"""Says that the terminal has the focus. It ends the parser's wait for what follows an Esc."""
 _WORD_KEYS = ("\x1bb", "\x1bf", "\x1b\x7f")
 """Alt with left, right and backspace. The app has no other use for Alt."""
 
