@@ -201,12 +201,6 @@ class Clusters:
         ]
 
     @cached_property
-    def farthest(self) -> list[Indices]:
-        """Each cluster's most remote point; none for an empty cluster."""
-        nearness = -self.distances.remoteness
-        return [self._extremes(points, 1, nearness) for points in self.points_of]
-
-    @cached_property
     def points_of(self) -> list[Indices]:
         order = self.fit.labels.argsort(kind="stable")
         return np.split(
