@@ -2,13 +2,9 @@
 
 import argparse
 import statistics
-import tempfile
-from pathlib import Path
-
-import numpy as np
 
 from benchmarks import inputs
-from benchmarks.engine import cell, in_own_process
+from benchmarks.engine import cell, contest
 
 CONTESTANTS = ("wine-tui", "superkmeans-all-rows", "superkmeans-default")
 
@@ -27,10 +23,7 @@ def main() -> None:
     for name in options.names or chosen:
         make, k = chosen[name]
         points = make()
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "points.npy")
-            np.save(path, points)
-            results = [in_own_process(who, path, k, seconds=3) for who in CONTESTANTS]
+        results = contest(CONTESTANTS, points, k, seconds=3).values()
         ours, all_rows, _ = results
         ratios.append(all_rows["seconds"] / ours["seconds"])
         cells = " | ".join(cell(result, ours) for result in results)

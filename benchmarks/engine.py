@@ -116,6 +116,13 @@ def in_own_process(
     return json.loads(done.stdout.splitlines()[-1])
 
 
+def contest(contestants, points: np.ndarray, k: int, **how) -> dict[str, Figures]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "points.npy")
+        np.save(path, points)
+        return {who: in_own_process(who, path, k, **how) for who in contestants}
+
+
 def cell(figures: Figures, ours: Figures) -> str:
     excess = figures["inertia"] / ours["inertia"] - 1
     return f"{figures['seconds'] * 1000:,.1f}, {excess:+.2%}, {figures['megabytes']:.0f}"
@@ -140,15 +147,9 @@ def main() -> None:
     for name in options.names or chosen:
         make, k = chosen[name]
         points = make()
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "points.npy")
-            np.save(path, points)
-            results = {
-                who: in_own_process(
-                    who, path, k, same_start=options.same_start, seconds=options.seconds
-                )
-                for who in contestants
-            }
+        results = contest(
+            contestants, points, k, same_start=options.same_start, seconds=options.seconds
+        )
         ours = results["wine-tui"]
         ratio = min(results[peer]["seconds"] for peer in PEERS) / ours["seconds"]
         if len(points) >= LARGE:

@@ -135,3 +135,11 @@ def test_vectors_are_described_by_their_words():
     assert [set(each.split(", ")) for each in clustered("d.parquet").clusters.phrases] == list(
         map(set, topics)
     )
+
+
+@pytest.mark.parametrize(("column", "has_words"), [("Name", False), ("comment", True)])
+def test_long_names_are_not_mined_for_words(column, has_words):
+    points, truth = groups([(0, 0), (9, 9)])
+    texts = [f"{('Smith', 'Jones')[group]}, Mr. Alfred {row}" for row, group in enumerate(truth)]
+    found = clustered(csv_of(x=points[:, 0], y=points[:, 1], **{column: texts}), k=2)
+    assert any(found.clusters.words) == has_words

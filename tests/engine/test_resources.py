@@ -70,10 +70,11 @@ def test_a_container_quota_limits_the_threads(monkeypatch):
     assert usable_cores() == Workers().threads == 1
 
 
-def test_memory_does_not_grow_with_rows_times_k():
-    points = np.random.default_rng(0).random((300_000, 4))
+@pytest.mark.parametrize(("shape", "k"), [((300_000, 4), 300), ((40_000, 256), 1024)])
+def test_memory_stays_near_one_float32_copy_whatever_k(shape, k):
+    points = np.random.default_rng(0).random(shape)
     tracemalloc.start()
-    kmeans(points, 300, max_iter=3, threads=2)
+    kmeans(points, k, max_iter=3, threads=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < points.size * 4 + 32 * len(points) + 64e6

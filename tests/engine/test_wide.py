@@ -1,7 +1,5 @@
 """Wide rows with many clusters, which have their own bounds, sums and search."""
 
-import tracemalloc
-
 import numpy as np
 import pytest
 
@@ -126,15 +124,6 @@ def test_threads_change_no_bits(columns, k):
     for other in others:
         assert (one.labels == other.labels).all()
         assert one.centroids.tobytes() == other.centroids.tobytes()
-
-
-def test_memory_stays_near_one_float32_copy():
-    points = np.random.default_rng(0).random((40_000, 256))
-    tracemalloc.start()
-    kmeans(points, 1024, max_iter=3, threads=2)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < points.size * 4 + 32 * len(points) + 64e6
 
 
 def test_merging_joins_the_cheapest_pairs():

@@ -102,7 +102,7 @@ class Clusters:
         if self.has_vectors:
             return longest if lengths[longest] >= 2 else None
         is_text = longest.kind is Kind.TEXT and lengths[longest] >= SENTENCE_WORDS
-        return longest if is_text else None
+        return longest if is_text and not _is_called_a_name(longest) else None
 
     @cached_property
     def name_column(self) -> Column | None:
@@ -112,7 +112,7 @@ class Clusters:
         texts = [each for each in columns if table.role(each) is Role.TEXT]
         if self.has_vectors and self.text_column:
             return self.text_column
-        called_so = [each for each in texts if "name" in each.name.casefold()]
+        called_so = [each for each in texts if _is_called_a_name(each)]
         identifiers = [each for each in columns if table.role(each) is Role.IDENTIFIER]
         return next(iter(called_so + texts + identifiers), None)
 
@@ -249,6 +249,10 @@ class Clusters:
         if len(points) > count:
             points = np.sort(points[np.argpartition(keys[points], count)[:count]])
         return points[np.argsort(keys[points], kind="stable")]
+
+
+def _is_called_a_name(column: Column) -> bool:
+    return "name" in column.name.casefold()
 
 
 def _typical_words(column: Column) -> float:

@@ -8,7 +8,8 @@ import numpy as np
 from wine_tui.analysis.clusters import Clusters
 from wine_tui.analysis.profiles import NumberProfile
 from wine_tui.analysis.rules import Rule
-from wine_tui.analysis.sweep import Choice, Sweep, Verdict
+from wine_tui.analysis.sample_fits import Sweep
+from wine_tui.analysis.sweep import Choice, Verdict
 from wine_tui.arrays import Indices
 from wine_tui.demos import Demo
 from wine_tui.engine import Stage, Start, Step

@@ -12,7 +12,6 @@ from wine_tui.ui.look import Look
 from wine_tui.ui.screens.base import View
 from wine_tui.ui.screens.prompt import AskName
 from wine_tui.ui.screens.row import RowDetails
-from wine_tui.ui.state.names import with_name
 from wine_tui.ui.tables.description import Description, Page
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
@@ -38,7 +37,7 @@ class Describe(View[None]):
         self, result: Result, look: Look, rename: Callable[[tuple[str, ...]], None]
     ) -> None:
         super().__init__()
-        self._result, self._look, self._renamed = result, look, rename
+        self._look, self._renamed = look, rename
         self._description = Description(result, look)
         self._page = Page.CLUSTERS
         self._rows = dict.fromkeys(Page, 0)
@@ -69,10 +68,10 @@ class Describe(View[None]):
     def action_choose(self) -> None:
         place, description = self._rows[self._page], self._description
         if self._page is Page.CLUSTERS:
-            dialog = AskName(place, description.names[place])
+            dialog = AskName(place, description.result.settings.name_of(place))
             self.app.push_screen(dialog, partial(self._rename, place))
         elif self._page is Page.UNUSUAL and (point := description.unusual_point(place)) is not None:
-            self.app.push_screen(RowDetails(self._result, point, self._look))
+            self.app.push_screen(RowDetails(description.result, point, self._look))
 
     async def _describe(self) -> None:
         for step in self._description.steps:
@@ -82,9 +81,8 @@ class Describe(View[None]):
 
     def _rename(self, cluster: int, name: str | None) -> None:
         if name is not None:
-            self._description.names[cluster] = name
-            self._result = self._result.renamed(with_name(self._result, cluster, name))
-            self._renamed(self._result.settings.names)
+            self._description.rename(cluster, name)
+            self._renamed(self._description.result.settings.names)
             self._show()
 
     def _cursor_moved(self, row: int) -> None:
@@ -108,6 +106,6 @@ class Describe(View[None]):
 
     def _share_out_lines(self) -> None:
         height = self.app.size.height
-        rows = min(self._result.k, max(min(height - LEAST_DETAILS, height // 3), 2))
+        rows = min(self._description.result.k, max(min(height - LEAST_DETAILS, height // 3), 2))
         self._details.display = self._page is Page.CLUSTERS
         self._grid.styles.height = rows + 3 if self._page is Page.CLUSTERS else "1fr"

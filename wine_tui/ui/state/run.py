@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sweep import Choice, Sweep
+from wine_tui.analysis.sample_fits import Sweep
+from wine_tui.analysis.sweep import Choice
 from wine_tui.arrays import Mask, Values
 from wine_tui.demos import Demo
 from wine_tui.engine import Start, Step

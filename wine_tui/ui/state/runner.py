@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wine_tui.analysis.sweep import Sweep
+from wine_tui.analysis.sample_fits import Sweep
 from wine_tui.engine import Step
 from wine_tui.errors import DataError, Stopped, explain
 from wine_tui.model import pipeline

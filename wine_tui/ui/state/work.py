@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sweep import Sweep
+from wine_tui.analysis.sample_fits import Sweep
 from wine_tui.engine import Start, Step
 from wine_tui.model import pipeline
 from wine_tui.model.result import Result

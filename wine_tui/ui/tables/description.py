@@ -14,6 +14,7 @@ from wine_tui.progress import Progress
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import compare
 from wine_tui.ui.look import Look
+from wine_tui.ui.state.names import with_name
 from wine_tui.ui.tables.fields import EMPTY, Field, TableData, listed
 from wine_tui.ui.tables.heat_map import HeatMap
 from wine_tui.ui.tables.lines import Line, aligned
@@ -37,7 +38,7 @@ class Description:
 
     def __init__(self, result: Result, look: Look) -> None:
         self._clusters, self._look = result.clusters, look
-        self.names = [result.settings.name_of(cluster) for cluster in range(result.k)]
+        self.result = result
         self._phrases = [""] * result.k
         self._label_range = ""
         self._has_profiles = False
@@ -46,6 +47,9 @@ class Description:
         self._heat: HeatMap | None = None
         self._labels: tuple[str, list[Field]] | None = None
         self._unusual: tuple[int, Indices, list[Field]] | None = None
+
+    def rename(self, cluster: int, name: str) -> None:
+        self.result = self.result.renamed(with_name(self.result, cluster, name))
 
     @property
     def steps(self) -> list[Callable[[Progress], None]]:
@@ -63,7 +67,7 @@ class Description:
 
     def details(self, cluster: int) -> tuple[str, Callable[[int], list[Line]]]:
         """A title, and the lines for a width."""
-        title = visible(f"{cluster + 1} {self.names[cluster]}".rstrip())
+        title = visible(f"{cluster + 1} {self.result.settings.name_of(cluster)}".rstrip())
         if self._phrases[cluster]:
             title += f" · {self._phrases[cluster]}"
         if not self._has_profiles:
@@ -192,12 +196,13 @@ class Description:
         return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster))
 
     def _title(self, cluster: int, longest: int = LONGEST_NAME) -> Text:
-        name = shortened(self.names[cluster], longest)
+        name = shortened(self.result.settings.name_of(cluster), longest)
         return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster), name)
 
     def _titles(self, heading: str, clusters: Indices) -> Field:
-        named = max(cell_len(visible(shortened(name, LONGEST_NAME))) for name in self.names)
-        width = len(str(len(self.names))) + 2 + (named + 1 if named else 0)
+        names = self.result.settings.names or ("",)
+        named = max(cell_len(visible(shortened(name, LONGEST_NAME))) for name in names)
+        width = len(str(self.result.k)) + 2 + (named + 1 if named else 0)
         return Field(
             heading, width, lambda at: [self._title(each) for each in clusters[at]], left=named > 0
         )
