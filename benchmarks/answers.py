@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.tree import DecisionTreeClassifier
 
 import wine_tui
+from wine_tui.command.parsing import parse
 from wine_tui.model import pipeline
-from wine_tui.model.command import parse
 from wine_tui.report.result_json import to_json
 
 PEER_KS = range(2, 17)

@@ -21,7 +21,7 @@ import resvg_py
 from PIL import Image
 
 from wine_tui.cli.main import run
-from wine_tui.model.command import parse
+from wine_tui.command.parsing import parse
 from wine_tui.ui.app import WineApp
 
 HERE = Path(__file__).resolve().parent

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from wine_tui.model.command import parse
+from wine_tui.command.parsing import parse
 from wine_tui.ui.app import WineApp
 
 CELL_WIDTH = 12.2

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from wine_tui.command.parsing import parse, words_of
 from wine_tui.model import pipeline
-from wine_tui.model.command import parse, words_of
 
 
 def settings(path, **options):

@@ -12,9 +12,12 @@ import pytest
 import wine_tui
 
 PACKAGE = Path(wine_tui.__file__).parent
-BASICS = {"arrays", "errors", "limits", "progress", "wording", "__version__"}
+BASICS = {"arrays", "errors", "limits", "progress", "sampling", "wording", "__version__"}
 # Each may import those before it, and the basics.
-LAYERS = "engine terminal table files demos features analysis model report api ui cli".split()
+LAYERS = (
+    "engine structure terminal table files grouping demos features choosing describing "
+    "projecting model command report api estimator ui cli"
+).split()
 
 
 def imports():

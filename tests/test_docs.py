@@ -84,7 +84,7 @@ async def test_exploring_a_file(command):
         assert "1/50 'depot'" in await user.type("depot")
         assert "depot" in await user.press("n", "enter")
         assert "Saved shops-clusters.csv" in await user.press("escape", "s", "enter")
-        assert user.run.result.command == shlex.join(["wine-tui", *keeping[:-3]])
+        assert command_of(user.run.result) == shlex.join(["wine-tui", *keeping[:-3]])
     Path("result.json").write_text(command(*keeping[:-2])[1])
     assert command(*applying)[0] == 0
     assert Path("labelled.csv").read_bytes() == Path("shops-clusters.csv").read_bytes()

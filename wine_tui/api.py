@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wine_tui.command.parsing import parse, words_of
 from wine_tui.engine import Workers
 from wine_tui.features.selection import Selection
 from wine_tui.files.source import Source
 from wine_tui.model import pipeline, stored
-from wine_tui.model.command import parse, words_of
 from wine_tui.model.model import Model, row_labels
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings

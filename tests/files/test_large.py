@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from tests.helpers import clustered, groups, same_grouping, table
+from wine_tui.command.repeating import command_of
 from wine_tui.demos import Demo
 from wine_tui.errors import DataError
 from wine_tui.files import load, memory
@@ -79,7 +80,7 @@ def test_a_table_that_does_not_fit_is_sampled_and_the_command_says_so(monkeypatc
     monkeypatch.setattr(memory, "available", lambda: 100_000)
     result = clustered("d.csv", k=3)
     rows = result.features.table.rows
-    assert 10 <= rows < 3000 and result.command.endswith(f"--sample {rows}")
+    assert 10 <= rows < 3000 and command_of(result).endswith(f"--sample {rows}")
     assert sum(len(batch.fit.labels) for batch in result.batches()) == 3000
 
 

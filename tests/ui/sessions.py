@@ -3,7 +3,7 @@
 import asyncio
 import shlex
 
-from wine_tui.model.command import parse
+from wine_tui.command.parsing import parse
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import paint
 from wine_tui.ui.state.session import Session

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wine_tui.command.parsing import parse, repeat_command
 from wine_tui.errors import DataError
 from wine_tui.model import pipeline
-from wine_tui.model.command import parse, repeat_command
 from wine_tui.ui.state.column_choice import ColumnChoice
 
 

@@ -70,7 +70,7 @@ async def test_switching_columns_scaling_and_label(shops):
         assert user.table("columns")[2][:4] == ["[x]", "area", "number", "number ×2"]
         await user.press("enter")
         options = "seed 0,exclude basket,label region,scale none,missing drop,weight area=2"
-        assert set(user.run.result.command.split(" --")[1:]) == set(options.split(","))
+        assert set(command_of(user.run.result).split(" --")[1:]) == set(options.split(","))
         assert "1 row with missing values: 3" in await user.press("c")
 
 

@@ -250,7 +250,7 @@ async def test_help_fits_and_the_palette_has_every_action():
         assert "Centroids" in await user.press("escape")
         assert len(list(user.app.get_system_commands(user.app.screen))) == len(COMMANDS) - 1
         await user.palette("copy the command")
-        assert user.app.clipboard == user.run.result.command == user.session.last_command
+        assert user.app.clipboard == command_of(user.run.result) == user.session.last_command
         await user.palette("copy the centroids")
         assert user.app.clipboard.startswith("cluster\tX\tY\tZ\tsize")
 

@@ -56,7 +56,7 @@ async def test_random_keys(name, write):
         if user.run.result.ending is Ending.STOPPED:  # which its settings do not decide
             await user.press("i", "escape", "r", "escape")
         assert app.return_code is None and app.screen is app.main
-        command = user.run.result.command
+        command = command_of(user.run.result)
         assert user.run.settings == user.session.runner.wanted
 
         screen = await as_at_the_start(user)

@@ -6,11 +6,11 @@ import sys
 import time
 from contextlib import suppress
 
+from wine_tui.command.options import Outputs
 from wine_tui.errors import DataError
 from wine_tui.files.source import Source
 from wine_tui.files.writers import destination
 from wine_tui.model import pipeline, stored
-from wine_tui.model.options import Outputs
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
 from wine_tui.report import sentences, summary

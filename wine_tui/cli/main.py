@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NoReturn
 
 from wine_tui.cli import headless
+from wine_tui.command.options import Outputs
+from wine_tui.command.parsing import parse
 from wine_tui.errors import DataError, UsageError, explain
 from wine_tui.files.input import find_inputs
 from wine_tui.files.writers import destination
-from wine_tui.model.command import parse
-from wine_tui.model.options import Outputs
 from wine_tui.model.settings import Settings
 from wine_tui.terminal import output as terminal
 from wine_tui.terminal import unix

@@ -12,7 +12,8 @@ from wine_tui.features import relations, taming
 from wine_tui.features.encoders.categories import common_values
 from wine_tui.features.selection import Input, Scale, Selection, Treatment
 from wine_tui.features.space import read_inputs
-from wine_tui.table.columns import Column, Kind, NumberColumn, VectorColumn, spread_rows
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import Column, Kind, NumberColumn, VectorColumn
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
 from wine_tui.wording import amount, some

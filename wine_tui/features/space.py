@@ -19,7 +19,8 @@ from wine_tui.features.encoders.tamed import TamedNumbers
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.selection import Input, Scale, Treatment
 from wine_tui.limits import LARGEST
-from wine_tui.table.columns import Column, NumberColumn, VectorColumn, spread_rows
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import Column, NumberColumn, VectorColumn
 from wine_tui.table.dates import as_days
 from wine_tui.table.table import Table
 from wine_tui.table.units import conversion

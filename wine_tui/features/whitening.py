@@ -10,7 +10,7 @@ import numpy as np
 from wine_tui.arrays import Counts, Mask, Matrix, Points
 from wine_tui.engine import squared_distances
 from wine_tui.features.taming import narrowness
-from wine_tui.table.columns import spread_rows
+from wine_tui.sampling import spread_rows
 
 ROWS = 800
 NEIGHBOURS = 0.1

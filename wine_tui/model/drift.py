@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
-from wine_tui.analysis.clusters import Clusters
 from wine_tui.arrays import Counts, Indices
+from wine_tui.describing.clusters import Clusters
 from wine_tui.features.encoders.categories import common_values, spelling_key
 from wine_tui.features.features import Features
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, spread_rows
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 
 CHANCE = 0.001
 """At most how often fresh rows from the same source fail one family of comparisons."""

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.distances import Yardstick
 from wine_tui.arrays import Centroids, Labels, Mask, Values
+from wine_tui.describing.clusters import Clusters
+from wine_tui.describing.distances import Yardstick
 from wine_tui.engine import Fit, Workers, assigned
 from wine_tui.features.features import place_in
 from wine_tui.features.selection import Selection

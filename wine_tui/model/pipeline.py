@@ -8,11 +8,11 @@ from itertools import zip_longest
 import numpy as np
 
 from wine_tui import engine
-from wine_tui.analysis.centres import mean_points
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.sample_fits import Sweep
-from wine_tui.analysis.sweep import Choice, KRange, choose_k
 from wine_tui.arrays import Centroids
+from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.choosing.sweep import Choice, KRange, choose_k
+from wine_tui.describing.centres import mean_points
+from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Fit, Phase, Stage, Start, Step, Workers
 from wine_tui.errors import DataError, Stopped
 from wine_tui.features.features import Features, fit_features

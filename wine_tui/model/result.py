@@ -7,15 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.analysis.centres import mean_points, means
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.sweep import Choice
 from wine_tui.arrays import Counts, Values
+from wine_tui.choosing.sweep import Choice
+from wine_tui.describing.centres import mean_points, means
+from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Fit, Workers, squared_distances_to_own
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features, place_in
 from wine_tui.files.source import Source
-from wine_tui.model.command import repeat_command
 from wine_tui.model.drift import Baseline, Drift, compare
 from wine_tui.model.model import Model, StoredCell
 from wine_tui.model.settings import Settings
@@ -74,15 +73,6 @@ class Result:
     @property
     def k(self) -> int:
         return self.clusters.k
-
-    @property
-    def command(self) -> str:
-        """What repeats this result, on any machine."""
-        settings, table = self.settings, self.features.table
-        if table.sampled and isinstance(settings.source, Source):
-            settings = replace(settings, source=replace(settings.source, sample=table.rows))
-        applied = self.earlier if self.ending is Ending.APPLIED else None
-        return repeat_command(settings, apply=applied.path if applied else None)
 
     def renamed(self, names: tuple[str, ...]) -> "Result":
         """It shares what has been worked out about the clusters."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from wine_tui.analysis.sweep import KRange
+from wine_tui.choosing.sweep import KRange
 from wine_tui.demos import Demo
 from wine_tui.engine import Start
 from wine_tui.features.selection import Selection

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.analysis import projection
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.sampling import random_rows
-from wine_tui.analysis.sweep import Choice
 from wine_tui.arrays import Matrix, Points, Values
+from wine_tui.choosing.sweep import Choice
+from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Workers, take_rows
 from wine_tui.features.planes import Plane, Views
+from wine_tui.projecting import projection
+from wine_tui.sampling import random_rows
 from wine_tui.wording import amount
 
 WIDTH, HEIGHT, MARGIN = 800, 460, 22

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from wine_tui.analysis.profiles import CategoryProfile, NumberProfile, Profile
+from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 
 SHOWN_VALUES = 3
 

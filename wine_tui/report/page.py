@@ -7,8 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from wine_tui import __version__
-from wine_tui.analysis.rules import Rule
 from wine_tui.arrays import Indices
+from wine_tui.command.repeating import command_of
+from wine_tui.describing.rules import Rule
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import charts, sentences, summary
 from wine_tui.report.comparisons import Comparison, Histogram, compare
@@ -72,7 +73,7 @@ def page(result: Result) -> str:
         label_range=sentences.label_range(clusters),
         findings=summary.findings(result),
         is_warning=bool((result.drift and result.drift.drifted) or (choice and not choice.clear)),
-        command=result.command,
+        command=command_of(result),
         plot=charts.scatter(clusters),
         lines=lines,
         cards={

@@ -5,19 +5,19 @@ They hold users' text as it is. Whoever shows them makes it safe for that medium
 
 import numpy as np
 
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.profiles import NumberProfile
-from wine_tui.analysis.rules import Rule
-from wine_tui.analysis.sample_fits import Sweep
-from wine_tui.analysis.sweep import Choice, Verdict
 from wine_tui.arrays import Indices
+from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.choosing.sweep import Choice, Verdict
+from wine_tui.command.values import show_k
 from wine_tui.demos import Demo
+from wine_tui.describing.clusters import Clusters
+from wine_tui.describing.profiles import NumberProfile
+from wine_tui.describing.rules import Rule
 from wine_tui.engine import Stage, Start, Step
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Input, Scale, Treatment
 from wine_tui.model.drift import Drift
-from wine_tui.model.option_values import show_k
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings, StartRows
 from wine_tui.table.columns import NO, Column, NumberColumn, VectorColumn

@@ -10,6 +10,7 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Labels, Mask, Points, Values
 from wine_tui.errors import DataError
+from wine_tui.sampling import spread_rows
 from wine_tui.table.units import with_unit
 from wine_tui.wording import decimals_for, fixed
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 
 YES = frozenset({"yes", "y", "true", "t"})
 NO = frozenset({"no", "n", "false", "f"})
-JUDGED_ROWS = 5000
-"""What a column is like is judged on about this many rows, from all along it."""
 MOST_CODES = 5
 
 
@@ -30,15 +29,6 @@ class Kind(StrEnum):
     TEXT = "text"
     DATE = "date"
     VECTOR = "vector"
-
-
-def spread_rows(count: int, wanted: int = JUDGED_ROWS) -> Indices:
-    """All rows, or `wanted` of them in order. Uneven steps cannot fall in with a file's rhythm."""
-    if count <= wanted:
-        return np.arange(count)
-    offsets = np.arange(wanted) * 0.6180339887498949 % 1
-    edges = np.arange(wanted + 1) * count // wanted
-    return np.asarray(edges[:-1] + (offsets * np.diff(edges)).astype(np.intp))
 
 
 @dataclass(frozen=True, eq=False)

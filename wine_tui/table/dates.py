@@ -8,7 +8,8 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.errors import DataError
-from wine_tui.table.columns import Column, Kind, NumberColumn, spread_rows
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import Column, Kind, NumberColumn
 
 if TYPE_CHECKING:
     import polars as pl

@@ -10,7 +10,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, spread_rows
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn
 from wine_tui.table.dates import is_year_month, is_year_month_day
 
 ENOUGH_ROWS = 20

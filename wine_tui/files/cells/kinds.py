@@ -9,6 +9,7 @@ import polars as pl
 from wine_tui.files.cells import spelling, vectors
 from wine_tui.files.cells.cells import MIXED, text_of
 from wine_tui.files.cells.numbers import JUDGED_CELLS, Numbers, read_numbers, shared_unit
+from wine_tui.sampling import spread_rows
 from wine_tui.table.columns import (
     NO,
     YES,
@@ -17,7 +18,6 @@ from wine_tui.table.columns import (
     NumberColumn,
     TextColumn,
     YesNoColumn,
-    spread_rows,
 )
 from wine_tui.table.dates import DateColumn
 

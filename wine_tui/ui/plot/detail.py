@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sampling import random_rows
 from wine_tui.engine import blocks_of, take_rows
 from wine_tui.progress import Progress
+from wine_tui.projecting.cloud import Cloud
+from wine_tui.sampling import random_rows
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.steps import labels_at
 from wine_tui.ui.plot.viewport import Box

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.analysis.cloud import Cloud
 from wine_tui.arrays import Indices, Mask, Matrix, Points
 from wine_tui.engine import Step, take_rows
 from wine_tui.features.planes import Plane
+from wine_tui.projecting.cloud import Cloud
 from wine_tui.table.columns import Column
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.view import Kind, PlotData, View

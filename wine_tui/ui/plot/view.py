@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.analysis import projection
-from wine_tui.analysis.cloud import Cloud
 from wine_tui.features.features import Features
 from wine_tui.features.planes import Plane, Views
 from wine_tui.features.selection import Treatment
+from wine_tui.projecting import projection
+from wine_tui.projecting.cloud import Cloud
 from wine_tui.table.columns import Column
 from wine_tui.ui.plot.viewport import Viewport
 

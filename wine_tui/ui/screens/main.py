@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from wine_tui.command.repeating import command_of
 from wine_tui.report import summary
 from wine_tui.ui.commands import MAIN_BINDINGS
 from wine_tui.ui.look import Look
@@ -176,7 +177,7 @@ class Main(Screen[None]):
 
     def action_copy_command(self) -> None:
         if result := self._session.result():
-            self._copy("the command", result.command)
+            self._copy("the command", command_of(result))
 
     def action_help(self) -> None:
         self.app.push_screen(Help())

@@ -1,7 +1,7 @@
 """Dialogs that ask for one line."""
 
-from wine_tui.analysis.sweep import KRange
-from wine_tui.model.option_values import parse_k
+from wine_tui.choosing.sweep import KRange
+from wine_tui.command.values import parse_k
 from wine_tui.ui.screens.base import Question
 
 

@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from wine_tui.command.repeating import command_of
 from wine_tui.files.writers.destination import AlreadyExists
 from wine_tui.model.result import Ending, Result
 from wine_tui.report.targets import Target
@@ -43,7 +44,7 @@ class Save(Question[Target]):
     def contents(self) -> ComposeResult:
         stopped = self._result.ending is Ending.STOPPED
         lead = "To run it again, to its end:" if stopped else "To repeat this result:"
-        command = shortened(self._result.command, LONGEST_COMMAND)
+        command = shortened(command_of(self._result), LONGEST_COMMAND)
         yield from (self._choices, self.line, self._formats)
         yield Static(Content.assemble((lead, "dim"), "\n", command), id="command")
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sampling import random_rows
 from wine_tui.arrays import Indices, Values
 from wine_tui.engine import take_rows
 from wine_tui.features.features import Features
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
+from wine_tui.projecting.cloud import Cloud
+from wine_tui.sampling import random_rows
 from wine_tui.table.columns import Column
 from wine_tui.table.roles import Role
 from wine_tui.ui.state.run import Run

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wine_tui.analysis.agreement import crosstab
 from wine_tui.arrays import Indices
 from wine_tui.model.result import Result
+from wine_tui.structure.agreement import crosstab
 
 
 def trimmed(names: Sequence[str]) -> tuple[str, ...]:

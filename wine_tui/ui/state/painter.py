@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from wine_tui.analysis.cloud import Cloud
+from wine_tui.projecting.cloud import Cloud
 from wine_tui.ui.plot.detail import rows_in_view
 from wine_tui.ui.plot.scatter import Picture, paint
 from wine_tui.ui.plot.scene import Scene

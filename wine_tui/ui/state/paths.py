@@ -5,9 +5,9 @@ import os
 import shlex
 from dataclasses import replace
 
+from wine_tui.command.parsing import parse
 from wine_tui.errors import UsageError
 from wine_tui.files.source import Source
-from wine_tui.model.command import parse
 from wine_tui.model.settings import Settings
 
 

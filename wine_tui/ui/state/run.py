@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sample_fits import Sweep
-from wine_tui.analysis.sweep import Choice
 from wine_tui.arrays import Mask, Values
+from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.choosing.sweep import Choice
 from wine_tui.demos import Demo
 from wine_tui.engine import Start, Step
 from wine_tui.features.features import Features
 from wine_tui.model.pipeline import Prepared
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
+from wine_tui.projecting.cloud import Cloud
 from wine_tui.ui.plot.view import PlotData
 from wine_tui.ui.state.timeline import Timeline
 

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wine_tui.analysis.sample_fits import Sweep
+from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.command.repeating import command_of
 from wine_tui.engine import Step
 from wine_tui.errors import DataError, Stopped, explain
 from wine_tui.model import pipeline
@@ -240,7 +241,7 @@ class Runner:
         self._shown(run)
 
     def _keep(self, run: Run, result: Result) -> None:
-        run.result, run.settings, self.last_command = result, result.settings, result.command
+        run.result, run.settings, self.last_command = result, result.settings, command_of(result)
         self._named = result if any(result.settings.names) else None
 
     def _drop_names(self, run: Run, changed: str) -> None:

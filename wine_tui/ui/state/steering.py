@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.analysis.sweep import KRange
+from wine_tui.choosing.sweep import KRange
 from wine_tui.demos import DATA_SETS, Demo
 from wine_tui.engine import Phase, Stage, Start, Step, take_rows
 from wine_tui.features.features import Features

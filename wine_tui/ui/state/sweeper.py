@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from wine_tui.analysis.sample_fits import Sweep
-from wine_tui.analysis.sweep import Choice, choose_k
+from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.choosing.sweep import Choice, choose_k
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
 from wine_tui.report import sentences

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wine_tui.analysis.cloud import Cloud
-from wine_tui.analysis.sample_fits import Sweep
+from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.engine import Start, Step
 from wine_tui.model import pipeline
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress
+from wine_tui.projecting.cloud import Cloud
 from wine_tui.table.table import Table
 from wine_tui.ui.plot.view import PlotData
 from wine_tui.ui.state.run import Outliers, Run

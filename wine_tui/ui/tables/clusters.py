@@ -10,7 +10,8 @@ from wine_tui.arrays import Indices, Labels, Values
 from wine_tui.engine import Step, squared_lengths, take_rows
 from wine_tui.features.encoders.base import Cell
 from wine_tui.report import sentences
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, spread_rows
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.steps import LastStep, labels_at
 from wine_tui.ui.state.listing import CLUSTER, DISTANCE, INDEX, OWN_COLUMNS

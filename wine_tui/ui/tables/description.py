@@ -7,8 +7,8 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.analysis.profiles import NumberProfile
 from wine_tui.arrays import Indices
+from wine_tui.describing.profiles import NumberProfile
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences

@@ -7,9 +7,9 @@ import numpy as np
 from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.profiles import NumberProfile, Profile
 from wine_tui.arrays import Values
+from wine_tui.describing.clusters import Clusters
+from wine_tui.describing.profiles import NumberProfile, Profile
 from wine_tui.progress import Progress
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import Field, TableData

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from wine_tui.analysis.clusters import Clusters
-from wine_tui.analysis.profiles import BINS, NumberProfile, Profile
+from wine_tui.describing.clusters import Clusters
+from wine_tui.describing.profiles import BINS, NumberProfile, Profile
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram, compare
 from wine_tui.ui.look import Look

@@ -1,7 +1,7 @@
 """The tables that compare runs: a sweep's scores, and the runs so far."""
 
-from wine_tui.analysis.sample_fits import Sweep
-from wine_tui.analysis.sweep import Choice
+from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.choosing.sweep import Choice
 from wine_tui.model.settings import StartRows
 from wine_tui.report import sentences
 from wine_tui.ui.state.history import History, PastRun

@@ -5,6 +5,17 @@ import numpy as np
 from wine_tui.arrays import Counts, Indices, Labels, Mask
 
 SAMPLE_VALUES = 4_000_000
+JUDGED_ROWS = 5000
+"""What a column is like is judged on about this many rows, from all along it."""
+
+
+def spread_rows(count: int, wanted: int = JUDGED_ROWS) -> Indices:
+    """All rows, or `wanted` of them in order. Uneven steps cannot fall in with a file's rhythm."""
+    if count <= wanted:
+        return np.arange(count)
+    offsets = np.arange(wanted) * 0.6180339887498949 % 1
+    edges = np.arange(wanted + 1) * count // wanted
+    return np.asarray(edges[:-1] + (offsets * np.diff(edges)).astype(np.intp))
 
 
 def random_rows(shape: tuple[int, ...], most: int, seed: int, least: int = 200) -> Indices:

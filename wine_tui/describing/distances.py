@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wine_tui.analysis.structure import outlying
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Values
 from wine_tui.engine import Workers, squared_distances, squared_distances_to_own, take_rows
 from wine_tui.features.features import Features
+from wine_tui.structure.evidence import outlying
 
 FENCE = 3
 """Interquartile ranges above the upper quartile: Tukey's "far out"."""

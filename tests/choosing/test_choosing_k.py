@@ -10,10 +10,10 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from tests.helpers import clustered, csv_of, groups, same_grouping
 from wine_tui import kmeans
-from wine_tui.analysis.agreement import agreement
-from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
 from wine_tui.demos.balls import balls
 from wine_tui.report import sentences
+from wine_tui.structure.agreement import agreement
+from wine_tui.structure.silhouette import Silhouettes, mean_silhouette
 
 
 def silhouette(points, labels):

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.analysis.profiles import Members
-from wine_tui.analysis.sampling import cluster_members
 from wine_tui.arrays import Indices, Mask, Matrix, Values
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, spread_rows
+from wine_tui.describing.profiles import Members
+from wine_tui.sampling import cluster_members, spread_rows
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 from wine_tui.table.conditions import can_be_named, sql_name, sql_text
 
 CONDITIONS = 3

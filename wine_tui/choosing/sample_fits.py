@@ -5,9 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from wine_tui.analysis import structure
-from wine_tui.analysis.sampling import random_rows
-from wine_tui.analysis.silhouette import Silhouettes, mean_silhouette
 from wine_tui.arrays import Centroids, Indices, Labels, Mask, Points
 from wine_tui.engine import (
     Fit,
@@ -20,6 +17,9 @@ from wine_tui.engine import (
     take_rows,
 )
 from wine_tui.features.features import Features
+from wine_tui.sampling import random_rows
+from wine_tui.structure import evidence
+from wine_tui.structure.silhouette import Silhouettes, mean_silhouette
 
 LAST_TOP = 200
 USABLE_TOP = 8
@@ -80,7 +80,7 @@ class SampleFits:
         self._share = len(rows) / len(everything)
         self._scores: dict[int, Score] = {}
         self._labels: dict[int, Labels] = {}
-        self._valleys: dict[int, structure.Valleys] = {}
+        self._valleys: dict[int, evidence.Valleys] = {}
         self._scored = 0
         self.possible = min(count_distinct(self.points, high + 1), len(rows) - 1)
         by_rows = max(len(rows) // ROWS_PER_CLUSTER, min(len(rows) // 3, 3))
@@ -137,8 +137,8 @@ class SampleFits:
             return score.stability
         measured = 0.0
         if score.silhouette is not None:
-            counts = structure.refits(self.points, self._labels[k], k, self._workers)
-            measured = structure.stability(counts)
+            counts = evidence.refits(self.points, self._labels[k], k, self._workers)
+            measured = evidence.stability(counts)
         self._scores[k] = replace(score, stability=measured)
         return measured
 
@@ -146,9 +146,9 @@ class SampleFits:
         """Whether every cluster is a group of its own, with a gap to its neighbours."""
         centroids = self._scores[k].centroids
         labels = assign(self._blurred, centroids, self._workers)
-        if structure.outlying(np.bincount(labels, minlength=k)).any():
+        if evidence.outlying(np.bincount(labels, minlength=k)).any():
             return False
-        if not structure.valleys(self._blurred, labels, centroids).are_all_deep:
+        if not evidence.valleys(self._blurred, labels, centroids).are_all_deep:
             return False
         return self.stability(k) >= STABLE and self._held_out(k).are_mostly_deep
 
@@ -156,9 +156,9 @@ class SampleFits:
         """Many small clusters can have gaps on average, and yet differ from fit to fit."""
         return (k <= USABLE_TOP or self.stability(k) >= STABLE) and self._held_out(k).are_deep
 
-    def _held_out(self, k: int) -> structure.Valleys:
+    def _held_out(self, k: int) -> evidence.Valleys:
         if k not in self._valleys:
-            self._valleys[k] = structure.held_out_valleys(self._blurred, k, self._workers)
+            self._valleys[k] = evidence.held_out_valleys(self._blurred, k, self._workers)
         return self._valleys[k]
 
     def _grow(self, smaller: int, larger: int) -> None:
@@ -190,7 +190,7 @@ class SampleFits:
         k, labels = len(centroids), labels.copy()
         if self._borrowed.any():  # a borrowed value can move its row to another cluster
             labels[self._borrowed] = assign(self._blurred[self._borrowed], centroids, self._workers)
-        are_outliers = structure.outlying(np.bincount(labels, minlength=k))
+        are_outliers = evidence.outlying(np.bincount(labels, minlength=k))
         scored = labels[: self._scored]
         distances = self._blurred_silhouettes.mean_distances(scored, k)
         distances[:, are_outliers] = np.inf

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wine_tui.analysis.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.arrays import Counts
+from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.table.columns import Kind
 
 NOTABLE = 0.25

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wine_tui.analysis.agreement import crosstab
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Matrix, Points, Values
 from wine_tui.engine import Fit, blocks_of
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.encoders.place import wrapped
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
+from wine_tui.structure.agreement import crosstab
 from wine_tui.table.columns import CategoryColumn, Column, VectorColumn
 
 MOST_VALUES = 1000

@@ -6,9 +6,9 @@ from collections import Counter
 
 import numpy as np
 
-from wine_tui.analysis.sampling import cluster_members
 from wine_tui.arrays import Counts, Labels
 from wine_tui.features.features import Features
+from wine_tui.sampling import cluster_members
 from wine_tui.table.columns import Column
 
 TEXTS = 20_000

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wine_tui.analysis.structure import outlying
 from wine_tui.arrays import Centroids, Matrix, Points
 from wine_tui.engine import Workers, count_distinct, quick_fit
+from wine_tui.structure.evidence import outlying
 
 MOST_CENTROIDS = 24
 SEARCHED_AXES = 6

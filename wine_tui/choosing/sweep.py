@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.analysis.sample_fits import ENOUGH_ROWS, LAST_TOP, STABLE, SampleFits, Sweep
+from wine_tui.choosing.sample_fits import ENOUGH_ROWS, LAST_TOP, STABLE, SampleFits, Sweep
 from wine_tui.engine import (
     Workers,
     check_k,

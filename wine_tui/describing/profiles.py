@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wine_tui.analysis.centres import means, value_counts
 from wine_tui.arrays import Counts, Indices, Labels, Mask, Matrix, Values
+from wine_tui.describing.centres import means, value_counts
 from wine_tui.features.features import Features
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 

@@ -5,9 +5,9 @@ import shlex
 import pytest
 
 from tests.helpers import csv_of, settings
+from wine_tui.command.options import OPTIONS, Outputs
+from wine_tui.command.parsing import parse, repeat_command
 from wine_tui.model import pipeline
-from wine_tui.model.command import parse, repeat_command
-from wine_tui.model.options import OPTIONS, Outputs
 
 COMMANDS = [
     "--demo rings --points 5 --data-seed 2 -k 3..9 --init random --max-iter 7",

@@ -6,21 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.analysis import structure
-from wine_tui.analysis.agreement import Agreement, agreement
-from wine_tui.analysis.centres import centres
-from wine_tui.analysis.distances import Distances, Yardstick, find_fences, measure_distances
-from wine_tui.analysis.phrases import phrases, ranked
-from wine_tui.analysis.profiles import Members, Profile, profile_of
-from wine_tui.analysis.rules import Rule, find_rules
-from wine_tui.analysis.sampling import SAMPLE_VALUES, cluster_members, random_rows
-from wine_tui.analysis.silhouette import Silhouettes, row_silhouettes
-from wine_tui.analysis.words import distinctive_words
 from wine_tui.arrays import Indices, Mask, Values
+from wine_tui.describing.centres import centres
+from wine_tui.describing.distances import Distances, Yardstick, find_fences, measure_distances
+from wine_tui.describing.phrases import phrases, ranked
+from wine_tui.describing.profiles import Members, Profile, profile_of
+from wine_tui.describing.rules import Rule, find_rules
+from wine_tui.describing.words import distinctive_words
 from wine_tui.engine import Fit, Workers, squared_distances, take_rows
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
+from wine_tui.sampling import SAMPLE_VALUES, cluster_members, random_rows
+from wine_tui.structure import evidence
+from wine_tui.structure.agreement import Agreement, agreement
+from wine_tui.structure.silhouette import Silhouettes, row_silhouettes
 from wine_tui.table.columns import CategoryColumn, Column, Kind, TextColumn
 from wine_tui.table.roles import Role
 
@@ -186,7 +186,7 @@ class Clusters:
         """The one that puts a row farthest from its centroid, or a lone row from all others."""
         cluster, sizes = self.fit.labels[point], (self.earlier or self.fit).sizes
         middle = self.fit.centroids[cluster]
-        if structure.outlying(sizes)[cluster]:
+        if evidence.outlying(sizes)[cluster]:
             middle = np.average(self.fit.centroids, axis=0, weights=sizes)
         features = self.features
         row, offset = int(features.table_rows(np.array(point))), features.points[point] - middle
@@ -238,10 +238,10 @@ class Clusters:
             return np.zeros(self.k)
         rows = random_rows(points.shape, max(REFIT_ROWS, 20 * self.k), seed=0, least=10 * self.k)
         with Workers(self.threads) as workers:
-            counts = structure.refits(
+            counts = evidence.refits(
                 take_rows(points, rows), self.fit.labels[rows], self.k, workers
             )
-        return structure.reliabilities(counts)
+        return evidence.reliabilities(counts)
 
     @staticmethod
     def _extremes(points: Indices, count: int, keys: Values) -> Indices:

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from wine_tui.analysis.agreement import adjusted_rand, crosstab
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Mask, Matrix, Points, Values
 from wine_tui.engine import Workers, assign, count_distinct, quick_fit, squared_distances
+from wine_tui.structure.agreement import adjusted_rand, crosstab
 
 FEWEST_SPLITS, MOST_SPLITS = 2, 8
 """Times that the rows are split in two. Each half gets a fit."""

@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from wine_tui import __version__
+from wine_tui.command.options import GROUPS, OPTIONS, Form, Option, Outputs
 from wine_tui.demos import Demo
 from wine_tui.errors import UsageError
 from wine_tui.features.selection import Selection
 from wine_tui.files.source import Source
-from wine_tui.model.options import GROUPS, OPTIONS, Form, Option, Outputs
 from wine_tui.model.settings import Settings, StartResult, StartRows, default_k
 from wine_tui.wording import visible
 

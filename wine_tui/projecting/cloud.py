@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from wine_tui.analysis import projection
-from wine_tui.analysis.sampling import SAMPLE_VALUES, cluster_members, random_rows
 from wine_tui.arrays import Counts, Indices, Labels, Matrix, Points
 from wine_tui.engine import Workers, take_rows
+from wine_tui.projecting import projection
+from wine_tui.sampling import SAMPLE_VALUES, cluster_members, random_rows
 
 MOST_ROWS = 20_000
 AXES_ROWS = 4000

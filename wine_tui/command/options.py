@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from wine_tui.command import values
 from wine_tui.demos import DATA_SETS, Demo
 from wine_tui.features.selection import Missing, Scale, Selection
 from wine_tui.files.source import Source
-from wine_tui.model import option_values as values
 from wine_tui.model.settings import Settings
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from wine_tui.analysis.sweep import KRange
+from wine_tui.choosing.sweep import KRange
 from wine_tui.engine import Start
 from wine_tui.errors import UsageError
 from wine_tui.features.selection import CHOOSABLE, Treatment

@@ -1,1 +1,0 @@
-"""What can be said of clusters: how many there are, whether they are real, what each is like."""

@@ -1,0 +1,1 @@
+"""The command line: its options, their parsing, and the command that repeats a result."""

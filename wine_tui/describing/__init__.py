@@ -1,0 +1,1 @@
+"""What each cluster is like, in the table's own terms."""

@@ -1,0 +1,1 @@
+"""Flat views of the points, for the app's plot and the page."""
