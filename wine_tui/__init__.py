@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from wine_tui.engine import Result, kmeans
+from wine_tui.engine import KMeansResult, kmeans
 
 if TYPE_CHECKING:
     from wine_tui.api import Clustering, StoredClustering, cluster, load
 
-__all__ = ["Clustering", "Result", "StoredClustering", "cluster", "kmeans", "load"]
+__all__ = ["Clustering", "KMeansResult", "StoredClustering", "cluster", "kmeans", "load"]
 __version__ = "2.0.0"
 
 

@@ -18,7 +18,7 @@ from wine_tui.model.model import Model, row_labels
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.report import summary
-from wine_tui.report.targets import FORMATS, Kind, Target
+from wine_tui.report.targets import FORMATS, Output, Target
 
 
 class StoredClustering:
@@ -106,7 +106,8 @@ class Clustering(StoredClustering):
         path = os.fspath(path)
         ending = os.path.splitext(path)[1].lower()
         kind = next(
-            (kind for kind in (Kind.RESULT, Kind.REPORT) if ending in FORMATS[kind]), Kind.ROWS
+            (kind for kind in (Output.RESULT, Output.REPORT) if ending in FORMATS[kind]),
+            Output.ROWS,
         )
         target = Target(kind, path, force=force, distances=distances)
         target.check(*self._result.settings.source.paths)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.engine.oracle import FORMS, STARTS, assert_exact, blobs, column, distances, plain_lloyd
 from wine_tui import kmeans
 from wine_tui.engine import Workers
-from wine_tui.engine.exact.lloyd import Clustering
+from wine_tui.engine.exact.lloyd import Partition
 from wine_tui.engine.kernels.rows import PaddedRows
 
 SHAPES = st.tuples(
@@ -63,7 +63,7 @@ def test_an_exact_assignment_finds_what_quick_ones_missed():
     points[:, :2] = rng.random((len(points), 2))  # here a move closes margins by its whole length
     missed = 0
     with Workers() as workers:
-        clustering = Clustering.from_centroids(PaddedRows(points, workers), points[:6])
+        clustering = Partition.from_centroids(PaddedRows(points, workers), points[:6])
         for turn in range(30):
             clustering.move(clustering.means())
             exact = turn % 3 == 2

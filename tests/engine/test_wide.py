@@ -7,7 +7,7 @@ from tests.engine.oracle import FORMS, assert_exact, blobs, distances, plain_llo
 from wine_tui import kmeans
 from wine_tui.engine import Workers
 from wine_tui.engine.exact import block_bounds
-from wine_tui.engine.exact.lloyd import Clustering
+from wine_tui.engine.exact.lloyd import Partition
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search import wide_search
 
@@ -58,7 +58,7 @@ def test_an_exact_assignment_finds_what_quick_ones_missed(seed):
     rng = np.random.default_rng(seed)
     points = sheet(rng, 900)
     with Workers() as workers:
-        clustering = Clustering.from_centroids(PaddedRows(points, workers), points[:K])
+        clustering = Partition.from_centroids(PaddedRows(points, workers), points[:K])
         for turn in range(30):
             jumps = rng.normal(size=(K, 1)) * (rng.random((K, 1)) < 0.1) * 0.2
             clustering.move(clustering.means() + jumps * points[turn])

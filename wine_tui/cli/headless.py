@@ -14,7 +14,7 @@ from wine_tui.model import pipeline, stored
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
 from wine_tui.report import sentences, summary
-from wine_tui.report.targets import Kind, Target
+from wine_tui.report.targets import Output, Target
 from wine_tui.terminal.output import say, takes_utf8, to_ascii
 from wine_tui.wording import visible
 
@@ -59,19 +59,19 @@ def run(settings: Settings, outputs: Outputs) -> int:
 def _targets(settings: Settings, outputs: Outputs) -> list[Target]:
     """Checked, with standard output last."""
     paths = {
-        Kind.ROWS: outputs.output,
-        Kind.CENTROIDS: outputs.centroids,
-        Kind.REPORT: outputs.report,
+        Output.ROWS: outputs.output,
+        Output.CENTROIDS: outputs.centroids,
+        Output.REPORT: outputs.report,
     }
     targets = [
-        Target(kind, path, force=outputs.force, distances=outputs.distances and kind is Kind.ROWS)
+        Target(kind, path, force=outputs.force, distances=outputs.distances and kind is Output.ROWS)
         for kind, path in paths.items()
         if path is not None
     ]
     if len({os.path.realpath(target.path) for target in targets}) < len(targets):
         raise DataError("two outputs name the same file; give each its own")
     if outputs.json:
-        targets.append(Target(Kind.RESULT, "-"))
+        targets.append(Target(Output.RESULT, "-"))
     inputs = list(settings.source.paths)
     if outputs.apply is not None:
         inputs.append(outputs.apply)

@@ -3,7 +3,7 @@
 This is the engine's face: the rest of the package imports these names, and nothing behind them.
 """
 
-from wine_tui.engine.api import Result, kmeans
+from wine_tui.engine.api import KMeansResult, kmeans
 from wine_tui.engine.exact.nearest import assign
 from wine_tui.engine.fitting import Start, assigned, cut_short, fit, quick_fit
 from wine_tui.engine.kernels.blocks import blocks_of, squared_distances, squared_lengths, take_rows
@@ -15,8 +15,8 @@ from wine_tui.engine.steps import Fit, Phase, Stage, Step
 
 __all__ = [
     "Fit",
+    "KMeansResult",
     "Phase",
-    "Result",
     "Stage",
     "Start",
     "Step",

@@ -14,7 +14,7 @@ from wine_tui.errors import DataError
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class KMeansResult:
     centroids: NDArray[np.float64]
     labels: NDArray[np.int32]
     """Each row's nearest centroid, counting from 0."""
@@ -49,7 +49,7 @@ def kmeans(  # noqa: PLR0917
     seed: int = 0,
     max_iter: int = 100,
     threads: int | None = None,
-) -> Result:
+) -> KMeansResult:
     """Cluster the rows of `points`, which is neither scaled nor changed.
 
     `init` is "auto" (a search for the best clustering, numbered largest first), "k-means++",
@@ -61,7 +61,7 @@ def kmeans(  # noqa: PLR0917
     with Workers(threads) as workers:
         found = fit(points, k, workers, init=init, seed=seed, max_iter=max_iter)
     labels = found.labels.astype(np.int32)
-    return Result(
+    return KMeansResult(
         found.centroids,
         labels,
         found.inertia,

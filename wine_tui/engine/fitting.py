@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wine_tui.arrays import Centroids, Points
-from wine_tui.engine.exact.lloyd import Clustering, lloyd
+from wine_tui.engine.exact.lloyd import Partition, lloyd
 from wine_tui.engine.kernels import checks
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.kernels.workers import Workers
@@ -66,7 +66,7 @@ def quick_fit(points: Points, k: int, workers: Workers, *, seed: int = 0) -> Fit
 
 def assigned(points: Points, centroids: Centroids, workers: Workers) -> Fit:
     """All rows given to these centroids, which stay where they are."""
-    return Clustering.from_centroids(PaddedRows(points, workers), centroids).as_fit(converged=False)
+    return Partition.from_centroids(PaddedRows(points, workers), centroids).as_fit(converged=False)
 
 
 def cut_short(points: Points, k: int, latest: Step | None, workers: Workers) -> Fit:
@@ -86,7 +86,7 @@ def cut_short(points: Points, k: int, latest: Step | None, workers: Workers) -> 
 
 def _textbook(rows: PaddedRows, centroids: Centroids, max_iter: int) -> Fitting:
     rows.keep_copy()
-    clustering = Clustering.from_centroids(rows, centroids)
+    clustering = Partition.from_centroids(rows, centroids)
     converged = yield from lloyd(clustering, max_iter)
     yield clustering.step()
     return clustering.as_fit(converged=converged)

@@ -9,8 +9,9 @@ import numpy as np
 from wine_tui.arrays import Indices, Mask, Points, Values
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
+from wine_tui.features.inputs import Input
 from wine_tui.features.planning import NOT_CHOSEN, Plan, find_label, make_plan
-from wine_tui.features.selection import Input, Missing, Scale, Selection, Treatment
+from wine_tui.features.selection import Missing, Scale, Selection, Treatment
 from wine_tui.features.space import FeatureSpace, read_inputs, usable_rows
 from wine_tui.table.columns import CategoryColumn, Column
 from wine_tui.table.conditions import rows_where

@@ -10,7 +10,8 @@ from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
 from wine_tui.features import relations, taming
 from wine_tui.features.encoders.categories import common_values
-from wine_tui.features.selection import Input, Scale, Selection, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale, Selection, Treatment
 from wine_tui.features.space import read_inputs
 from wine_tui.sampling import spread_rows
 from wine_tui.table.columns import Column, Kind, NumberColumn, VectorColumn

@@ -17,7 +17,8 @@ from wine_tui.features.encoders.base import Cell, Columns, Rows, Training
 from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.encoders.tamed import TamedNumbers
 from wine_tui.features.encoders.vector import Vector
-from wine_tui.features.selection import Input, Scale, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale, Treatment
 from wine_tui.limits import LARGEST
 from wine_tui.sampling import spread_rows
 from wine_tui.table.columns import Column, NumberColumn, VectorColumn

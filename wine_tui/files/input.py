@@ -26,7 +26,7 @@ OTHER_ENDINGS = (".json", ".txt", ".data")
 """In a folder these are often notes, so they count only where it holds nothing else."""
 
 
-class Input:
+class InputFile:
     """One file or pipe. It can be read many times, and refuses if it has changed meanwhile."""
 
     def __init__(self, path: str, name: str = "") -> None:
@@ -179,16 +179,16 @@ class _Pipe:
 _pipes: dict[str, _Pipe] = {}
 
 
-def find_inputs(paths: Sequence[str]) -> list[Input]:
+def find_inputs(paths: Sequence[str]) -> list[InputFile]:
     """A folder stands for the tables in it and below it, in the order of their names."""
-    found: list[Input] = []
+    found: list[InputFile] = []
     for path in paths:
         if os.path.isdir(path):
             for file in _tables_in(Path(path)):
                 name = file if len(paths) > 1 else file.relative_to(path)
-                found.append(Input(str(file), name.as_posix()))
+                found.append(InputFile(str(file), name.as_posix()))
         else:
-            found.append(Input(path, path if len(paths) > 1 and path != "-" else ""))
+            found.append(InputFile(path, path if len(paths) > 1 and path != "-" else ""))
     return found
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wine_tui.files import memory
-from wine_tui.files.input import Input, find_inputs
+from wine_tui.files.input import InputFile, find_inputs
 from wine_tui.files.readers import reader_for
 from wine_tui.files.readers.base import Batch, NoRows
 from wine_tui.files.source import Source
@@ -112,13 +112,13 @@ class _Reading:
 
     def sample(self, rows_for: Callable[[float], int]) -> Table:
         """`rows_for` says how many rows to take, given the bytes of one."""
-        from wine_tui.files.sampling import Sampler
+        from wine_tui.files.sampling import Reservoir
 
         sampler = None
         for batch in self.batches(BATCH_BYTES):
             cells = batch.for_reading()
             if cells.rows:
-                sampler = sampler or Sampler(
+                sampler = sampler or Reservoir(
                     rows_for(max(cells.size / cells.rows, 8 * len(cells.columns)))
                 )
                 sampler.offer(cells)
@@ -149,7 +149,7 @@ class _Reading:
         return joined(parts)
 
 
-def _name(source: Source, files: list[Input]) -> str:
+def _name(source: Source, files: list[InputFile]) -> str:
     if len(files) == 1:
         return files[0].name
     if len(source.paths) == 1:

@@ -7,7 +7,7 @@ from wine_tui.files.cells.cells import Cells, joined
 from wine_tui.table.table import Sampled
 
 
-class Sampler:
+class Reservoir:
     """Keeps the rows whose numbers hash lowest: the same ones, however the batches are cut."""
 
     def __init__(self, size: int) -> None:

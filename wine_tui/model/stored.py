@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 
 from wine_tui.errors import DataError
 from wine_tui.features.encoders.scaled import ScaledNumbers
-from wine_tui.features.selection import Input, Scale, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale, Treatment
 from wine_tui.features.space import FeatureSpace
 from wine_tui.model.drift import Baseline
 from wine_tui.model.model import Model, StoredCell

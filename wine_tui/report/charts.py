@@ -29,7 +29,7 @@ class Mark(NamedTuple):
     y: float
 
 
-class Axis(NamedTuple):
+class AxisLabels(NamedTuple):
     name: str
     low: str
     """Empty, like `high`, where the axis has no units."""
@@ -43,8 +43,8 @@ class Scatter:
     rings: str
     """The same, for the unusual rows."""
     centres: list[Mark]
-    across: Axis
-    up: Axis
+    across: AxisLabels
+    up: AxisLabels
     rows: int
     rows_on_edge: int
     is_whole_space: bool
@@ -138,8 +138,8 @@ def _dots(places: Matrix) -> str:
     return "".join(dict.fromkeys(f"M{x} {y}h0" for x, y in places.tolist()))
 
 
-def _axis(plane: Plane, axis: int, low: float, high: float) -> Axis:
+def _axis(plane: Plane, axis: int, low: float, high: float) -> AxisLabels:
     values = plane.values_at(axis, np.array([low, high]))
     if values is None or not np.isfinite(values).all():
-        return Axis(plane.names[axis], "", "")
-    return Axis(plane.names[axis], amount(values[0], 3), amount(values[1], 3))
+        return AxisLabels(plane.names[axis], "", "")
+    return AxisLabels(plane.names[axis], amount(values[0], 3), amount(values[1], 3))

@@ -27,7 +27,7 @@ LONGEST_TEXT = 240
 
 
 @dataclass(frozen=True, kw_only=True)
-class Line:
+class OverviewLine:
     """A cluster in the overview."""
 
     cluster: int
@@ -46,7 +46,7 @@ class Line:
 class Card:
     """A cluster in detail."""
 
-    line: Line
+    line: OverviewLine
     reliability: str
     words: list[str]
     comparisons: list[Comparison]
@@ -89,13 +89,13 @@ def page(result: Result) -> str:
     )
 
 
-def _lines(result: Result) -> list[Line]:
+def _lines(result: Result) -> list[OverviewLine]:
     clusters, sizes = result.clusters, result.totals().sizes
     movements = sentences.movements(result)
     lines = []
     for cluster, size in enumerate(sizes.tolist()):
         seen = bool(clusters.fit.sizes[cluster])
-        line = Line(
+        line = OverviewLine(
             cluster=cluster,
             name=result.settings.name_of(cluster),
             size=size,
@@ -110,7 +110,7 @@ def _lines(result: Result) -> list[Line]:
     return lines
 
 
-def _card(result: Result, line: Line, most_columns: int) -> Card:
+def _card(result: Result, line: OverviewLine, most_columns: int) -> Card:
     clusters, cluster = result.clusters, line.cluster
     profiles = clusters.profiles(cluster)
     is_small = line.size == clusters.fit.sizes[cluster] <= sentences.SMALL_CLUSTER

@@ -16,7 +16,8 @@ from wine_tui.describing.rules import Rule
 from wine_tui.engine import Stage, Start, Step
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
-from wine_tui.features.selection import Input, Scale, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale, Treatment
 from wine_tui.model.drift import Drift
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings, StartRows

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 TABLE_FORMATS = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".npy")
 
 
-class Kind(StrEnum):
+class Output(StrEnum):
     ROWS = "rows"
     CENTROIDS = "centroids"
     REPORT = "report"
@@ -29,16 +29,16 @@ class Kind(StrEnum):
 
 
 FORMATS = {
-    Kind.ROWS: TABLE_FORMATS,
-    Kind.CENTROIDS: TABLE_FORMATS,
-    Kind.REPORT: (".html", ".htm"),
-    Kind.RESULT: (".json",),
+    Output.ROWS: TABLE_FORMATS,
+    Output.CENTROIDS: TABLE_FORMATS,
+    Output.REPORT: (".html", ".htm"),
+    Output.RESULT: (".json",),
 }
 
 
 @dataclass(frozen=True)
 class Target:
-    kind: Kind
+    kind: Output
     path: str
     force: bool = False
     distances: bool = False
@@ -55,8 +55,8 @@ class Target:
     def write(self, result: Result, progress: Progress = silent) -> list[str]:
         """Returns notes for the user."""
         progress("Saving")
-        if self.kind in (Kind.RESULT, Kind.REPORT):
-            text = to_json(result) if self.kind is Kind.RESULT else _page(result)
+        if self.kind in (Output.RESULT, Output.REPORT):
+            text = to_json(result) if self.kind is Output.RESULT else _page(result)
             progress("Saving")
             with destination.writing(self.path, force=self.force) as file:
                 file.write(text.encode(errors="backslashreplace"))
@@ -69,7 +69,7 @@ class Target:
         notes: list[str] = []
 
         def batches() -> "Iterator[Records]":
-            if self.kind is Kind.CENTROIDS:
+            if self.kind is Output.CENTROIDS:
                 yield records.of_centroids(result)
                 return
             for clusters in result.batches(progress):
@@ -81,13 +81,13 @@ class Target:
 
         table = result.features.table
         count = table.sampled.total if table.sampled else table.rows
-        count = result.k if self.kind is Kind.CENTROIDS else count
+        count = result.k if self.kind is Output.CENTROIDS else count
         written = write_table(batches, count, self.path, force=self.force, progress=progress)
         return written + notes
 
     def _write_array(self, result: Result, progress: Progress) -> list[str]:
         with destination.writing(self.path, force=self.force) as file:
-            if self.kind is Kind.ROWS:
+            if self.kind is Output.ROWS:
                 table = result.features.table
                 rows = table.sampled.total if table.sampled else table.rows
                 header = {"descr": "<i4", "fortran_order": False, "shape": (rows,)}

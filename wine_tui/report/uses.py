@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from wine_tui.features.selection import Input, Scale, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale, Treatment
 from wine_tui.report import sentences
 from wine_tui.table.roles import Role
 

@@ -14,7 +14,7 @@ from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.steps import Fit, Phase, Stage, Step
 
 
-def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool]:
+def lloyd(clustering: "Partition", max_iter: int) -> Generator[Step, None, bool]:
     """The textbook loop, from rows that are assigned already. Returns whether it converged."""
     while clustering.iteration < max_iter:
         yield clustering.step()
@@ -25,7 +25,7 @@ def lloyd(clustering: "Clustering", max_iter: int) -> Generator[Step, None, bool
     return False
 
 
-class Clustering:
+class Partition:
     """Centroids, with every row assigned to one."""
 
     def __init__(self, rows: PaddedRows, centroids: Centroids, bounds: Bounds) -> None:

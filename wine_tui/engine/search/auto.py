@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from wine_tui.arrays import Counts, Indices, Labels
-from wine_tui.engine.exact.lloyd import Clustering, lloyd
+from wine_tui.engine.exact.lloyd import Partition, lloyd
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.repair import repaired
 from wine_tui.engine.search.sample_search import SampleSearch
@@ -26,7 +26,7 @@ def auto(
     if suits_wide_search(rows, k):
         labels = yield from wide_search(rows, k, rng)
     if labels is not None:
-        clustering = Clustering.from_labels(rows, labels, k)
+        clustering = Partition.from_labels(rows, labels, k)
         yield from _repairs(clustering, rng, last_inexact, least_gain=WIDE_REPAIR_GAIN)
         yield from _steps_with_momentum(clustering, last_inexact)
     else:
@@ -34,7 +34,7 @@ def auto(
         yield from search.steps(quick=quick)
         start, well_separated = search.best, search.well_separated
         del search  # and its samples
-        clustering = Clustering.from_centroids(rows, start.centroids)
+        clustering = Partition.from_centroids(rows, start.centroids)
         if start.rows < rows.count:
             yield from _repairs(clustering, rng, last_inexact, estimate=start.inertia)
         if not well_separated:
@@ -45,7 +45,7 @@ def auto(
 
 
 def _repairs(
-    clustering: Clustering,
+    clustering: Partition,
     rng: np.random.Generator,
     max_iter: int,
     *,
@@ -63,7 +63,7 @@ def _repairs(
         estimate = None
 
 
-def _steps_with_momentum(clustering: Clustering, max_iter: int) -> Steps:
+def _steps_with_momentum(clustering: Partition, max_iter: int) -> Steps:
     """Lloyd's steps with momentum, looking only at the rows that are likely to move."""
     previous, inertia = clustering.centroids, -np.inf
     while clustering.iteration < max_iter and clustering.moved != 0:
@@ -76,7 +76,7 @@ def _steps_with_momentum(clustering: Clustering, max_iter: int) -> Steps:
         previous, inertia = means, reached
 
 
-def _finish(clustering: Clustering, max_iter: int) -> Generator[Step, None, bool]:
+def _finish(clustering: Partition, max_iter: int) -> Generator[Step, None, bool]:
     """Converge and number the clusters; again, if the new numbers broke a tie another way."""
     while True:
         converged = yield from lloyd(clustering, max_iter)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wine_tui.arrays import Centroids
-from wine_tui.engine.exact.lloyd import Clustering
+from wine_tui.engine.exact.lloyd import Partition
 from wine_tui.engine.kernels.blocks import squared_distances
 from wine_tui.engine.search.seeding import draw
 
@@ -13,7 +13,7 @@ CANDIDATES = 32
 
 
 def repaired(
-    clustering: Clustering, estimate: float | None, rng: np.random.Generator, least_gain: float = 0
+    clustering: Partition, estimate: float | None, rng: np.random.Generator, least_gain: float = 0
 ) -> Centroids | None:
     """Centroids with two merged and one put on a far row, if that surely lowers the inertia.
 

@@ -8,7 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from wine_tui.arrays import Indices, Matrix, Points, Values
-from wine_tui.features.selection import Input, Scale
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale
 from wine_tui.table.columns import Column
 
 Rows: TypeAlias = Indices | slice

@@ -8,7 +8,8 @@ import numpy as np
 
 from wine_tui.arrays import Counts, Indices, Matrix, Points
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
-from wine_tui.features.selection import Input, Scale
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale
 from wine_tui.features.taming import STEPS_VARIANCE, WIDEST
 from wine_tui.table.columns import NO, YES, CategoryColumn
 

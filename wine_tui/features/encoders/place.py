@@ -15,7 +15,7 @@ from wine_tui.features.encoders.base import (
     check_lengths,
     numbers_of,
 )
-from wine_tui.features.selection import Input
+from wine_tui.features.inputs import Input
 
 
 class Globe(Encoder, kw_only=True, tag="place"):

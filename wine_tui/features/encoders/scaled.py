@@ -17,7 +17,8 @@ from wine_tui.features.encoders.base import (
     check_lengths,
     numbers_of,
 )
-from wine_tui.features.selection import Input, Scale, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale, Treatment
 
 SKEWED = 1.0
 SKEW_ROWS = 20_000

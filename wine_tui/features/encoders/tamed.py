@@ -18,7 +18,8 @@ from wine_tui.features.encoders.base import (
     check_lengths,
     numbers_of,
 )
-from wine_tui.features.selection import Input, Treatment
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Treatment
 from wine_tui.features.whitening import local_whitening
 
 MOST_RELATED = 150

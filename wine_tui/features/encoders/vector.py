@@ -9,7 +9,8 @@ from wine_tui.arrays import Points
 from wine_tui.engine import squared_lengths
 from wine_tui.errors import DataError
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
-from wine_tui.features.selection import Input, Scale
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Scale
 from wine_tui.table.columns import VectorColumn
 
 ROUNDING = 1e-4

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wine_tui.errors import DataError
-from wine_tui.files.input import Input
+from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Reader
 
 # What other files start with, and the way in.
@@ -22,7 +22,7 @@ UNREAD = {
 }
 
 
-def reader_for(file: Input) -> Reader:
+def reader_for(file: InputFile) -> Reader:
     """A file's first bytes choose its reader, not its name."""
     for reader in _readers():
         if reader.recognises(file.head):

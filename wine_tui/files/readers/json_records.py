@@ -13,7 +13,7 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.files.cells.cells import of_frame
-from wine_tui.files.input import Input
+from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.source import Source
 from wine_tui.table.table import check_width
@@ -34,7 +34,7 @@ class JsonReader(Reader):
             )
         )
 
-    def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
         def pieces() -> Iterator[bytes]:
             found = file.text_pieces(min(size // 2, LARGEST_PIECE), source.encoding)
             return (piece for piece in found if piece.strip())
@@ -58,7 +58,7 @@ class JsonReader(Reader):
             yield Batch(partial(of_frame, frame, flat=True), partial(of_frame, frame, flat=False))
 
 
-def _array(file: Input, pieces: Iterator[bytes]) -> pl.DataFrame:
+def _array(file: InputFile, pieces: Iterator[bytes]) -> pl.DataFrame:
     buffer = io.BytesIO()
     for piece in pieces:
         buffer.write(piece)
@@ -69,7 +69,7 @@ def _array(file: Input, pieces: Iterator[bytes]) -> pl.DataFrame:
         raise DataError(f"{file.name} is not valid JSON ({str(error).splitlines()[0]})") from error
 
 
-def _lines(file: Input, data: bytes, schema: pl.Schema | None) -> pl.DataFrame:
+def _lines(file: InputFile, data: bytes, schema: pl.Schema | None) -> pl.DataFrame:
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
     try:
@@ -78,7 +78,9 @@ def _lines(file: Input, data: bytes, schema: pl.Schema | None) -> pl.DataFrame:
         raise _first_bad_line(file, data, error) from error
 
 
-def _parsed(file: Input, data: bytes, read: Callable[[io.BytesIO], pl.DataFrame]) -> pl.DataFrame:
+def _parsed(
+    file: InputFile, data: bytes, read: Callable[[io.BytesIO], pl.DataFrame]
+) -> pl.DataFrame:
     if b"[" * DEEPEST in data.translate(None, _NOT_BRACKETS).replace(b"{", b"["):
         raise DataError(f"{file.name} is nested more than {DEEPEST} deep; flatten it first")
     try:
@@ -89,7 +91,7 @@ def _parsed(file: Input, data: bytes, read: Callable[[io.BytesIO], pl.DataFrame]
         return read(io.BytesIO(_TEXT_OR_NOT_A_NUMBER.sub(lambda found: found[1] or b"null", data)))
 
 
-def _first_bad_line(file: Input, data: bytes, error: BaseException) -> DataError:
+def _first_bad_line(file: InputFile, data: bytes, error: BaseException) -> DataError:
     for line in io.BytesIO(data):
         try:
             is_record = not line.strip() or isinstance(json.loads(line), dict)
@@ -109,7 +111,7 @@ def _holds_records(dtype: pl.DataType) -> bool:
     return isinstance(dtype, pl.List) and dtype.inner.is_nested()
 
 
-def _not_records(file: Input) -> DataError:
+def _not_records(file: InputFile) -> DataError:
     return DataError(
         f"{file.name} is JSON, but not an array of records or one record a line; "
         "pick the records out, as in jq -c '.rows[]', or save it with orient='records'"

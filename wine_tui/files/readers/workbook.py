@@ -13,7 +13,7 @@ from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.files.cells.cells import Cells, mixed, without_blank_rows
 from wine_tui.files.cells.spelling import CODE, is_number
-from wine_tui.files.input import Input
+from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.dialect import is_blank
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, find_layout
@@ -31,7 +31,7 @@ class WorkbookReader(Reader):
     def recognises(self, head: bytes) -> bool:
         return head.startswith(b"PK\x03\x04")
 
-    def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
         import fastexcel
 
         data = file.read(expansion=2)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from wine_tui.errors import UsageError
 from wine_tui.files.writers.destination import format_of
-from wine_tui.report.targets import FORMATS, Kind, Target
+from wine_tui.report.targets import FORMATS, Output, Target
 
 
 @dataclass(frozen=True)
 class Choice:
-    kind: Kind
+    kind: Output
     suffix: str
     """Of the name that is suggested."""
     text: str
@@ -23,16 +23,16 @@ class Choice:
 
 
 CHOICES = (
-    Choice(Kind.ROWS, "clusters", "Rows       each with its cluster"),
-    Choice(Kind.CENTROIDS, "centroids", "Centroids  in the file's units, with sizes"),
+    Choice(Output.ROWS, "clusters", "Rows       each with its cluster"),
+    Choice(Output.CENTROIDS, "centroids", "Centroids  in the file's units, with sizes"),
     Choice(
-        Kind.ROWS,
+        Output.ROWS,
         "distances",
         "Distances  rows with cluster, distance, and whether unusual",
         distances=True,
     ),
-    Choice(Kind.REPORT, "report", "Report     one page to hand on"),
-    Choice(Kind.RESULT, "result", "Result     for --apply and --init on other rows"),
+    Choice(Output.REPORT, "report", "Report     one page to hand on"),
+    Choice(Output.RESULT, "result", "Result     for --apply and --init on other rows"),
 )
 
 

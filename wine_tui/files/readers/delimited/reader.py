@@ -15,7 +15,7 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, without_blank_rows
 from wine_tui.files.cells.spelling import AMBIGUOUS, unit_of
-from wine_tui.files.input import Input
+from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.body import Body
 from wine_tui.files.readers.delimited.dialect import (
@@ -44,7 +44,7 @@ class DelimitedReader(Reader):
     def recognises(self, head: bytes) -> bool:
         return True
 
-    def batches(self, file: Input, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
         if b"\0" in file.head and not source.encoding:
             raise DataError(
                 f"{file.name} holds NUL bytes, so it is no table in UTF-8 text; "
