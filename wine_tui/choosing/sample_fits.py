@@ -44,6 +44,8 @@ class Score:
     """What K is chosen by: the silhouette of the blurred rows, without clusters that are a few
     outliers, times `_worth`. -1 where there is none."""
     centroids: Centroids
+    labels: Labels
+    """Of the sweep's `rows`. Clusters are numbered from the largest."""
     stability: float | None = None
     """Measured only where it could change the choice."""
 
@@ -57,6 +59,8 @@ class Sweep:
     """The scores so far."""
 
     scores: tuple[Score, ...]
+    rows: Indices
+    """The points that each K was fitted on."""
     top: int
     sampled: int | None
     """The rows that each K was fitted on; None for all."""
@@ -73,6 +77,7 @@ class SampleFits:
             rows = np.arange(len(everything))  # the rows that differ are rare
         self.sampled = len(rows) if len(rows) < len(everything) else None
         rows = rows[_without_copies(take_rows(everything, rows))]
+        self.rows = rows
         self.points = take_rows(everything, rows)
         self._blurred = features.blurred(rows, np.random.default_rng(0))
         self._borrowed = features.have_gaps(rows)
@@ -96,7 +101,7 @@ class SampleFits:
 
     def so_far(self, top: int) -> Sweep:
         best = max(self.scores(), key=lambda score: round(score.separation, 3))
-        return Sweep(scores=self.scores(), top=top, sampled=self.sampled, best=best)
+        return Sweep(scores=self.scores(), rows=self.rows, top=top, sampled=self.sampled, best=best)
 
     def reach(self, top: int) -> None:
         """Grow the silhouette's sample. Scores compare only on the same rows, so all are redone."""
@@ -184,6 +189,7 @@ class SampleFits:
             silhouette=mean_silhouette(self._silhouettes.mean_distances(scored, k), scored),
             separation=self._separation(centroids, labels),
             centroids=centroids,
+            labels=labels,
         )
 
     def _separation(self, centroids: Centroids, labels: Labels) -> float:

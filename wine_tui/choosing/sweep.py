@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from wine_tui.choosing.sample_fits import ENOUGH_ROWS, LAST_TOP, STABLE, SampleFits, Sweep
+from wine_tui.choosing.verdict import Verdict
 from wine_tui.engine import (
+    Fit,
     Workers,
     check_k,
     count_distinct,
@@ -27,13 +28,6 @@ class KRange(NamedTuple):
     """None to go further while the best K is near the top."""
 
 
-class Verdict(Enum):
-    CLEAR = auto()
-    NO_GAPS = auto()
-    UNSTABLE = auto()
-    TOO_FEW_ROWS = auto()
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Sweep):
     """A finished sweep."""
@@ -41,10 +35,12 @@ class Choice(Sweep):
     verdict: Verdict
     other_k: tuple[int, ...]
     at_top: bool
+    finer_k: int | None
+    """The next K above the best that is stable; None if none of those tried is."""
 
     @property
     def clear(self) -> bool:
-        return self.verdict is Verdict.CLEAR
+        return self.verdict is Verdict.SEPARATE
 
 
 def choose_k(
@@ -73,15 +69,25 @@ def choose_k(
 
     best, verdict = _chosen(fits, low)
     other_k = _other_k(fits, best, verdict)
+    finer = (each.k for each in fits.scores() if each.k > best)
+    finer_k = next((k for k in finer if k <= fits.usable and fits.stability(k) >= STABLE), None)
     return Choice(
+        rows=fits.rows,
+        finer_k=finer_k,
         scores=fits.scores(),
         top=top,
         sampled=fits.sampled,
         best=fits.score(best),
         verdict=verdict,
         other_k=other_k,
-        at_top=verdict is Verdict.CLEAR and low < best == top < fits.supported,
+        at_top=verdict is Verdict.SEPARATE and low < best == top < fits.supported,
     )
+
+
+def judge(features: Features, fit: Fit, workers: Workers, *, searched: bool) -> Verdict:
+    """The verdict on a fit whose K was given. `searched` if the default start ran to its end."""
+    k = len(fit.centroids)
+    return choose_k(features, KRange(k, k), workers).verdict
 
 
 def _chosen(fits: SampleFits, low: int) -> tuple[int, Verdict]:
@@ -95,20 +101,20 @@ def _chosen(fits: SampleFits, low: int) -> tuple[int, Verdict]:
         plain = best  # one group against all the rest is true, but hides too much
     for k in sorted({plain, best}, reverse=True):
         if fits.is_clear(k):
-            return k, Verdict.CLEAR
+            return k, Verdict.SEPARATE
     best = fits.most_merit([k for k in supported if k <= max(fits.usable, low)])
     if fits.is_clear(best):
-        return best, Verdict.CLEAR
+        return best, Verdict.SEPARATE
     if len(fits.points) < ENOUGH_ROWS:
         return best, Verdict.TOO_FEW_ROWS
-    return best, Verdict.NO_GAPS if fits.stability(best) >= STABLE else Verdict.UNSTABLE
+    return best, Verdict.STABLE if fits.stability(best) >= STABLE else Verdict.WEAK
 
 
 def _other_k(fits: SampleFits, best: int, verdict: Verdict) -> tuple[int, ...]:
     """Other peaks of the separation that are stable, and nearly as good."""
     scores = fits.scores()
     heights = [-1, *(each.separation for each in scores), -1]
-    most = fits.supported if verdict is Verdict.CLEAR else fits.usable
+    most = fits.supported if verdict is Verdict.SEPARATE else fits.usable
     least = 0.7 * fits.score(best).separation
     peaks = [
         each
@@ -117,7 +123,7 @@ def _other_k(fits: SampleFits, best: int, verdict: Verdict) -> tuple[int, ...]:
     ]
     peaks.sort(key=lambda each: -each.separation)
     stable = [each.k for each in peaks[: OTHER_K + 1] if fits.stability(each.k) >= STABLE]
-    if verdict is Verdict.CLEAR:
+    if verdict is Verdict.SEPARATE:
         stable = [k for k in stable if fits.is_clear(k)]
     return tuple(sorted(stable[:OTHER_K]))
 

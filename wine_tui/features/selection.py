@@ -41,3 +41,7 @@ class Selection:
     treat: tuple[tuple[str, Treatment], ...] = ()
     weight: tuple[tuple[str, float], ...] = ()
     where: str | None = None
+    by: tuple[str, ...] = ()
+    """The columns whose values make one row each."""
+    add: tuple[tuple[str, str], ...] = ()
+    """New columns: each one's name and its SQL."""

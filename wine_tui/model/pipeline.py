@@ -56,6 +56,11 @@ def load(settings: Settings, progress: Progress = silent) -> Table:
     return source.load(progress)
 
 
+def loads_alike(first: Settings, second: Settings) -> bool:
+    """Whether `load` gives the same table for both, so that one that is loaded serves again."""
+    return first.source == second.source
+
+
 def prepare(
     table: Table, settings: Settings, progress: Progress = silent, features: Features | None = None
 ) -> Prepared:

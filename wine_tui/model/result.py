@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from wine_tui.arrays import Counts, Values
-from wine_tui.choosing.sweep import Choice
+from wine_tui.choosing.sweep import Choice, judge
+from wine_tui.choosing.verdict import Verdict
 from wine_tui.describing.centres import mean_points, means
 from wine_tui.describing.clusters import Clusters
-from wine_tui.engine import Fit, Workers, squared_distances_to_own
+from wine_tui.engine import Fit, Start, Workers, squared_distances_to_own
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features, place_in
 from wine_tui.files.source import Source
@@ -77,6 +78,15 @@ class Result:
     def renamed(self, names: tuple[str, ...]) -> "Result":
         """It shares what has been worked out about the clusters."""
         return replace(self, settings=replace(self.settings, names=names))
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Where K was given this takes several fits of a sample, so a screen asks on a thread."""
+        if self.choice:
+            return self.choice.verdict
+        searched = self.settings.init is Start.AUTO and self.ending is not Ending.STOPPED
+        with Workers(self.settings.threads) as workers:
+            return judge(self.features, self.fit, workers, searched=searched)
 
     @cached_property
     def model(self) -> Model:

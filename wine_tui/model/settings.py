@@ -45,6 +45,8 @@ class Settings:
     threads: int | None = None
     names: tuple[str, ...] = ()
     """Of the first clusters. An empty one leaves its cluster unnamed."""
+    title: str | None = None
+    """The report's heading."""
     chosen_from: KRange | None = field(default=None, compare=False)
     """The range that a sweep took `k` from, if one did."""
 

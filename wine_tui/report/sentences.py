@@ -32,8 +32,8 @@ SCALE_NAMES = {
     Scale.UNIT: "unit rows",
 }
 WHY_NOT_CLEAR = {
-    Verdict.NO_GAPS: "the groups run into each other",
-    Verdict.UNSTABLE: "other rows give other groups",
+    Verdict.STABLE: "the groups run into each other",
+    Verdict.WEAK: "other rows give other groups",
     Verdict.TOO_FEW_ROWS: "there are too few rows to tell",
 }
 SMALL_CLUSTER = 10
