@@ -14,6 +14,7 @@ import polars as pl
 import pytest
 
 from tests.driving import started
+from wine_tui.command.repeating import command_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,6 +10,7 @@ from textual import events
 
 from tests.driving import started
 from wine_tui import kmeans
+from wine_tui.command.repeating import command_of
 from wine_tui.demos.balls import balls
 from wine_tui.model import pipeline
 from wine_tui.ui.commands import COMMANDS, GROUPS

@@ -7,6 +7,7 @@ import pytest
 from textual import events
 
 from tests.driving import started
+from wine_tui.command.repeating import command_of
 from wine_tui.model.result import Ending
 from wine_tui.ui.plot.view import View
 

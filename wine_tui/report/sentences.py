@@ -7,7 +7,8 @@ import numpy as np
 
 from wine_tui.arrays import Indices
 from wine_tui.choosing.sample_fits import Sweep
-from wine_tui.choosing.sweep import Choice, Verdict
+from wine_tui.choosing.sweep import Choice
+from wine_tui.choosing.verdict import Verdict
 from wine_tui.command.values import show_k
 from wine_tui.demos import Demo
 from wine_tui.describing.clusters import Clusters
