@@ -27,7 +27,7 @@ EXAMPLES = """examples:
 ALWAYS_SHOWN = ("k", "seed")
 NEVER_SHOWN = ("threads",)
 """It changes no result."""
-SET_BY_A_RESULT = ("columns", "exclude", "scale", "missing", "treat", "weight")
+SET_BY_A_RESULT = ("columns", "exclude", "scale", "missing", "treat", "weight", "by", "add")
 
 
 class _Parser(argparse.ArgumentParser):

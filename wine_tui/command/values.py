@@ -107,6 +107,14 @@ def parse_weight(text: str) -> tuple[str, float]:
     return name, weight
 
 
+def parse_addition(text: str) -> tuple[str, str]:
+    """A new column's name and its SQL, which may itself hold `=`."""
+    name, _, sql = (part.strip() for part in text.partition("="))
+    if not name or not sql:
+        raise UsageError(f"must be a name and SQL, as in \"margin=price - cost\", not '{text}'")
+    return name, sql
+
+
 def show_pair(pair: tuple[str, object]) -> str:
     return f"{pair[0]}={str(pair[1]).removesuffix('.0')}"
 
