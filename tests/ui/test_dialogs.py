@@ -12,8 +12,8 @@ import pytest
 from tests.driving import started
 from wine_tui.command.repeating import command_of
 from wine_tui.table.records import Records
-from wine_tui.ui.state import paths
-from wine_tui.ui.state.save_choice import SaveChoice
+from wine_tui.ui.state.dialogs import paths
+from wine_tui.ui.state.dialogs.save_choice import SaveChoice
 
 
 @pytest.fixture

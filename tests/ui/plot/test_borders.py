@@ -16,7 +16,7 @@ from wine_tui.ui.plot.scatter import paint
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.view import PlotData, View
 from wine_tui.ui.plot.viewport import Viewport
-from wine_tui.ui.state.timeline import Timeline
+from wine_tui.ui.state.runs.timeline import Timeline
 
 
 @settings(max_examples=30)

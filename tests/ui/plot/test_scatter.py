@@ -10,7 +10,7 @@ from tests.ui.sessions import COLOURED, PLAIN, opened, text_of
 from wine_tui.ui.plot.scatter import paint
 from wine_tui.ui.plot.ticks import round_ticks
 from wine_tui.ui.plot.viewport import Viewport
-from wine_tui.ui.state.painter import Painter
+from wine_tui.ui.state.browsing.painter import Painter
 
 PLACES = """\
 city,lat,lon

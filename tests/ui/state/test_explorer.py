@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ui.sessions import opened
-from wine_tui.ui.state.listing import DISTANCE, INDEX, Query
+from wine_tui.ui.state.browsing.listing import DISTANCE, INDEX, Query
 
 TABLE = """\
 city,kind,opened,size,price

@@ -7,7 +7,7 @@ import pytest
 
 from tests.ui.sessions import COLOURED, PLAIN, opened
 from wine_tui.ui.look import Look
-from wine_tui.ui.state import captions, narration
+from wine_tui.ui.state.wording import captions, narration
 from wine_tui.ui.tables.clusters import Assignments, Centroids
 from wine_tui.ui.tables.window import Window
 

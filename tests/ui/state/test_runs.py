@@ -12,8 +12,9 @@ from wine_tui.demos.balls import balls
 from wine_tui.engine import Phase, Start
 from wine_tui.model.result import Ending
 from wine_tui.model.settings import StartRows
-from wine_tui.ui.state import captions, narration, player, runner, timeline
-from wine_tui.ui.state.runner import Clustering, Idle, Preparing
+from wine_tui.ui.state.runs import player, runner, timeline
+from wine_tui.ui.state.runs.runner import Clustering, Idle, Preparing
+from wine_tui.ui.state.wording import captions, narration
 
 TINY = "name,x,y\nA1,2,10\nA2,2,5\nA3,8,4\nB1,5,8\nB2,7,5\nB3,6,4\nC1,1,2\nC2,4,9\n"
 

@@ -10,7 +10,7 @@ from textual.widgets import Static
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.curve import curve
 from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.state.sweeper import Sweeper
+from wine_tui.ui.state.dialogs.sweeper import Sweeper
 from wine_tui.ui.tables.scores import scores_table
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid

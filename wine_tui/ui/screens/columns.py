@@ -15,7 +15,7 @@ from wine_tui.features.selection import Selection
 from wine_tui.progress import Progress
 from wine_tui.table.columns import Column
 from wine_tui.ui.screens.base import View
-from wine_tui.ui.state.column_choice import ColumnChoice
+from wine_tui.ui.state.dialogs.column_choice import ColumnChoice
 from wine_tui.ui.tables import columns
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid

@@ -21,10 +21,10 @@ from wine_tui.ui.screens.prompt import AskCondition, AskK, AskName, AskSearch
 from wine_tui.ui.screens.row import RowDetails
 from wine_tui.ui.screens.runs import Runs
 from wine_tui.ui.screens.save import Save
+from wine_tui.ui.state.dialogs.sweeper import Sweeper
 from wine_tui.ui.state.jobs import Host
-from wine_tui.ui.state.names import with_name
+from wine_tui.ui.state.runs.names import with_name
 from wine_tui.ui.state.session import Session
-from wine_tui.ui.state.sweeper import Sweeper
 from wine_tui.ui.widgets.board import Board
 
 Answer = TypeVar("Answer")

@@ -9,7 +9,7 @@ from textual.widgets import Static
 from wine_tui.files.input import find_inputs
 from wine_tui.model.settings import Settings
 from wine_tui.ui.screens.base import Question
-from wine_tui.ui.state import paths
+from wine_tui.ui.state.dialogs import paths
 from wine_tui.ui.state.jobs import JobQueue
 from wine_tui.wording import some, visible
 

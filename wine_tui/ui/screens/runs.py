@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from wine_tui.ui.screens.base import Closable
-from wine_tui.ui.state.history import History, PastRun
+from wine_tui.ui.state.runs.history import History, PastRun
 from wine_tui.ui.tables.scores import runs_table
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid

@@ -14,7 +14,7 @@ from wine_tui.files.writers.destination import AlreadyExists
 from wine_tui.model.result import Ending, Result
 from wine_tui.report.targets import Target
 from wine_tui.ui.screens.base import Closable, Question
-from wine_tui.ui.state.save_choice import CHOICES, SaveChoice
+from wine_tui.ui.state.dialogs.save_choice import CHOICES, SaveChoice
 from wine_tui.ui.widgets.bars import KeyBar
 from wine_tui.wording import shortened, visible
 

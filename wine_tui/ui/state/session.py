@@ -5,14 +5,14 @@ from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scene import Scene
-from wine_tui.ui.state.camera import Camera
-from wine_tui.ui.state.explorer import Explorer
+from wine_tui.ui.state.browsing.camera import Camera
+from wine_tui.ui.state.browsing.explorer import Explorer
+from wine_tui.ui.state.dialogs.saver import Saver
 from wine_tui.ui.state.jobs import Host
-from wine_tui.ui.state.player import Player
-from wine_tui.ui.state.run import Run
-from wine_tui.ui.state.runner import Runner
-from wine_tui.ui.state.saver import Saver
-from wine_tui.ui.state.steering import Steering
+from wine_tui.ui.state.runs.player import Player
+from wine_tui.ui.state.runs.run import Run
+from wine_tui.ui.state.runs.runner import Runner
+from wine_tui.ui.state.runs.steering import Steering
 
 
 class Session:

@@ -14,8 +14,8 @@ from wine_tui.sampling import spread_rows
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.steps import LastStep, labels_at
-from wine_tui.ui.state.listing import CLUSTER, DISTANCE, INDEX, OWN_COLUMNS
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.browsing.listing import CLUSTER, DISTANCE, INDEX, OWN_COLUMNS
+from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.ui.tables import fields
 from wine_tui.ui.tables.fields import SAMPLED_ROWS, WIDEST_TEXT, Field, TableData

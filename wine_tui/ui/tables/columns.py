@@ -12,7 +12,7 @@ from wine_tui.features.selection import Missing, Scale
 from wine_tui.report.uses import uses
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 from wine_tui.table.units import with_unit
-from wine_tui.ui.state.column_choice import ColumnChoice
+from wine_tui.ui.state.dialogs.column_choice import ColumnChoice
 from wine_tui.ui.tables.fields import Field, TableData
 from wine_tui.wording import amount, counted, visible
 

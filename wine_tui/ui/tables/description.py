@@ -14,7 +14,7 @@ from wine_tui.progress import Progress
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import compare
 from wine_tui.ui.look import Look
-from wine_tui.ui.state.names import with_name
+from wine_tui.ui.state.runs.names import with_name
 from wine_tui.ui.tables.fields import EMPTY, Field, TableData, listed
 from wine_tui.ui.tables.heat_map import HeatMap
 from wine_tui.ui.tables.lines import Line, aligned

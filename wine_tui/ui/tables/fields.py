@@ -8,7 +8,7 @@ from rich.text import Text
 
 from wine_tui.arrays import Indices, Labels
 from wine_tui.ui.look import Look
-from wine_tui.ui.state.listing import Sort
+from wine_tui.ui.state.browsing.listing import Sort
 from wine_tui.wording import visible
 
 WIDEST_TEXT = 24

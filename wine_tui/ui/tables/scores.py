@@ -4,7 +4,7 @@ from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.choosing.sweep import Choice
 from wine_tui.model.settings import StartRows
 from wine_tui.report import sentences
-from wine_tui.ui.state.history import History, PastRun
+from wine_tui.ui.state.runs.history import History, PastRun
 from wine_tui.ui.tables.fields import TableData, listed
 from wine_tui.wording import amount, shortened
 

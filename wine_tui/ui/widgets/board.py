@@ -11,11 +11,11 @@ from wine_tui.table.columns import Column
 from wine_tui.ui import commands
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture
-from wine_tui.ui.state import captions, narration
+from wine_tui.ui.state.browsing.painter import Painter
 from wine_tui.ui.state.jobs import Host
-from wine_tui.ui.state.painter import Painter
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.state.session import Session
+from wine_tui.ui.state.wording import captions, narration
 from wine_tui.ui.tables.clusters import Assignments, Centroids
 from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles, with_keys
 from wine_tui.ui.widgets.grid import Grid

@@ -13,8 +13,8 @@ from wine_tui.projecting.cloud import Cloud
 from wine_tui.sampling import random_rows
 from wine_tui.table.columns import Column
 from wine_tui.table.roles import Role
-from wine_tui.ui.state.run import Run
-from wine_tui.ui.state.search import matching_points
+from wine_tui.ui.state.browsing.search import matching_points
+from wine_tui.ui.state.runs.run import Run
 
 INDEX, CLUSTER, DISTANCE = range(3)
 OWN_COLUMNS = 3

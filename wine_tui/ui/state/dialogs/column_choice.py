@@ -15,7 +15,11 @@ from wine_tui.features.space import read_inputs
 from wine_tui.table.columns import Column, Kind
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
-from wine_tui.ui.state.shortest_selection import plan_for, shortest_selection, without_columns
+from wine_tui.ui.state.dialogs.shortest_selection import (
+    plan_for,
+    shortest_selection,
+    without_columns,
+)
 
 SCALES = (Scale.AUTO, Scale.NONE, Scale.STANDARD, Scale.LOG, Scale.UNIT)
 WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0)

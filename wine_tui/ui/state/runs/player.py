@@ -6,7 +6,7 @@ import numpy as np
 
 from wine_tui.engine import Phase
 from wine_tui.ui.state.jobs import Host
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.runs.run import Run
 
 REPLAY_SECONDS = 1.0
 REPLAY_FRAMES = 5

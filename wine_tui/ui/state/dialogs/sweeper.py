@@ -8,7 +8,7 @@ from wine_tui.engine import Workers
 from wine_tui.errors import DataError
 from wine_tui.report import sentences
 from wine_tui.ui.state.jobs import Job, JobQueue
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.runs.run import Run
 
 
 class Sweeper:

@@ -12,10 +12,10 @@ from wine_tui.features.features import Features
 from wine_tui.features.selection import Selection
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.model.settings import Init, Settings, StartRows, default_k
-from wine_tui.ui.state.history import PastRun
 from wine_tui.ui.state.jobs import Host
-from wine_tui.ui.state.run import Run
-from wine_tui.ui.state.runner import Runner
+from wine_tui.ui.state.runs.history import PastRun
+from wine_tui.ui.state.runs.run import Run
+from wine_tui.ui.state.runs.runner import Runner
 from wine_tui.wording import counted
 
 NEXT_START: dict[Init, Start] = {Start.AUTO: Start.PLUS_PLUS, Start.PLUS_PLUS: Start.RANDOM}

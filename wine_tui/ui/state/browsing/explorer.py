@@ -7,11 +7,18 @@ import numpy as np
 
 from wine_tui.errors import DataError
 from wine_tui.table.columns import Column
-from wine_tui.ui.state import listing
+from wine_tui.ui.state.browsing import listing
+from wine_tui.ui.state.browsing.listing import (
+    DISTANCE,
+    OWN_COLUMNS,
+    Listing,
+    Query,
+    Sort,
+    next_sort,
+)
+from wine_tui.ui.state.browsing.search import numbered_point
 from wine_tui.ui.state.jobs import Host, Job, JobQueue
-from wine_tui.ui.state.listing import DISTANCE, OWN_COLUMNS, Listing, Query, Sort, next_sort
-from wine_tui.ui.state.run import Run
-from wine_tui.ui.state.search import numbered_point
+from wine_tui.ui.state.runs.run import Run
 
 Placing = Callable[[Listing], int]
 """Where the cursor goes in a new listing."""

@@ -8,8 +8,8 @@ from wine_tui.engine import Phase, Stage, Start, Step
 from wine_tui.features.selection import Scale, Selection
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
-from wine_tui.ui.state.history import History
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.runs.history import History
+from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.wording import counted
 

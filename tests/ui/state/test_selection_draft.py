@@ -11,7 +11,7 @@ import pytest
 from wine_tui.command.parsing import parse, repeat_command
 from wine_tui.errors import DataError
 from wine_tui.model import pipeline
-from wine_tui.ui.state.column_choice import ColumnChoice
+from wine_tui.ui.state.dialogs.column_choice import ColumnChoice
 
 
 @pytest.fixture(autouse=True)

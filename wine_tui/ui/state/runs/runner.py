@@ -16,11 +16,11 @@ from wine_tui.model import pipeline
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
 from wine_tui.table.table import Table
-from wine_tui.ui.state import names, work
-from wine_tui.ui.state.history import History
 from wine_tui.ui.state.jobs import TICK, Host, Job, JobQueue
-from wine_tui.ui.state.player import Player
-from wine_tui.ui.state.run import Run
+from wine_tui.ui.state.runs import names, work
+from wine_tui.ui.state.runs.history import History
+from wine_tui.ui.state.runs.player import Player
+from wine_tui.ui.state.runs.run import Run
 
 TOO_FAST = 0.25
 """A run that takes fewer seconds is replayed; a longer one is followed live."""

@@ -1,0 +1,1 @@
+"""Looking through the rows of the run on screen, in the table and in the plot."""

@@ -1,0 +1,1 @@
+"""What each dialog is editing or working out while it is open."""

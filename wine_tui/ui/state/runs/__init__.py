@@ -1,0 +1,1 @@
+"""Starting a run, following its steps, and remembering the runs that have ended."""
