@@ -13,7 +13,7 @@ from tests.driving import started
 from wine_tui.command.repeating import command_of
 from wine_tui.table.records import Records
 from wine_tui.ui.state.dialogs import paths
-from wine_tui.ui.state.dialogs.save_choice import SaveChoice
+from wine_tui.ui.state.dialogs.save_form import SaveForm
 
 
 @pytest.fixture
@@ -135,11 +135,11 @@ async def test_saving(shops, command):
 
 
 def test_a_typed_name_stays_and_its_ending_follows_the_choice():
-    choice = SaveChoice("shops")
+    choice = SaveForm("shops")
     assert choice.in_next_format(2, "mine.csv") == "mine.xlsx"
     assert choice.move(1, "mine.xlsx") == "mine.xlsx"
     assert choice.move(2, "mine.xlsx") == "mine.html"
-    assert SaveChoice("shops").target("page.html").kind == "report"
+    assert SaveForm("shops").target("page.html").kind == "report"
 
 
 async def test_a_cancelled_save_leaves_no_file(shops, monkeypatch):

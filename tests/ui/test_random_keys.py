@@ -9,7 +9,7 @@ from textual import events
 from tests.driving import started
 from wine_tui.command.repeating import command_of
 from wine_tui.model.result import Ending
-from wine_tui.ui.plot.view import View
+from wine_tui.ui.plot.viewpoint import Viewpoint
 
 KEYS = [
     *"rgKiipxyedcftoszhjklbmanyDRvw0123456789",
@@ -69,7 +69,7 @@ async def as_at_the_start(user):
     """The screen with no focus, rows in order and cursors at home; no new run is started."""
     explorer = user.session.explorer
     explorer.find("")
-    user.session.camera.show(View(kind=user.run.data.kinds[0]))
+    user.session.camera.show(Viewpoint(kind=user.run.data.kinds[0]))
     for sort in (explorer.sort, explorer.sort_centroids):
         sort(1)
         sort(0)

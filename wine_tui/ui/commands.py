@@ -8,7 +8,7 @@ from wine_tui.ui.state.session import Session
 
 
 @dataclass(frozen=True)
-class Command:
+class KeyAction:
     keys: str
     """As Textual names them; empty for an action that has no key on the main screen."""
     shown: str
@@ -17,88 +17,88 @@ class Command:
     name: str
 
 
-class Line:
+class HelpLine:
     """Commands that share a line of the help."""
 
-    def __init__(self, *commands: Command, does: str = "") -> None:
+    def __init__(self, *commands: KeyAction, does: str = "") -> None:
         self.commands, self.does = commands, does or commands[0].name
         self.keys = " ".join(command.shown for command in commands).strip()
 
 
 GROUPS = {
     "Run": (
-        Line(Command("r", "r", "recluster", "Recluster from a new seed")),
-        Line(
-            Command("g", "g", "regenerate", "Regenerate the demo data"),
-            Command("D", "D", "next_demo", "Next demo"),
+        HelpLine(KeyAction("r", "r", "recluster", "Recluster from a new seed")),
+        HelpLine(
+            KeyAction("g", "g", "regenerate", "Regenerate the demo data"),
+            KeyAction("D", "D", "next_demo", "Next demo"),
             does="New demo data; the next demo",
         ),
-        Line(
-            Command("plus,equals_sign", "+", "change_k(1)", "Raise K"),
-            Command("minus", "-", "change_k(-1)", "Lower K"),
-            Command("K", "K", "type_k", "Type a K"),
+        HelpLine(
+            KeyAction("plus,equals_sign", "+", "change_k(1)", "Raise K"),
+            KeyAction("minus", "-", "change_k(-1)", "Lower K"),
+            KeyAction("K", "K", "type_k", "Type a K"),
             does="Raise K; lower it; type it",
         ),
-        Line(Command("i", "i", "next_start", "Next start, or pick by hand")),
-        Line(Command("space", "space", "pause", "Pause or play")),
-        Line(
-            Command("left_square_bracket", "[", "step(-1)", "One step back"),
-            Command("right_square_bracket", "]", "step(1)", "One step on"),
+        HelpLine(KeyAction("i", "i", "next_start", "Next start, or pick by hand")),
+        HelpLine(KeyAction("space", "space", "pause", "Pause or play")),
+        HelpLine(
+            KeyAction("left_square_bracket", "[", "step(-1)", "One step back"),
+            KeyAction("right_square_bracket", "]", "step(1)", "One step on"),
             does="One step back; one step on",
         ),
-        Line(Command("R", "R", "runs", "The runs so far")),
-        Line(Command("escape", "Esc", "escape", "Stop; end the replay")),
+        HelpLine(KeyAction("R", "R", "runs", "The runs so far")),
+        HelpLine(KeyAction("escape", "Esc", "escape", "Stop; end the replay")),
     ),
     "Understand": (
-        Line(Command("e", "e", "choose_k", "Choose K: elbow, silhouette")),
-        Line(Command("d", "d", "describe", "Describe the clusters")),
-        Line(Command("c", "c", "columns", "Columns, scaling and label")),
-        Line(Command("w", "w", "where", "Cluster only the rows where…")),
-        Line(
-            Command("slash", "/", "find", "Find or go to a row"),
-            Command("n", "n", "find_next", "Next match"),
+        HelpLine(KeyAction("e", "e", "choose_k", "Choose K: elbow, silhouette")),
+        HelpLine(KeyAction("d", "d", "describe", "Describe the clusters")),
+        HelpLine(KeyAction("c", "c", "columns", "Columns, scaling and label")),
+        HelpLine(KeyAction("w", "w", "where", "Cluster only the rows where…")),
+        HelpLine(
+            KeyAction("slash", "/", "find", "Find or go to a row"),
+            KeyAction("n", "n", "find_next", "Next match"),
             does="Find a row; the next match",
         ),
-        Line(Command("enter", "Enter", "select", "See a row; name a cluster")),
+        HelpLine(KeyAction("enter", "Enter", "select", "See a row; name a cluster")),
     ),
     "Look": (
-        Line(Command("p", "p", "next_projection", "Next projection")),
-        Line(
-            Command("x", "x", "next_column('x')", "Next column across"),
-            Command("y", "y", "next_column('y')", "Next column up"),
+        HelpLine(KeyAction("p", "p", "next_projection", "Next projection")),
+        HelpLine(
+            KeyAction("x", "x", "next_column('x')", "Next column across"),
+            KeyAction("y", "y", "next_column('y')", "Next column up"),
             does="Next column across; up",
         ),
-        Line(
-            Command("comma", ",", "turn(-1)", "Turn the view left"),
-            Command("full_stop", ".", "turn(1)", "Turn the view right"),
+        HelpLine(
+            KeyAction("comma", ",", "turn(-1)", "Turn the view left"),
+            KeyAction("full_stop", ".", "turn(1)", "Turn the view right"),
             does="Turn the view",
         ),
-        Line(
-            Command("greater_than_sign", ">", "zoom_in", "Zoom in"),
-            Command("less_than_sign", "<", "zoom_out", "Zoom out"),
+        HelpLine(
+            KeyAction("greater_than_sign", ">", "zoom_in", "Zoom in"),
+            KeyAction("less_than_sign", "<", "zoom_out", "Zoom out"),
             does="Zoom in; out. Arrows pan",
         ),
-        Line(Command("b", "b", "borders", "Borders between clusters")),
-        Line(Command("v", "v", "next_colouring", "Colour by label or column")),
-        Line(Command("f", "f", "focus_cluster", "Focus on a cluster, or all")),
-        Line(Command("t", "t", "sort", "Sort by this column")),
-        Line(
-            Command("tab", "Tab", "next_panel(1)", "Next panel"),
-            Command("z", "z", "enlarge", "Enlarge the panel, or undo"),
+        HelpLine(KeyAction("b", "b", "borders", "Borders between clusters")),
+        HelpLine(KeyAction("v", "v", "next_colouring", "Colour by label or column")),
+        HelpLine(KeyAction("f", "f", "focus_cluster", "Focus on a cluster, or all")),
+        HelpLine(KeyAction("t", "t", "sort", "Sort by this column")),
+        HelpLine(
+            KeyAction("tab", "Tab", "next_panel(1)", "Next panel"),
+            KeyAction("z", "z", "enlarge", "Enlarge the panel, or undo"),
             does="Next panel; enlarge it",
         ),
     ),
     "Files and app": (
-        Line(Command("o", "o", "open", "Open a file, or the demo")),
-        Line(Command("s", "s", "save", "Save rows, result or report")),
-        Line(Command("", "", "copy_centroids", "Copy the centroids")),
-        Line(Command("", "", "copy_command", "Copy the command line")),
-        Line(Command("", "", "app.change_theme", "Change the theme")),
-        Line(Command("", "Ctrl+P", "app.command_palette", "Palette: all keys, copy, theme")),
-        Line(Command("", "Ctrl+Z", "app.suspend_process", "Suspend")),
-        Line(
-            Command("question_mark,f1", "?", "help", "Help"),
-            Command("q", "q", "app.quit", "Quit"),
+        HelpLine(KeyAction("o", "o", "open", "Open a file, or the demo")),
+        HelpLine(KeyAction("s", "s", "save", "Save rows, result or report")),
+        HelpLine(KeyAction("", "", "copy_centroids", "Copy the centroids")),
+        HelpLine(KeyAction("", "", "copy_command", "Copy the command line")),
+        HelpLine(KeyAction("", "", "app.change_theme", "Change the theme")),
+        HelpLine(KeyAction("", "Ctrl+P", "app.command_palette", "Palette: all keys, copy, theme")),
+        HelpLine(KeyAction("", "Ctrl+Z", "app.suspend_process", "Suspend")),
+        HelpLine(
+            KeyAction("question_mark,f1", "?", "help", "Help"),
+            KeyAction("q", "q", "app.quit", "Quit"),
             does="Help; quit (or Ctrl+C)",
         ),
     ),

@@ -14,7 +14,7 @@ from wine_tui.model.settings import Settings
 from wine_tui.ui.plot.guides import regions
 from wine_tui.ui.plot.scatter import paint
 from wine_tui.ui.plot.scene import Scene
-from wine_tui.ui.plot.view import PlotData, View
+from wine_tui.ui.plot.viewpoint import PlotData, Viewpoint
 from wine_tui.ui.plot.viewport import Viewport
 from wine_tui.ui.state.runs.timeline import Timeline
 
@@ -39,7 +39,7 @@ def test_a_row_in_the_middle_of_any_cell_joins_the_cluster_that_the_cell_is_shad
     result = pipeline.run(Settings(source=source, k=k, selection=Selection(scale=scale)))
     data, timeline = PlotData.of(result.features), Timeline()
     timeline.finish(result.fit)
-    view = View(
+    view = Viewpoint(
         kind=data.kinds[0],
         across=int(swapped),
         up=int(not swapped),

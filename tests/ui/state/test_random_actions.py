@@ -8,7 +8,7 @@ import pytest
 from tests.ui.sessions import COLOURED, PLAIN, opened
 from wine_tui.ui.look import Look
 from wine_tui.ui.state.wording import captions, narration
-from wine_tui.ui.tables.clusters import Assignments, Centroids
+from wine_tui.ui.tables.clusters import AssignmentsTable, CentroidsTable
 from wine_tui.ui.tables.window import Window
 
 NORMAL = np.random.default_rng(0).normal(size=(30, 120)).round(2)
@@ -71,6 +71,6 @@ async def test_random_actions(name, write):
         drawn = picture.lines[len(picture.layout.heading) :]
         assert len(picture.lines) == height
         assert {sum(part.cell_length for part in line) for line in drawn} == {width}
-        for table in (Centroids(session, run, look), Assignments(session, run, look)):
+        for table in (CentroidsTable(session, run, look), AssignmentsTable(session, run, look)):
             headings, columns = Window(table.data(), by_row=False).cells(100, 5)
             assert len(headings) == len(columns) > 2

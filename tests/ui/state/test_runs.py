@@ -8,6 +8,7 @@ import pytest
 from tests.ui.sessions import Host, opened
 from wine_tui import engine, kmeans
 from wine_tui.choosing.sweep import KRange
+from wine_tui.command.repeating import command_of
 from wine_tui.demos.balls import balls
 from wine_tui.engine import Phase, Start
 from wine_tui.model.result import Ending
@@ -114,7 +115,7 @@ async def test_a_start_by_hand_can_be_repeated_changed_and_left(write, result):
     steering.pick(6)
     run = await host.settle()
     assert run.settings.init == StartRows((1, 4, 7))
-    assert result(*run.command_of(result).split()[1:])["inertia"] == run.result.fit.inertia
+    assert result(*command_of(run.result).split()[1:])["inertia"] == run.result.fit.inertia
 
     steering.change_k(-1)
     assert (await host.settle()).settings.init == StartRows((1, 4))

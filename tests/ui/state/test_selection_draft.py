@@ -11,7 +11,7 @@ import pytest
 from wine_tui.command.parsing import parse, repeat_command
 from wine_tui.errors import DataError
 from wine_tui.model import pipeline
-from wine_tui.ui.state.dialogs.column_choice import ColumnChoice
+from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,7 @@ def mixed(write):
 def opened(options=""):
     settings, _ = parse(["data.csv", "-k", "2", *shlex.split(options)])
     features = pipeline.prepare(pipeline.load(settings), settings).features
-    return ColumnChoice.of(features, settings.selection)
+    return SelectionDraft.of(features, settings.selection)
 
 
 def options_of(choice):
@@ -81,12 +81,12 @@ def test_any_edits_give_the_plan_that_was_shown(seed):
         column = rng.choice(choice.table.columns)
         edit, *arguments = rng.choice(
             [
-                *[(ColumnChoice.with_use_toggled, column)] * 3,
-                (ColumnChoice.with_label_toggled, column),
-                (ColumnChoice.with_next_treatment, column),
-                (ColumnChoice.with_next_weight, column, rng.choice([1, -1])),
-                (ColumnChoice.with_next_scale,),
-                (ColumnChoice.with_all_toggled,),
+                *[(SelectionDraft.with_use_toggled, column)] * 3,
+                (SelectionDraft.with_label_toggled, column),
+                (SelectionDraft.with_next_treatment, column),
+                (SelectionDraft.with_next_weight, column, rng.choice([1, -1])),
+                (SelectionDraft.with_next_scale,),
+                (SelectionDraft.with_all_toggled,),
             ]
         )
         with suppress(DataError):

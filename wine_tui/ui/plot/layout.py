@@ -11,7 +11,7 @@ from wine_tui.ui.plot.canvas import AXIS_LINES, Axes, Lines
 from wine_tui.ui.plot.raster import Frame
 from wine_tui.ui.plot.scene import Scene
 from wine_tui.ui.plot.ticks import round_ticks
-from wine_tui.ui.plot.view import Kind
+from wine_tui.ui.plot.viewpoint import ProjectionKind
 from wine_tui.ui.plot.viewport import HOME
 from wine_tui.wording import amount, counted, shortened, visible
 
@@ -24,7 +24,7 @@ FLAT = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class PlotLayout:
     heading: Lines
     home: Frame
     frame: Frame
@@ -36,7 +36,7 @@ class Layout:
         return self.axes.margin if self.axes else 0, len(self.heading)
 
 
-def lay_out(scene: Scene, legend: Lines) -> Layout:
+def lay_out(scene: Scene, legend: Lines) -> PlotLayout:
     notes = [[Segment(note, scene.look.muted)] for note in _notes(scene)]
     below = [*legend, *notes][: scene.height // 3]
     has_words = scene.height >= ROOM_FOR_WORDS
@@ -55,14 +55,14 @@ def lay_out(scene: Scene, legend: Lines) -> Layout:
         up = {line: label.rjust(margin - 1) for line, label in up.items()}
         axes = Axes(_ticks(scene, frame, 0), up)
     first = [Segment(_upward(scene, frame), scene.look.muted)]
-    return Layout([first, *below] if has_words else [], home, frame, axes)
+    return PlotLayout([first, *below] if has_words else [], home, frame, axes)
 
 
 def title(scene: Scene) -> str:
     view = scene.view
     zoom = f" ×{view.viewport.zoom:,}" if view.viewport.level > HOME else ""
-    turn = f" · {view.degrees}°" if view.degrees and scene.kind is not Kind.MAP else ""
-    kind = "components" if scene.kind is Kind.PRINCIPAL and (zoom or turn) else scene.kind
+    turn = f" · {view.degrees}°" if view.degrees and scene.kind is not ProjectionKind.MAP else ""
+    kind = "components" if scene.kind is ProjectionKind.PRINCIPAL and (zoom or turn) else scene.kind
     return f"Projection{zoom} · {kind}{turn}"
 
 
@@ -74,7 +74,13 @@ def _frames(scene: Scene, width: int, height: int) -> tuple[Frame, Frame]:
     """At home, and as zoomed."""
     within = 0.0
     if scene.plane.true_to_scale:
-        within = np.inf if scene.kind is Kind.MAP else FLAT if _has_units(scene) else NEARLY_ROUND
+        within = (
+            np.inf
+            if scene.kind is ProjectionKind.MAP
+            else FLAT
+            if _has_units(scene)
+            else NEARLY_ROUND
+        )
     home = Frame.around(scene.home, width, height, keep_shape_within=within)
     viewport = scene.view.viewport
     anchor = None if viewport.anchor is None else scene.position_of(viewport.anchor)[0]
@@ -92,7 +98,7 @@ def _ticks(scene: Scene, frame: Frame, axis: int) -> dict[int, str]:
         return {0: ""}
     column = scene.data.features.columns[scene.plane.names[axis]]
     show: Callable[[float], str] | None = column.show if isinstance(column, DayCounts) else None
-    if scene.kind is Kind.MAP and not axis:  # it may cross the date line
+    if scene.kind is ProjectionKind.MAP and not axis:  # it may cross the date line
         values, show = np.unwrap(values, period=360), _longitude
         values -= 360 * np.round(np.median(values) / 360)
     return round_ticks(values, 2 if axis else 5, sideways=not axis, show=show)
@@ -105,7 +111,7 @@ def _longitude(degrees: float) -> str:
 def _axis_name(scene: Scene, axis: int, room: int) -> str:
     name = scene.plane.names[axis]
     if column := scene.data.features.columns.get(name):
-        unit = "degrees" if scene.kind is Kind.MAP else column.as_numbers().unit
+        unit = "degrees" if scene.kind is ProjectionKind.MAP else column.as_numbers().unit
         name += f" ({unit})" if unit else ""
     else:
         while len(name) > room and ", " in name:

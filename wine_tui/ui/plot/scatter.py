@@ -34,7 +34,7 @@ FEW_CHANGES = 0.03
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Picture:
     scene: Scene
-    layout: layout.Layout
+    layout: layout.PlotLayout
     lines: Lines
     title: str
     subtitle: str

@@ -11,7 +11,7 @@ from wine_tui.features.planes import Plane
 from wine_tui.projecting.cloud import Cloud
 from wine_tui.table.columns import Column
 from wine_tui.ui.look import Look
-from wine_tui.ui.plot.view import Kind, PlotData, View
+from wine_tui.ui.plot.viewpoint import PlotData, ProjectionKind, Viewpoint
 from wine_tui.ui.plot.viewport import EVERYTHING, Box, far_rows
 
 # Multiples of these fill the range from 0 to 1 evenly, and independently of each other.
@@ -27,7 +27,7 @@ class Scene:
     k: int | None
     steps: tuple[Step, ...]
     """Ends with the step on screen. With more than one, centroids leave trails."""
-    view: View
+    view: Viewpoint
     look: Look
     width: int
     height: int
@@ -47,10 +47,10 @@ class Scene:
         return self.steps[-1] if self.steps else None
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ProjectionKind:
         """With no K yet, there is nothing to separate."""
-        undecided = self.view.kind is Kind.SEPARATION and not self.k
-        return Kind.PRINCIPAL if undecided else self.view.kind
+        undecided = self.view.kind is ProjectionKind.SEPARATION and not self.k
+        return ProjectionKind.PRINCIPAL if undecided else self.view.kind
 
     @cached_property
     def plane(self) -> Plane:

@@ -34,7 +34,7 @@ class Closable(ModalScreen[Answer | None]):
             self.dismiss(answer)
 
 
-class View(Closable[Answer]):
+class FullScreen(Closable[Answer]):
     """It fills the screen, and leaves whatever reads all rows to a thread."""
 
     def __init__(self) -> None:

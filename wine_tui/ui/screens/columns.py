@@ -14,8 +14,8 @@ from wine_tui.features.features import Features
 from wine_tui.features.selection import Selection
 from wine_tui.progress import Progress
 from wine_tui.table.columns import Column
-from wine_tui.ui.screens.base import View
-from wine_tui.ui.state.dialogs.column_choice import ColumnChoice
+from wine_tui.ui.screens.base import FullScreen
+from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft
 from wine_tui.ui.tables import columns
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
@@ -23,7 +23,7 @@ from wine_tui.ui.widgets.grid import Grid
 KEYS = [("space", "Use"), ("b", "Label"), ("t", "Treat"), ("+/-", "Weight"), ("a", "All/none")]
 
 
-class Columns(View[Selection]):
+class ColumnsScreen(FullScreen[Selection]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "toggle_use"),
         Binding("a", "toggle_all"),
@@ -38,7 +38,7 @@ class Columns(View[Selection]):
 
     def __init__(self, features: Features, selection: Selection) -> None:
         super().__init__()
-        self._features, self._choice = features, ColumnChoice.of(features, selection)
+        self._features, self._choice = features, SelectionDraft.of(features, selection)
         self._at_first = self._choice
         self._title, self._settings = Bar(classes="title"), Static(id="choice")
         self._grid = Grid("columns", by_row=True)
@@ -53,25 +53,25 @@ class Columns(View[Selection]):
         self.run_worker(self._show_rows_left_out)  # type: ignore[arg-type]
 
     def action_toggle_use(self) -> None:
-        self._edit(partial(ColumnChoice.with_use_toggled, column=self._column))
+        self._edit(partial(SelectionDraft.with_use_toggled, column=self._column))
 
     def action_toggle_all(self) -> None:
-        self._edit(ColumnChoice.with_all_toggled)
+        self._edit(SelectionDraft.with_all_toggled)
 
     def action_toggle_label(self) -> None:
-        self._edit(partial(ColumnChoice.with_label_toggled, column=self._column))
+        self._edit(partial(SelectionDraft.with_label_toggled, column=self._column))
 
     def action_next_treatment(self) -> None:
-        self._edit(partial(ColumnChoice.with_next_treatment, column=self._column))
+        self._edit(partial(SelectionDraft.with_next_treatment, column=self._column))
 
     def action_next_weight(self, by: int) -> None:
-        self._edit(partial(ColumnChoice.with_next_weight, column=self._column, by=by))
+        self._edit(partial(SelectionDraft.with_next_weight, column=self._column, by=by))
 
     def action_next_scale(self) -> None:
-        self._edit(ColumnChoice.with_next_scale)
+        self._edit(SelectionDraft.with_next_scale)
 
     def action_next_missing(self) -> None:
-        self._edit(ColumnChoice.with_next_missing)
+        self._edit(SelectionDraft.with_next_missing)
 
     def action_apply(self) -> None:
         def check(_: Progress) -> None:  # in a job, so that it follows every edit
@@ -88,7 +88,7 @@ class Columns(View[Selection]):
     def _column(self) -> Column:
         return self._features.table.columns[self._grid.window.row]
 
-    def _edit(self, edit: Callable[[ColumnChoice], ColumnChoice]) -> None:
+    def _edit(self, edit: Callable[[SelectionDraft], SelectionDraft]) -> None:
         def change(_: Progress) -> None:
             self._choice = edit(self._choice)
 

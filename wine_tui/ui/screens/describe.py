@@ -9,10 +9,10 @@ from textual.binding import Binding, BindingType
 
 from wine_tui.model.result import Result
 from wine_tui.ui.look import Look
-from wine_tui.ui.screens.base import View
+from wine_tui.ui.screens.base import FullScreen
 from wine_tui.ui.screens.prompt import AskName
 from wine_tui.ui.screens.row import RowDetails
-from wine_tui.ui.tables.description import Description, Page
+from wine_tui.ui.tables.describe_pages import DescribePages, Page
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.pager import Pager
@@ -25,7 +25,7 @@ LEAST_DETAILS = 18
 """The lines that the bars, the borders and the details keep, however many clusters there are."""
 
 
-class Describe(View[None]):
+class Describe(FullScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab,d", "next_page(1)"),
         Binding("shift+tab", "next_page(-1)"),
@@ -38,7 +38,7 @@ class Describe(View[None]):
     ) -> None:
         super().__init__()
         self._look, self._renamed = look, rename
-        self._description = Description(result, look)
+        self._description = DescribePages(result, look)
         self._page = Page.CLUSTERS
         self._rows = dict.fromkeys(Page, 0)
         """Where the cursor is on each page."""

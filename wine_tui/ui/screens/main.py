@@ -13,13 +13,13 @@ from wine_tui.report import summary
 from wine_tui.ui.commands import MAIN_BINDINGS
 from wine_tui.ui.look import Look
 from wine_tui.ui.screens.choose_k import ChooseK
-from wine_tui.ui.screens.columns import Columns
+from wine_tui.ui.screens.columns import ColumnsScreen
 from wine_tui.ui.screens.describe import Describe
 from wine_tui.ui.screens.help import Help
 from wine_tui.ui.screens.open import Open
 from wine_tui.ui.screens.prompt import AskCondition, AskK, AskName, AskSearch
 from wine_tui.ui.screens.row import RowDetails
-from wine_tui.ui.screens.runs import Runs
+from wine_tui.ui.screens.runs import RunsScreen
 from wine_tui.ui.screens.save import Save
 from wine_tui.ui.state.dialogs.sweeper import Sweeper
 from wine_tui.ui.state.jobs import Host
@@ -79,7 +79,7 @@ class Main(Screen[None]):
             return
         history = self._session.runner.history
         if history.runs:
-            runs = Runs(history, history.place_of(run.settings))
+            runs = RunsScreen(history, history.place_of(run.settings))
             self._ask(runs, self._session.steering.return_to)
         else:
             self._host.tell("No run on this data has reached its end yet.")
@@ -159,7 +159,9 @@ class Main(Screen[None]):
 
     def action_columns(self) -> None:
         if run := self._session.steering.settled_run():
-            self._ask(Columns(run.features, run.settings.selection), self._session.steering.select)
+            self._ask(
+                ColumnsScreen(run.features, run.settings.selection), self._session.steering.select
+            )
 
     def action_open(self) -> None:
         self._ask(Open(), self._session.steering.open)

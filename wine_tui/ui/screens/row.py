@@ -8,14 +8,14 @@ from textual.containers import Horizontal
 
 from wine_tui.model.result import Result
 from wine_tui.ui.look import Look
-from wine_tui.ui.screens.base import View
+from wine_tui.ui.screens.base import FullScreen
 from wine_tui.ui.tables.row import WholeRow
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.pager import Pager
 
 
-class RowDetails(View[None]):
+class RowDetails(FullScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "close")]
 
     def __init__(self, result: Result, point: int, look: Look) -> None:

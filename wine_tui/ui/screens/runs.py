@@ -14,7 +14,7 @@ from wine_tui.ui.widgets.grid import Grid
 NOTE = "Lower inertia is better, but only at the same K. ▶ is the run on screen."
 
 
-class Runs(Closable[PastRun]):
+class RunsScreen(Closable[PastRun]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "return"), Binding("R", "close")]
 
     def __init__(self, history: History, shown: int | None) -> None:

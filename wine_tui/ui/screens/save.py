@@ -14,7 +14,7 @@ from wine_tui.files.writers.destination import AlreadyExists
 from wine_tui.model.result import Ending, Result
 from wine_tui.report.targets import Target
 from wine_tui.ui.screens.base import Closable, Question
-from wine_tui.ui.state.dialogs.save_choice import CHOICES, SaveChoice
+from wine_tui.ui.state.dialogs.save_form import OPTIONS, SaveForm
 from wine_tui.ui.widgets.bars import KeyBar
 from wine_tui.wording import shortened, visible
 
@@ -37,7 +37,7 @@ class Save(Question[Target]):
     ]
 
     def __init__(self, result: Result) -> None:
-        self._result, self._choice = result, SaveChoice(result.settings.source.stem)
+        self._result, self._choice = result, SaveForm(result.settings.source.stem)
         super().__init__(value=self._choice.suggested_name)
         self._choices, self._formats = Static(id="choices"), Static(id="formats")
 
@@ -81,7 +81,7 @@ class Save(Question[Target]):
             Content.styled(f"▶ {each.text}", "bold")
             if each is chosen
             else Content.styled(f"  {each.text}", "dim")
-            for each in CHOICES
+            for each in OPTIONS
         )
         self._choices.update(Content("\n").join(lines))
         formats = (

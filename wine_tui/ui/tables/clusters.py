@@ -27,7 +27,7 @@ LONGEST_CELL = 200
 UNUSUAL = "!"
 
 
-class Centroids:
+class CentroidsTable:
     def __init__(self, session: Session, run: Run, look: Look) -> None:
         self._run, self._look, self._names = run, look, session.names
         self._step = step = session.step
@@ -92,7 +92,7 @@ class Centroids:
         return Field(visible(column.name), _text_width(column, self._run), cells, left=True)
 
 
-class Assignments:
+class AssignmentsTable:
     def __init__(self, session: Session, run: Run, look: Look) -> None:
         self._run, self._features, self._look = run, run.features, look
         self._step, self._names = session.step, session.names

@@ -12,7 +12,7 @@ from wine_tui.features.selection import Missing, Scale
 from wine_tui.report.uses import uses
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 from wine_tui.table.units import with_unit
-from wine_tui.ui.state.dialogs.column_choice import ColumnChoice
+from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft
 from wine_tui.ui.tables.fields import Field, TableData
 from wine_tui.wording import amount, counted, visible
 
@@ -32,7 +32,7 @@ WIDEST_NAME = 20
 LISTED_ROWS = 10
 
 
-def settings_of(choice: ColumnChoice) -> list[tuple[str, str, str, str]]:
+def settings_of(choice: SelectionDraft) -> list[tuple[str, str, str, str]]:
     """For the whole table: each setting's key, name, value and meaning."""
     scale, missing = choice.plan.scale, choice.selection.missing
     return [
@@ -41,7 +41,7 @@ def settings_of(choice: ColumnChoice) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def title(choice: ColumnChoice) -> str:
+def title(choice: SelectionDraft) -> str:
     text = f"Columns · {len(choice.used):,} of {len(choice.table.columns):,} clustered"
     return visible(f"{text} · where {choice.selection.where}" if choice.selection.where else text)
 
@@ -61,7 +61,7 @@ def rows_left_out(features: Features) -> str:
     return visible(f"Left out {'; '.join(parts)}") if parts else ""
 
 
-def columns_table(choice: ColumnChoice) -> TableData:
+def columns_table(choice: SelectionDraft) -> TableData:
     columns, plan, used = choice.table.columns, choice.plan, choice.used
     use_of = uses(plan.inputs, plan.left_out, plan.scale)
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from wine_tui.arrays import Values
 from wine_tui.wording import decimals_for, fixed, visible
 
-Line: TypeAlias = Text | Callable[[], Text]
+PagerLine: TypeAlias = Text | Callable[[], Text]
 """A line, or what makes it once it is in view."""
 GAP = "  "
 

@@ -12,7 +12,7 @@ from wine_tui.describing.profiles import BINS, NumberProfile, Profile
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram, compare
 from wine_tui.ui.look import Look
-from wine_tui.ui.tables.lines import GAP, Line, entry, fitted, wrapped
+from wine_tui.ui.tables.lines import GAP, PagerLine, entry, fitted, wrapped
 from wine_tui.wording import counted
 
 LEVELS = "▁▂▃▄▅▆▇"
@@ -23,21 +23,21 @@ MEASURED_COLUMNS = 100
 
 @dataclass(frozen=True, kw_only=True)
 class ProfileLines:
-    """It only reads facts that `Description` has had worked out."""
+    """It only reads facts that `DescribePages` has had worked out."""
 
     clusters: Clusters
     cluster: int
     look: Look
     reliability: str
 
-    def __call__(self, width: int) -> list[Line]:
+    def __call__(self, width: int) -> list[PagerLine]:
         if not self.clusters.fit.sizes[self.cluster]:
             return [Text("No rows.")]
         profiles = self.clusters.profiles(self.cluster)
         measured = profiles[:MEASURED_COLUMNS]
         longest = max((cell_len(each.column.name) for each in measured), default=0)
         margin = max(min(longest, WIDEST_MARGIN, width // 4 - 2), LEAST_MARGIN)
-        lines: list[Line] = []
+        lines: list[PagerLine] = []
         for heading, texts in self._facts(width - margin - len(GAP)):
             lines += entry(heading, texts, margin)
         if profiles:

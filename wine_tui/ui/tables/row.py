@@ -12,7 +12,7 @@ from wine_tui.progress import Progress
 from wine_tui.report import sentences
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import EMPTY, TableData, listed
-from wine_tui.ui.tables.lines import GAP, Line, aligned, entry, wrapped
+from wine_tui.ui.tables.lines import GAP, PagerLine, aligned, entry, wrapped
 from wine_tui.wording import shortened, visible
 
 LONGEST_CELL = 200_000
@@ -55,10 +55,10 @@ class WholeRow:
             oddity = sentences.oddity(clusters, self._point)
             self.note = visible(f"Unusually far from the others{f': {oddity}' if oddity else ''}.")
 
-    def lines(self, width: int) -> list[Line]:
+    def lines(self, width: int) -> list[PagerLine]:
         margin = min(max(map(cell_len, self._cells), default=0), width // 2 - 2)
         room = width - margin - len(GAP)
-        lines: list[Line] = []
+        lines: list[PagerLine] = []
         for name, cell in self._cells.items():
             for place, text in enumerate(wrapped(cell, room)):
                 lines.append(partial(_line, "" if place else name, text, margin))

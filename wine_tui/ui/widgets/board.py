@@ -16,10 +16,10 @@ from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.ui.state.wording import captions, narration
-from wine_tui.ui.tables.clusters import Assignments, Centroids
+from wine_tui.ui.tables.clusters import AssignmentsTable, CentroidsTable
 from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles, with_keys
 from wine_tui.ui.widgets.grid import Grid
-from wine_tui.ui.widgets.picture import Projection
+from wine_tui.ui.widgets.picture import PlotPanel
 from wine_tui.wording import visible
 
 ROOM_FOR_ALL = (80, 24)
@@ -34,7 +34,7 @@ class Board(Container):
         super().__init__()
         self._host, self._session, self._look = host, session, look
         self._painter = Painter(host, self._show_picture)
-        self._plot = Projection("projection", "Projection")
+        self._plot = PlotPanel("projection", "Projection")
         self._centroids = Grid("centroids", "Centroids")
         self._assignments = Grid("assignments", "Assignments", moved=session.explorer.move_to)
         self._side = Vertical(self._centroids, self._assignments, id="side")
@@ -43,7 +43,7 @@ class Board(Container):
         self._bars = {name: Bar(id=name) for name in ("heading", "caption", "notes", "status")}
         self._keys = KeyBar(commands.footer(session, on_plot=False))
         self._enlarged = False
-        self._tables: tuple[Centroids, Assignments] | None = None
+        self._tables: tuple[CentroidsTable, AssignmentsTable] | None = None
         self._listed_for: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
@@ -103,7 +103,7 @@ class Board(Container):
         basis = (*shown, explorer.listing, explorer.centroid_sort, look)
         if basis != self._listed_for or self._tables is None:
             self._listed_for = basis
-            self._tables = Centroids(session, run, look), Assignments(session, run, look)
+            self._tables = CentroidsTable(session, run, look), AssignmentsTable(session, run, look)
             self._centroids.show(self._tables[0].data())
             data = self._tables[1].data()
         self._assignments.show(data, explorer.position)
@@ -162,12 +162,12 @@ class Board(Container):
     def on_grid_heading_clicked(self) -> None:
         self.sort()
 
-    def on_projection_clicked(self, event: Projection.Clicked) -> None:
+    def on_plot_panel_clicked(self, event: PlotPanel.Clicked) -> None:
         picture = self._painter.picture
         if picture and (point := picture.point_near(*event.offset)) is not None:
             self._session.click(point)
 
-    def on_projection_scrolled(self, event: Projection.Scrolled) -> None:
+    def on_plot_panel_scrolled(self, event: PlotPanel.Scrolled) -> None:
         if picture := self._painter.picture:
             camera = self._session.camera
             # The picture may be some turns of the wheel behind.

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from wine_tui.ui.tables.lines import Line
+from wine_tui.ui.tables.lines import PagerLine
 from wine_tui.ui.widgets.bars import set_titles
 
 WHEEL_LINES = 3
@@ -27,11 +27,11 @@ class Pager(Widget):
         super().__init__(id=id)
         self.can_focus = can_focus
         self._title = ""
-        self._lines_for: Callable[[int], Sequence[Line]] = lambda _: []
-        self._lines: Sequence[Line] = []
+        self._lines_for: Callable[[int], Sequence[PagerLine]] = lambda _: []
+        self._lines: Sequence[PagerLine] = []
         self._top = 0
 
-    def show(self, title: str, lines_for: Callable[[int], Sequence[Line]]) -> None:
+    def show(self, title: str, lines_for: Callable[[int], Sequence[PagerLine]]) -> None:
         """`lines_for` takes the width. Under the same title, the place in the text is kept."""
         if title != self._title:
             self._top = 0

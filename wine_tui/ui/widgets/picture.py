@@ -47,7 +47,7 @@ class Drawing(Widget):
         self.post_message(self.Resized())
 
 
-class Projection(Drawing, can_focus=True):
+class PlotPanel(Drawing, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "screen.pan(-1, 0)"),
         Binding("right,l", "screen.pan(1, 0)"),

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from wine_tui.table.columns import Column, VectorColumn
-from wine_tui.ui.plot.view import Kind, PlotData, View
+from wine_tui.ui.plot.viewpoint import PlotData, ProjectionKind, Viewpoint
 from wine_tui.ui.plot.viewport import HOME, Viewport
 from wine_tui.ui.state.jobs import Host
 
 
 class Camera:
     def __init__(self, host: Host) -> None:
-        self.view = View()
+        self.view = Viewpoint()
         self._host = host
         self._data: PlotData | None = None
 
@@ -19,7 +19,7 @@ class Camera:
         before, self._data = self._data, data
         if before is data:
             return
-        view = View(kind=data.kinds[0], borders=self.view.borders)
+        view = Viewpoint(kind=data.kinds[0], borders=self.view.borders)
         if before and (before.views.columns, before.kinds) == (data.views.columns, data.kinds):
             view = replace(self.view, viewport=Viewport(), colour_by=None)
         coloured = self.view.colour_by
@@ -28,7 +28,7 @@ class Camera:
             view = replace(view, colour_by=next(same, None))
         self.show(view)
 
-    def show(self, view: View) -> None:
+    def show(self, view: Viewpoint) -> None:
         self.view = view
         self._host.changed()
 
@@ -37,13 +37,13 @@ class Camera:
             self.show(self.view.next_kind(self._data.kinds))
 
     def next_column(self, axis: str) -> None:
-        if self._data and Kind.COLUMNS in self._data.kinds:
+        if self._data and ProjectionKind.COLUMNS in self._data.kinds:
             self.show(self.view.next_column(axis, len(self._data.views.columns)))
         elif self._data:
             self._host.tell("Only clustered columns of numbers can be an axis, and there are none.")
 
     def turn(self, steps: int) -> None:
-        if self.view.kind is Kind.MAP:
+        if self.view.kind is ProjectionKind.MAP:
             self._host.tell("A map keeps north up. p shows another projection.")
         else:
             self.show(self.view.turned(steps))

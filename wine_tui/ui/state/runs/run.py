@@ -12,7 +12,7 @@ from wine_tui.model.pipeline import Prepared
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
 from wine_tui.projecting.cloud import Cloud
-from wine_tui.ui.plot.view import PlotData
+from wine_tui.ui.plot.viewpoint import PlotData
 from wine_tui.ui.state.runs.timeline import Timeline
 
 LESSON_ROWS = 100_000

@@ -13,7 +13,7 @@ from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress
 from wine_tui.projecting.cloud import Cloud
 from wine_tui.table.table import Table
-from wine_tui.ui.plot.view import PlotData
+from wine_tui.ui.plot.viewpoint import PlotData
 from wine_tui.ui.state.runs.run import Outliers, Run
 
 QUIET_RIVAL_WORK = 1_000_000

@@ -9,7 +9,7 @@ from wine_tui.report.targets import FORMATS, Output, Target
 
 
 @dataclass(frozen=True)
-class Choice:
+class SaveOption:
     kind: Output
     suffix: str
     """Of the name that is suggested."""
@@ -22,39 +22,39 @@ class Choice:
         return [each for each in FORMATS[self.kind] if each not in unsuited]
 
 
-CHOICES = (
-    Choice(Output.ROWS, "clusters", "Rows       each with its cluster"),
-    Choice(Output.CENTROIDS, "centroids", "Centroids  in the file's units, with sizes"),
-    Choice(
+OPTIONS = (
+    SaveOption(Output.ROWS, "clusters", "Rows       each with its cluster"),
+    SaveOption(Output.CENTROIDS, "centroids", "Centroids  in the file's units, with sizes"),
+    SaveOption(
         Output.ROWS,
         "distances",
         "Distances  rows with cluster, distance, and whether unusual",
         distances=True,
     ),
-    Choice(Output.REPORT, "report", "Report     one page to hand on"),
-    Choice(Output.RESULT, "result", "Result     for --apply and --init on other rows"),
+    SaveOption(Output.REPORT, "report", "Report     one page to hand on"),
+    SaveOption(Output.RESULT, "result", "Result     for --apply and --init on other rows"),
 )
 
 
-class SaveChoice:
+class SaveForm:
     def __init__(self, stem: str) -> None:
         self._stem = stem
-        self._chosen = CHOICES[0]
+        self._chosen = OPTIONS[0]
 
     @property
     def suggested_name(self) -> str:
         return f"{self._stem}-{self._chosen.suffix}{self._chosen.formats[0]}"
 
-    def chosen_for(self, name: str) -> Choice:
+    def chosen_for(self, name: str) -> SaveOption:
         """A name that only one choice can have, such as x.html, makes that choice."""
-        suited = [each for each in CHOICES if format_of(name.strip()) in FORMATS[each.kind]]
+        suited = [each for each in OPTIONS if format_of(name.strip()) in FORMATS[each.kind]]
         return suited[0] if len(suited) == 1 else self._chosen
 
     def move(self, by: int, name: str) -> str:
         """Returns the name for the new choice. What the user has typed stays, if it suits."""
         stem, ending = os.path.splitext(name.strip())
         was_suggested = stem == os.path.splitext(self.suggested_name)[0]
-        self._chosen = CHOICES[(CHOICES.index(self.chosen_for(name)) + by) % len(CHOICES)]
+        self._chosen = OPTIONS[(OPTIONS.index(self.chosen_for(name)) + by) % len(OPTIONS)]
         if was_suggested or not stem:
             stem = os.path.splitext(self.suggested_name)[0]
         formats = self._chosen.formats

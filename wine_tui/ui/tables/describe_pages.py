@@ -17,7 +17,7 @@ from wine_tui.ui.look import Look
 from wine_tui.ui.state.runs.names import with_name
 from wine_tui.ui.tables.fields import EMPTY, Field, TableData, listed
 from wine_tui.ui.tables.heat_map import HeatMap
-from wine_tui.ui.tables.lines import Line, aligned
+from wine_tui.ui.tables.lines import PagerLine, aligned
 from wine_tui.ui.tables.profile import ProfileLines
 from wine_tui.wording import counted, fixed, shortened, visible
 
@@ -33,7 +33,7 @@ class Page(StrEnum):
     UNUSUAL = "Unusual rows"
 
 
-class Description:
+class DescribePages:
     """A worker calls each of `steps`, which read all rows. The pages show what is known so far."""
 
     def __init__(self, result: Result, look: Look) -> None:
@@ -65,7 +65,7 @@ class Description:
             Page.UNUSUAL: self._unusual_rows,
         }[page]()
 
-    def details(self, cluster: int) -> tuple[str, Callable[[int], list[Line]]]:
+    def details(self, cluster: int) -> tuple[str, Callable[[int], list[PagerLine]]]:
         """A title, and the lines for a width."""
         title = visible(f"{cluster + 1} {self.result.settings.name_of(cluster)}".rstrip())
         if self._phrases[cluster]:

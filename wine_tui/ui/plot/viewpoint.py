@@ -19,7 +19,7 @@ MAP_SHARE = 0.3
 """A place that holds this much of the variance is what is clustered, and is shown first."""
 
 
-class Kind(StrEnum):
+class ProjectionKind(StrEnum):
     MAP = "map"
     SEPARATION = "best separation"
     PRINCIPAL = "principal components"
@@ -27,8 +27,8 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class View:
-    kind: Kind = Kind.SEPARATION
+class Viewpoint:
+    kind: ProjectionKind = ProjectionKind.SEPARATION
     across: int = 0
     up: int = 1
     degrees: int = 0
@@ -37,14 +37,14 @@ class View:
     colour_by: Column | None = None
     """None to colour by cluster."""
 
-    def next_kind(self, kinds: list[Kind]) -> "View":
+    def next_kind(self, kinds: list[ProjectionKind]) -> "Viewpoint":
         kind = kinds[(kinds.index(self.kind) + 1) % len(kinds)]
         return replace(self, kind=kind, degrees=0, viewport=Viewport())
 
-    def next_column(self, axis: str, columns: int) -> "View":
+    def next_column(self, axis: str, columns: int) -> "Viewpoint":
         """The first press only switches to plain columns. With two columns, they swap."""
-        view = replace(self, kind=Kind.COLUMNS, degrees=0, viewport=Viewport())
-        if self.kind is not Kind.COLUMNS or columns == 1:
+        view = replace(self, kind=ProjectionKind.COLUMNS, degrees=0, viewport=Viewport())
+        if self.kind is not ProjectionKind.COLUMNS or columns == 1:
             return view
         if columns == 2:
             return replace(view, across=self.up, up=self.across)
@@ -54,7 +54,7 @@ class View:
             moving = (moving + 1) % columns
         return replace(view, across=moving) if axis == "x" else replace(view, up=moving)
 
-    def turned(self, steps: int) -> "View":
+    def turned(self, steps: int) -> "Viewpoint":
         degrees = (self.degrees + steps * TURN_DEGREES + 180) % 360 - 180
         return replace(self, degrees=degrees, viewport=Viewport())
 
@@ -66,35 +66,35 @@ class PlotData:
     features: Features
     sample: Cloud
     views: Views
-    kinds: list[Kind]
+    kinds: list[ProjectionKind]
     """Those that suit the data, the best first."""
 
     @classmethod
     def of(cls, features: Features) -> "PlotData":
         sample = Cloud.of(features.points)
         views = Views(features.space, sample.points.mean(axis=0, dtype=np.float64))
-        kinds = [Kind.SEPARATION, Kind.PRINCIPAL]
+        kinds = [ProjectionKind.SEPARATION, ProjectionKind.PRINCIPAL]
         if len(views.columns) == features.space.width <= 2:
-            kinds = [Kind.COLUMNS, Kind.PRINCIPAL]
+            kinds = [ProjectionKind.COLUMNS, ProjectionKind.PRINCIPAL]
         elif views.columns:
-            kinds.append(Kind.COLUMNS)
+            kinds.append(ProjectionKind.COLUMNS)
         if views.map:
             variances = sample.points.var(axis=0)
             leads = variances[views.map.span].sum() >= MAP_SHARE * variances.sum()
-            kinds.insert(0 if leads else len(kinds), Kind.MAP)
+            kinds.insert(0 if leads else len(kinds), ProjectionKind.MAP)
         return cls(features, sample, views, kinds)
 
     @cached_property
     def only_categories(self) -> bool:
         return all(each.treatment is Treatment.CATEGORY for each in self.features.space.inputs)
 
-    def plane(self, view: View, k: int | None) -> Plane:
+    def plane(self, view: Viewpoint, k: int | None) -> Plane:
         """It can take a quick fit, so the event loop must not ask."""
         views, columns = self.views, len(self.views.columns)
-        if view.kind is Kind.MAP and views.map:
+        if view.kind is ProjectionKind.MAP and views.map:
             return views.map
-        if view.kind is not Kind.COLUMNS:
-            axes = self.sample.axes(k if view.kind is Kind.SEPARATION else None)
+        if view.kind is not ProjectionKind.COLUMNS:
+            axes = self.sample.axes(k if view.kind is ProjectionKind.SEPARATION else None)
         elif columns == 1 or not view.degrees:
             return views.of_columns(view.across, view.up if columns > 1 else None)
         else:

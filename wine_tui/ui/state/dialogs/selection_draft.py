@@ -26,7 +26,7 @@ WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 
 
 @dataclass(frozen=True, eq=False)
-class ColumnChoice:
+class SelectionDraft:
     """Each edit returns a new choice, or raises `DataError` with the reason why it cannot."""
 
     table: Table
@@ -35,7 +35,7 @@ class ColumnChoice:
     """It has no inputs while no column is chosen."""
 
     @classmethod
-    def of(cls, features: Features, selection: Selection) -> "ColumnChoice":
+    def of(cls, features: Features, selection: Selection) -> "SelectionDraft":
         space, table = features.space, features.table
         plan = Plan(space.scale, space.inputs, features.left_out, features.label)
         return cls(table, selection, plan)
@@ -44,23 +44,23 @@ class ColumnChoice:
     def used(self) -> set[str]:
         return {each.name for each in self.plan.inputs}
 
-    def with_use_toggled(self, column: Column) -> "ColumnChoice":
+    def with_use_toggled(self, column: Column) -> "SelectionDraft":
         if column.name in self.used:
             return self._using(self.selection, self.used - {column.name}, self.plan.label)
         return self._including(self.selection, column)
 
-    def with_all_toggled(self) -> "ColumnChoice":
+    def with_all_toggled(self) -> "SelectionDraft":
         """From some columns to none, and from none to those that are used by default."""
         usual = [] if self.used else plan_for(self.table, self.selection).inputs
         return self._using(self.selection, {each.name for each in usual}, self.plan.label)
 
-    def with_label_toggled(self, column: Column) -> "ColumnChoice":
+    def with_label_toggled(self, column: Column) -> "SelectionDraft":
         if column.kind is Kind.VECTOR:
             raise DataError(f"column {column.name} holds vectors, which cannot be a label")
         label = None if column is self.plan.label else column
         return self._using(self.selection, self.used - {column.name}, label)
 
-    def with_next_treatment(self, column: Column) -> "ColumnChoice":
+    def with_next_treatment(self, column: Column) -> "SelectionDraft":
         """Goes through those that the column can take, and back to the automatic one."""
         asked = {self.table.find(name).name: each for name, each in self.selection.treat}
         now = asked.pop(column.name, None)
@@ -77,14 +77,14 @@ class ColumnChoice:
             raise DataError(f"column {column.name} can only be used as a {usual}")
         return automatic
 
-    def with_next_weight(self, column: Column, by: int) -> "ColumnChoice":
+    def with_next_weight(self, column: Column, by: int) -> "SelectionDraft":
         weights = {self.table.find(name).name: each for name, each in self.selection.weight}
         now = weights.get(column.name, 1.0)
         beyond = [each for each in WEIGHTS if (each - now) * by > 0]
         weights[column.name] = min(beyond, key=lambda each: abs(each - now), default=now)
         return self._including(replace(self.selection, weight=tuple(weights.items())), column)
 
-    def with_next_scale(self) -> "ColumnChoice":
+    def with_next_scale(self) -> "SelectionDraft":
         """Columns that the user has not decided on come and go, as they do with `--scale`."""
         scale = SCALES[(SCALES.index(self.plan.scale) + 1) % len(SCALES)]
         label, used = self.plan.label, self.used
@@ -98,7 +98,7 @@ class ColumnChoice:
                 used = {each.name for each in plan_for(self.table, selection).inputs}
         return self._using(selection, used, label)
 
-    def with_next_missing(self) -> "ColumnChoice":
+    def with_next_missing(self) -> "SelectionDraft":
         missing = Missing.MEAN if self.selection.missing is Missing.DROP else Missing.DROP
         return self._using(replace(self.selection, missing=missing), self.used, self.plan.label)
 
@@ -106,7 +106,7 @@ class ColumnChoice:
         is_date = self.table.role(column) is Role.DATE
         return is_date if treatment is Treatment.DATE else column.kind is not Kind.DATE
 
-    def _including(self, like: Selection, column: Column) -> "ColumnChoice":
+    def _including(self, like: Selection, column: Column) -> "SelectionDraft":
         label = None if column is self.plan.label else self.plan.label
         choice = self._using(like, self.used | {column.name}, label)
         inputs = [each for each in choice.plan.inputs if each.name == column.name]
@@ -114,14 +114,14 @@ class ColumnChoice:
             raise DataError(f"column {column.name} has no value to use; b makes it the label")
         return choice
 
-    def _using(self, like: Selection, used: set[str], label: Column | None) -> "ColumnChoice":
+    def _using(self, like: Selection, used: set[str], label: Column | None) -> "SelectionDraft":
         table = self.table
         if used:
-            return ColumnChoice(table, *shortest_selection(table, like, used, label))
+            return SelectionDraft(table, *shortest_selection(table, like, used, label))
         reasons = {name: why for name, why in self.plan.left_out.items() if why != Role.LABEL}
         left_out = {
             column.name: Role.LABEL if column is label else reasons.get(column.name, NOT_CHOSEN)
             for column in table.columns
         }
         plan = Plan(like.scale or default_scale(table), [], left_out, label)
-        return ColumnChoice(table, without_columns(table, like, used, label), plan)
+        return SelectionDraft(table, without_columns(table, like, used, label), plan)
