@@ -1,7 +1,8 @@
 """A result's rows and centroids as records to write."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,22 +10,24 @@ import polars as pl
 from wine_tui.arrays import Labels, Mask, Values
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
-from wine_tui.table.records import Records
+from wine_tui.table.records import Records, beside
 from wine_tui.table.table import Table, unique_names
 
 
-def of_table(table: Table, progress: Progress) -> Records:
+def of_table(table: Table, progress: Progress) -> Iterator[Records]:
+    """The table's rows as its files have them, or the numbers of a table that is an array."""
     if table.records:
-        return table.records(progress)
+        found: Any = table.records(progress)
+        return iter([found]) if isinstance(found, Records) else iter(found)
     numbers = table.columns[: 0 if table.array is None else table.array.shape[1]]
     series = [pl.Series(column.as_numbers().values, nan_to_null=True) for column in numbers]
-    return Records([column.name for column in numbers], series)
+    return iter([Records([column.name for column in numbers], series)])
 
 
 def added_columns(
     labels: Labels, names: Sequence[str], distances: tuple[Values, Mask] | None
 ) -> list[pl.Series]:
-    """What saving adds to each row. A row without a cluster gets gaps."""
+    """What saving adds to each row. A row without a cluster gets missing values."""
     left_out = pl.Series(labels < 0)
     added = [pl.Series("cluster", labels + 1).set(left_out, None)]
     if any(names):
@@ -38,17 +41,19 @@ def added_columns(
     return added
 
 
-def with_columns(records: Records, added: Sequence[pl.Series]) -> tuple[Records, list[str]]:
-    """Also returns a note for each column that needed another name."""
-    names = _unused([series.name for series in added], records.header)
+def with_columns(
+    parts: Iterator[Records], added: Sequence[pl.Series]
+) -> tuple[Iterator[Records], list[str]]:
+    """The parts with the added columns, and a note for each of those that needed another name."""
+    first = next(parts)
+    names = _unused([series.name for series in added], first.header)
     notes = [
         f"The new column {series.name} is called {name}"
         for series, name in zip(added, names, strict=True)
         if name != series.name
     ]
-    return replace(
-        records, header=records.header + names, columns=[*records.columns, *added]
-    ), notes
+    renamed = [series.alias(name) for series, name in zip(added, names, strict=True)]
+    return beside(chain([first], parts), renamed), notes
 
 
 def of_centroids(result: Result) -> Records:

@@ -77,7 +77,7 @@ class Target:
                 far = row_distances(clusters) if self.distances else None
                 added = records.added_columns(row_labels(clusters), result.settings.names, far)
                 rows, notes[:] = records.with_columns(records.of_table(table, progress), added)
-                yield rows
+                yield from rows
 
         table = result.features.table
         count = table.sampled.total if table.sampled else table.rows

@@ -1,0 +1,32 @@
+"""From the cells that a reader gives for saving to the records that a writer takes."""
+
+from collections.abc import Iterable, Iterator
+
+import polars as pl
+
+from wine_tui.files.cells.cells import MIXED, Cells, text_of
+from wine_tui.table.columns import NumberColumn
+from wine_tui.table.records import Records
+from wine_tui.table.table import Table, unique_names
+
+
+def records_of(parts: Iterable[Cells], table: Table) -> Iterator[Records]:
+    """`parts` are the rows of `table` as typed. The table only tells what is a measurement."""
+    done = 0
+    for cells in parts:
+        if not cells.rows:
+            continue
+        names = unique_names(cells.header)
+        numbers = {
+            at: pl.Series(column.values[done : done + cells.rows], nan_to_null=True)
+            for at, column in enumerate(() if cells.has_types else table.columns)
+            if isinstance(column, NumberColumn) and not cells.columns[at].dtype.is_numeric()
+        }
+        yield Records(
+            header=[typed or name for typed, name in zip(cells.header, names, strict=True)],
+            columns=[text_of(each) if each.dtype == MIXED else each for each in cells.columns],
+            style=table.style,
+            numbers=numbers,
+            original=getattr(cells, "original", None),
+        )
+        done += cells.rows
