@@ -9,7 +9,7 @@ import numpy as np
 from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.describing.centres import centres
 from wine_tui.describing.distances import Distances, Yardstick, find_fences, measure_distances
-from wine_tui.describing.phrases import phrases, ranked
+from wine_tui.describing.traits import phrases, ranked
 from wine_tui.describing.profiles import Members, Profile, profile_of
 from wine_tui.describing.rules import Rule, find_rules
 from wine_tui.describing.words import distinctive_words
