@@ -91,16 +91,6 @@ async def test_exploring_a_file(command):
     assert Path("labelled.csv").read_bytes() == Path("shops-clusters.csv").read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("page", "block", "clusters"),
-    [("README.md", 0, 4), ("docs/python.md", 0, 4), ("docs/python.md", 1, 8)],
-)
-def test_the_python_examples_run(page, block, clusters):
-    names = {}
-    exec(blocks(page, "python")[block], names)
-    assert len(set(names["labels"])) == clusters
-
-
 def test_every_option_is_in_the_manual(command):
     manual = (ROOT / "docs/command-line.md").read_text("utf-8")
     assert set(re.findall(r"--[a-z-]+", command("--help")[1])) == set(

@@ -1,4 +1,8 @@
-"""Numbers and users' text, as they are shown to people."""
+"""Numbers and users' text, as they are shown to people.
+
+Every number that people read is formatted here, so that one figure looks the same in the app, the
+summary and the page.
+"""
 
 import math
 import re
@@ -14,14 +18,17 @@ def visible(text: str) -> str:
 
 
 def shortened(text: str, longest: int) -> str:
+    """The text, cut with an ellipsis if it has more than `longest` characters."""
     return text if len(text) <= longest else text[: max(longest - 1, 0)].rstrip() + "…"
 
 
 def counted(count: int, noun: str) -> str:
+    """Such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def some(names: Sequence[str], most: int = 3) -> str:
+    """Such as "a, b, c and 4 more"."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 
@@ -35,7 +42,28 @@ def amount(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    """Such as "28%". Never 0% for some, nor 100% for less than all: those are "<1%" and ">99%"."""
+    least = 10.0**-decimals / 100
+    if 0 < share <= least / 2:
+        return f"<{least:.{decimals}%}"
+    if 1 - least / 2 <= share < 1:
+        return f">{1 - least:.{decimals}%}"
+    return f"{share:z.{decimals}%}"
+
+
+def separated(text: str) -> str:
+    """A number that is text already, such as "$12500.50", with thousands separators."""
+    return re.sub(r"^(\D*)([1-9]\d{3,})", lambda found: f"{found[1]}{int(found[2]):,}", text)
+
+
+def listing(names: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def duration(seconds: float) -> str:
+    """Such as "40 ms" or "1.2 s"."""
     return f"{max(seconds * 1000, 1):.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
@@ -49,7 +77,7 @@ def decimals_for(low: float, high: float) -> int | None:
 
 
 def fixed(value: float, decimals: int | None) -> str:
-    """Never "-0.00"."""
+    """With that many decimals, or an exponent for None. Never "-0.00", and empty for NaN."""
     if not math.isfinite(value):
         return ""
     return f"{value:z.3e}" if decimals is None else f"{value:z.{decimals}f}"

@@ -37,7 +37,7 @@ def test_centres_are_plain_means_under_every_scaling(scale):
     for name in ("spend €", "months", "app"):
         assert result.clusters.centres[name] == pytest.approx(means[name].to_list())
     spend = next(
-        each for each in result.clusters.clustered_profiles if each.column.name == "spend €"
+        each for each in result.clusters.portrait.clustered if each.column.name == "spend €"
     )
     assert spend.means == pytest.approx(means["spend €"].to_list())
     assert spend.histograms.sum() == frame["spend €"].count()
@@ -50,13 +50,13 @@ def test_a_category_and_a_0_1_column_read_as_shares_and_the_label_as_a_range():
     frame = pl.read_csv("data.csv").filter(clusters.fit.labels == 1)
     for trait in (
         f"contract = two-year ({(frame['contract'] == 'two-year').mean():.0%})",
-        f"app = 1 ({frame['app'].mean():.0%})",
+        f"{frame['app'].mean():.0%} app",
         "high months",
     ):
         assert trait in clusters.phrases[1]
     assert clusters.centres["contract"][1] == "two-year"
     assert sentences.label_range(clusters).startswith(
-        f"churn = Yes runs from {(frame['churn'] == 'Yes').mean():.0%} to "
+        f"{(frame['churn'] == 'Yes').mean():.0%} to "
     )
     assert {each.column.name for each in clusters.profiles(1)} == {
         "spend €",

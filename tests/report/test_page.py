@@ -49,7 +49,7 @@ def test_the_page_says_what_the_summary_and_the_result_say(report, result, write
     options = write(customers() + "\nWhale,pro,no,90000,20"), "--label", "churn"
     page, stored = report(*options, "--names", "Light,Keen"), result(*options)
     assert page.tags.count("article") == 3
-    for words in ("K=3: clear clusters", "churn = yes runs from", "Keen", "Typical rows"):
+    for words in ("separate groups", "0% to 100% churn", "Keen", "Typical rows"):
         assert words in page.text
     assert all(rule["where"] in page.text for rule in stored["rules"])
     assert "Whale (row 151)" in page.text.partition("Unusual rows")[2]

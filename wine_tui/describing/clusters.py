@@ -7,29 +7,31 @@ from functools import cached_property
 import numpy as np
 
 from wine_tui.arrays import Indices, Mask, Values
+from wine_tui.describing import naming
 from wine_tui.describing.centres import centres
+from wine_tui.describing.description import Description
 from wine_tui.describing.distances import Distances, Yardstick, find_fences, measure_distances
-from wine_tui.describing.traits import phrases, ranked
-from wine_tui.describing.profiles import Members, Profile, profile_of
+from wine_tui.describing.heat_map import HeatLine
+from wine_tui.describing.members import Members
+from wine_tui.describing.portrait import Portrait
+from wine_tui.describing.profiles import Profile
 from wine_tui.describing.rules import Rule, find_rules
-from wine_tui.describing.words import distinctive_words
+from wine_tui.describing.traits import ranked
+from wine_tui.describing.words import varied
 from wine_tui.engine import Fit, Workers, squared_distances, take_rows
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
-from wine_tui.sampling import SAMPLE_VALUES, cluster_members, random_rows
+from wine_tui.sampling import cluster_members, random_rows
 from wine_tui.structure import evidence
 from wine_tui.structure.agreement import Agreement, agreement
 from wine_tui.structure.silhouette import Silhouettes, row_silhouettes
-from wine_tui.table.columns import CategoryColumn, Column, Kind, TextColumn
-from wine_tui.table.roles import Role
+from wine_tui.table.columns import Column
 
-SAMPLE_ROWS = 20_000
 SILHOUETTE_ROWS = 2000
 REFIT_ROWS = 4000
 TYPICAL_ROWS = 3
-SENTENCE_WORDS = 3
-"""Text with at least this many words a cell is about something, rather than a name."""
+TYPICAL_TEXTS_TRIED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,110 +50,102 @@ class Clusters:
 
     @property
     def k(self) -> int:
+        """The number of clusters, empty ones too."""
         return len(self.fit.centroids)
 
     @cached_property
+    def portrait(self) -> Portrait:
+        """The profiles, words and traits."""
+        features, fit = self.features, self.fit
+        members = Members(features=features, rows=features.rows, labels=fit.labels, sizes=fit.sizes)
+        return Portrait(members)
+
+    @cached_property
+    def descriptions(self) -> list[Description]:
+        """All that is said of each cluster. `phrases` has their texts alone, and sooner."""
+        return [
+            Description(
+                size=size,
+                share=size / max(len(self.fit.labels), 1),
+                traits=self.portrait.traits[cluster],
+                words=self.words[cluster],
+                rule=self.rules[cluster],
+                typical=self.typical[cluster],
+            )
+            for cluster, size in enumerate(self.fit.sizes.tolist())
+        ]
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        """What sets each cluster apart, in a line."""
+        return [", ".join(traits) for traits in self.portrait.traits]
+
+    @property
+    def words(self) -> list[list[str]]:
+        """Each cluster's distinctive words; none without free text."""
+        return self.portrait.words
+
+    @property
+    def heat_map(self) -> list[HeatLine]:
+        """The clustered columns' lines, then the others'; each from the one that differs most."""
+        return self.portrait.heat_map
+
+    @cached_property
     def centres(self) -> dict[str, Sequence[Cell]]:
-        return centres(self.features, self.fit)
+        """By clustered column, each cluster's mean or commonest value; None where it has none."""
+        return centres(self.features, self.fit, self.portrait.sums)
 
-    @cached_property
-    def members(self) -> Members:
-        rows = min(SAMPLE_ROWS, SAMPLE_VALUES // len(self.features.table.columns))
-        everyone = len(self.fit.labels) <= rows
-        each = len(self.fit.labels) if everyone else max(rows // self.k, 20)
-        sample = cluster_members(self.fit.labels, self.fit.sizes, np.ones(self.k, bool), each)
-        return Members(
-            features=self.features, labels=self.fit.labels, sizes=self.fit.sizes, sample=sample
-        )
-
-    @cached_property
+    @property
     def clustered_profiles(self) -> list[Profile]:
-        found = (profile_of(column, self.members) for column in self.features.columns.values())
-        return [each for each in found if each]
+        return self.portrait.clustered
 
-    @cached_property
+    @property
     def other_profiles(self) -> list[Profile]:
-        """Of the columns that were not clustered, but for the label and identifiers."""
-        table = self.features.table
-        columns = [table.find(name) for name in self.features.left_out]
-        telling = (Role.FEATURE, Role.CODE, Role.SOURCE)
-        found = (
-            profile_of(column.as_categories() if role is Role.CODE else column, self.members)
-            for column in columns
-            if column is not self.features.label and (role := table.role(column)) in telling
-        )
-        return [each for each in found if each]
+        return self.portrait.others
 
-    @cached_property
+    @property
     def label_profile(self) -> Profile | None:
-        label = self.features.label
-        if label is not None and label.kind in (Kind.TEXT, Kind.DATE):
-            label = label.as_categories()
-        return None if label is None else profile_of(label, self.members)
+        """The profile of the label column, if there is one."""
+        return self.portrait.label
 
     def profiles(self, cluster: int) -> list[Profile]:
-        """Of every column, ranked by how much this cluster differs in it."""
+        """Those of all columns and the label, from the one in which this cluster differs most."""
         label = [self.label_profile] if self.label_profile else []
-        return ranked([*self.clustered_profiles, *self.other_profiles, *label], cluster)
+        return ranked([*self.portrait.clustered, *self.portrait.others, *label], cluster)
 
     @cached_property
     def text_column(self) -> Column | None:
         """The column of free text that says what rows are about, if there is one."""
-        lengths = {column: _typical_words(column) for column in self.features.table.columns}
-        longest = max(lengths, key=lengths.__getitem__)
-        if self.has_vectors:
-            return longest if lengths[longest] >= 2 else None
-        is_text = longest.kind is Kind.TEXT and lengths[longest] >= SENTENCE_WORDS
-        return longest if is_text and not _is_called_a_name(longest) else None
+        return naming.text_column(self.features)
 
     @cached_property
     def name_column(self) -> Column | None:
         """The column that people know a row by, if there is one."""
-        table = self.features.table
-        columns = [each for each in table.columns if 2 * each.missing < table.rows]
-        texts = [each for each in columns if table.role(each) is Role.TEXT]
-        if self.has_vectors and self.text_column:
-            return self.text_column
-        called_so = [each for each in texts if _is_called_a_name(each)]
-        identifiers = [each for each in columns if table.role(each) is Role.IDENTIFIER]
-        return next(iter(called_so + texts + identifiers), None)
+        return naming.name_column(self.features)
 
     @property
     def has_vectors(self) -> bool:
-        return any(each.treatment is Treatment.VECTOR for each in self.features.space.inputs)
-
-    @cached_property
-    def words(self) -> list[list[str]]:
-        if self.text_column is None:
-            return [[] for _ in range(self.k)]
-        return distinctive_words(self.text_column, self.features, self.fit.labels, self.fit.sizes)
-
-    @cached_property
-    def phrases(self) -> list[str]:
-        """Vectors say nothing in words, so their clusters are told by the other columns."""
-        if self.has_vectors:
-            return phrases(
-                self.clustered_profiles + self.other_profiles, self.fit.sizes, self.words
-            )
-        return phrases(self.clustered_profiles, self.fit.sizes, ())
+        """Whether embeddings are clustered."""
+        return naming.has_vectors(self.features)
 
     @cached_property
     def rules(self) -> list[Rule | None]:
         """On the table's own columns, as `--where` sees them. None where no column can serve."""
-        profiles = self.clustered_profiles + (self.other_profiles if self.has_vectors else [])
-        table = self.features.table
-        dates = {
-            each.name for each in self.features.space.inputs if each.treatment is Treatment.DATE
-        }
-        profiles = [each for each in profiles if each.column.name not in dates]
+        inputs = self.features.space.inputs
+        usable = {each.name: each for each in self.features.table.columns}
+        for each in inputs:
+            if each.treatment is Treatment.DATE:
+                usable.pop(each.name, None)
+        profiles = [each for each in self.portrait.telling if each.column.name in usable]
         columns = [
-            [table.find(each.column.name) for each in ranked(profiles, cluster)]
+            [usable[each.column.name] for each in ranked(profiles, cluster)]
             for cluster in range(self.k)
         ]
-        return find_rules(columns, self.members)
+        return find_rules(columns, self.portrait.members)
 
     @cached_property
     def agreement(self) -> Agreement | None:
+        """The clusters against the label's values; None if no row has a label."""
         groups = self.features.known_groups
         return (
             None
@@ -161,20 +155,22 @@ class Clusters:
 
     @cached_property
     def distances(self) -> Distances:
+        """How far each point is from its centroid."""
         fit, sizes = self.fit, (self.earlier or self.fit).sizes
         with Workers(self.threads) as workers:
             return measure_distances(self.features, fit.centroids, fit.labels, sizes, workers)
 
     @cached_property
     def fences(self) -> Values:
+        """The remoteness beyond which a row of each cluster is unusual."""
         if self.earlier:
             return self.earlier.fences
         remoteness, fit = self.distances.remoteness, self.fit
-        return find_fences(remoteness, fit.labels, fit.sizes, self.members.sample)
+        return find_fences(remoteness, fit.labels, fit.sizes, self.portrait.members.sample)
 
     @cached_property
     def unusual(self) -> Mask:
-        """For each point."""
+        """For each point, whether it lies beyond its cluster's fence."""
         return np.asarray(self.distances.remoteness > self.fences[self.fit.labels])
 
     def most_unusual(self, count: int) -> Indices:
@@ -194,14 +190,20 @@ class Clusters:
 
     @cached_property
     def typical(self) -> list[Indices]:
-        """The few points nearest each centroid, the nearest first."""
-        return [
-            self._extremes(points, TYPICAL_ROWS, self.distances.to_centroid)
-            for points in self.points_of
-        ]
+        """A few points near each centroid, the nearest first. Their texts, if any, differ."""
+        distances, found = self.distances.to_centroid, []
+        for cluster in range(self.k):
+            points = self.portrait.members.sample_of(cluster)
+            nearest = points[distances[points].argsort(kind="stable")[:TYPICAL_TEXTS_TRIED]]
+            if self.text_column:
+                texts = self.text_column.cells(self.features.table_rows(nearest))
+                nearest = nearest[varied(texts, TYPICAL_ROWS) or slice(None)]
+            found.append(nearest[:TYPICAL_ROWS])
+        return found
 
     @cached_property
     def points_of(self) -> list[Indices]:
+        """All points of each cluster, in the table's order."""
         order = self.fit.labels.argsort(kind="stable")
         return np.split(
             order.astype(np.min_scalar_type(-len(order))), np.cumsum(self.fit.sizes)[:-1]
@@ -215,6 +217,7 @@ class Clusters:
 
     @cached_property
     def neighbours(self) -> Indices:
+        """The cluster whose centroid is nearest to each one's."""
         return np.asarray(squared_distances(self.fit.centroids).argmin(axis=1))
 
     @cached_property
@@ -232,7 +235,7 @@ class Clusters:
 
     @cached_property
     def reliabilities(self) -> Values:
-        """From 0 to 1: how well each cluster comes back when half of the rows are clustered."""
+        """From 0 to 1: how well each cluster is found again in half of the rows."""
         points = self.features.points
         if len(points) < 4:
             return np.zeros(self.k)
@@ -242,20 +245,3 @@ class Clusters:
                 take_rows(points, rows), self.fit.labels[rows], self.k, workers
             )
         return evidence.reliabilities(counts)
-
-    @staticmethod
-    def _extremes(points: Indices, count: int, keys: Values) -> Indices:
-        """Those with the lowest keys, in order."""
-        if len(points) > count:
-            points = np.sort(points[np.argpartition(keys[points], count)[:count]])
-        return points[np.argsort(keys[points], kind="stable")]
-
-
-def _is_called_a_name(column: Column) -> bool:
-    return "name" in column.name.casefold()
-
-
-def _typical_words(column: Column) -> float:
-    if isinstance(column, CategoryColumn) and column.names:
-        return float(np.median([len(name[:1000].split()) for name in column.names[:100]]))
-    return column.typical_words if isinstance(column, TextColumn) else 0

@@ -1,91 +1,117 @@
-"""How each column's values lie in each cluster, against all rows."""
+"""How one column's values lie in each cluster, against all rows.
 
-from dataclasses import dataclass
+A profile gives each cluster one figure (a mean, a median or a share) and that figure's *level*:
+how far it is from the figure of all rows, in standard deviations. The level follows from the
+figure alone. Descriptions and the heat map both read it, and so cannot disagree.
+"""
+
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
-from wine_tui.arrays import Counts, Indices, Labels, Mask, Matrix, Values
-from wine_tui.describing.centres import means, value_counts
-from wine_tui.features.features import Features
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
+from wine_tui.arrays import Indices, Matrix, Values
+from wine_tui.describing.members import Members
+from wine_tui.describing.sums import Sums
+from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, YesNoColumn
+from wine_tui.wording import separated
 
 BINS = 12
-MIDDLE = 0.17
-"""How far from the median, as a share of the rows, the middle of a column reaches."""
 TAIL = 0.01
 """The share of the values at each end that a histogram's outer bins take in."""
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Members:
-    """A clustering's rows, and a sample of them in which every cluster has its say."""
-
-    features: Features
-    labels: Labels
-    sizes: Counts
-    sample: Indices
-    """Points. Within a cluster each is as likely as any other."""
-
-    @cached_property
-    def sample_labels(self) -> Labels:
-        return self.labels[self.sample]
-
-    @cached_property
-    def sample_rows(self) -> Indices:
-        return self.features.table_rows(self.sample)
-
-    @cached_property
-    def weights(self) -> Values:
-        """How many rows each of the sample stands for."""
-        counts = np.bincount(self.sample_labels, minlength=len(self.sizes))
-        return np.asarray((self.sizes / np.maximum(counts, 1))[self.sample_labels])
+SKEWED = 0.3
+"""The mean's distance from the median, as a share of the rows' mean distance from it."""
+LOG_ODDS_PER_DEVIATION = 1.7
+"""On a bell curve, the log-odds of a value's rank are about this times its standard score."""
+LEAST_SHARE_DEVIATION = 1 / 3
+"""Or else a value that 1% of all rows and 10% of a cluster have would describe that cluster."""
+YEARS_END = 3000
 
 
 class NumberProfile:
-    """Each array has one entry for each cluster. Means read all rows, and shapes the sample."""
+    """Arrays have one entry for each cluster. Means read all rows, and the rest the sample."""
 
-    def __init__(self, column: NumberColumn, members: Members) -> None:
-        self.column, self._members = column, members
-        values = np.asarray(column.values[members.sample_rows], np.float64)
-        present = np.isfinite(values)
-        self._values = values[present]
-        self._labels, self._weights = members.sample_labels[present], members.weights[present]
-        self.leans, middling = self._by_ranks()
-        """From -1, if all its values are below all other clusters', to 1 if all are above."""
-        self.in_the_middle: Mask = middling > np.abs(self.leans)
-        self.differences: Values = np.maximum(np.abs(self.leans), middling)
-
-    @cached_property
-    def means(self) -> Values:
-        return means(self._all_values, self._members.labels, self._members.sizes)
-
-    @cached_property
-    def deviations(self) -> Values:
-        labels, sizes = self._members.labels, self._members.sizes
-        return np.sqrt(means(np.square(self._all_values - self.means[labels]), labels, sizes))
-
-    @cached_property
-    def overall_mean(self) -> float:
-        values = self._all_values
-        return float(np.nanmean(values)) if len(self._values) else np.nan
-
-    @cached_property
-    def z_scores(self) -> Values:
-        """How many standard deviations each cluster's mean is from that of all rows."""
-        spread = float(np.nanstd(self._all_values)) if len(self._values) else 0
-        return np.asarray(np.nan_to_num((self.means - self.overall_mean) / (spread or np.inf)))
+    def __init__(self, column: NumberColumn, members: Members, sums: Sums) -> None:
+        self.column, self._k = column, members.k
+        self.sampled = np.asarray(column.values[members.sample_rows], np.float64)
+        """The value of each row of the members' sample; NaN where it is missing."""
+        order = self.sampled.argsort()[: np.count_nonzero(np.isfinite(self.sampled))]
+        self._sorted = self.sampled[order]
+        self._labels, self._weights = members.sample_labels[order], members.weights[order]
+        self._weight_before = np.append(0, np.cumsum(self._weights))
+        (totals,), (counts,) = sums.of([column])
+        self.means: Values = totals / np.where(counts, counts, np.nan)
+        self.overall_mean = float(totals.sum() / (counts.sum() or np.nan))
 
     @cached_property
     def medians(self) -> Values:
-        """From the sample; NaN for a cluster without values."""
-        order = np.lexsort((self._values, self._labels))
-        counts = np.bincount(self._labels, minlength=len(self._members.sizes))
-        middles = np.cumsum(counts) - (counts + 1) // 2
-        return np.where(
-            counts, np.append(self._values[order], np.nan).take(middles, mode="clip"), np.nan
-        )
+        """Each cluster's median; NaN for one without values."""
+        values = np.append(self._sorted[self._labels.argsort(kind="stable")], np.nan)
+        counts = np.bincount(self._labels, minlength=self._k)
+        starts = np.cumsum(counts) - counts
+        middles = values[starts + (counts - 1) // 2] / 2 + values[starts + counts // 2] / 2
+        return np.where(counts, middles, np.nan)
+
+    @cached_property
+    def overall_median(self) -> float:
+        """The median of all rows; NaN if none has a value."""
+        if not len(self._sorted):
+            return np.nan
+        upto, half = self._weight_before[1:], self._weight_before[-1] / 2
+        lower, upper = upto.searchsorted(half, "left"), upto.searchsorted(half, "right")
+        return float(self._sorted[lower] / 2 + self._sorted[upper] / 2)
+
+    @cached_property
+    def is_skewed(self) -> bool:
+        """Whether medians say more than means. Not of ratings, nor where most rows are 0."""
+        values, median = self._sorted, self.overall_median
+        if np.count_nonzero(np.diff(values)) < BINS or median in (values[0], values[-1]):
+            return False
+        offsets = values - median
+        return bool(abs(offsets @ self._weights) > SKEWED * (np.abs(offsets) @ self._weights))
+
+    @property
+    def figures(self) -> Values:
+        """The medians of a skewed column, and the means of any other."""
+        return self.medians if self.is_skewed else self.means
+
+    @property
+    def overall_figure(self) -> float:
+        """The same as `figures`, for all rows."""
+        return self.overall_median if self.is_skewed else self.overall_mean
+
+    @cached_property
+    def levels(self) -> Values:
+        """0 for a cluster without values. A median goes by its rank, which no giant can sway."""
+        if not len(self._sorted) or self._sorted[0] == self._sorted[-1]:
+            return np.zeros(self._k)
+        if self.is_skewed:
+            ranks = self.ranks(np.append(self.medians, self.overall_median))
+            scores = np.log(ranks / (1 - ranks)) / LOG_ODDS_PER_DEVIATION
+            return np.asarray(np.nan_to_num(scores[:-1] - scores[-1]))
+        variance = np.average(np.square(self._sorted - self.overall_mean), weights=self._weights)
+        return np.asarray(np.nan_to_num((self.means - self.overall_mean) / np.sqrt(variance)))
+
+    @property
+    def z_scores(self) -> Values:
+        return self.levels
+
+    @cached_property
+    def differences(self) -> Values:
+        """How much each cluster stands out in this column, in either direction."""
+        return np.abs(self.levels)
+
+    def ranks(self, values: Values) -> Values:
+        """For each value the share of the rows below it, with half of those equal; NaN for NaN."""
+        below = self._weight_before[self._sorted.searchsorted(values, "left")]
+        upto = self._weight_before[self._sorted.searchsorted(values, "right")]
+        total = self._weight_before[-1] or 1
+        return np.where(np.isnan(values), np.nan, (below + upto) / 2 / total)
+
+    def show(self, value: float) -> str:
+        """A figure of this column as people read it; empty for NaN."""
+        return with_separators(self.column, self.column.show(value))
 
     @cached_property
     def edges(self) -> Values:
@@ -101,81 +127,80 @@ class NumberProfile:
     @cached_property
     def histograms(self) -> Matrix:
         """K × bins, of rows."""
-        bins = self.edges[1:-1].searchsorted(self._values, "right")
+        bins = self.edges[1:-1].searchsorted(self._sorted, "right")
         cells = self._labels.astype(np.intp) * BINS + bins
-        k = len(self._members.sizes)
-        return np.bincount(cells, self._weights, k * BINS).reshape(k, BINS)
-
-    @property
-    def _all_values(self) -> Values:
-        return np.asarray(self._members.features.of_points(self.column.values), np.float64)
-
-    def _by_ranks(self) -> tuple[Values, Values]:
-        """Each cluster's rank-biserial correlation with the rest, and how central it is.
-
-        Both go by ranks, which no giant can sway.
-        """
-        k = len(self._members.sizes)
-        places = np.unique(self._values, return_inverse=True)[1]
-        tied = np.bincount(places, self._weights)
-        total = tied.sum() or 1
-        ranks = ((np.cumsum(tied) - tied / 2) / total - 0.5)[places]
-        shares, sums, squares = (
-            np.bincount(self._labels, self._weights * ranks**power, k) / total for power in range(3)
-        )
-        pairs = shares * (1 - shares)
-        leans = np.divide(2 * sums, pairs, np.zeros(k), where=pairs > 1e-12)
-        middles = sums / np.maximum(shares, 1e-12)
-        variances = np.maximum(squares / np.maximum(shares, 1e-12) - middles**2, 0)
-        closeness = 1 - np.sqrt(variances / (squares.sum() or 1))
-        between = (middles > middles.min() + MIDDLE) & (middles < middles.max() - MIDDLE)
-        return leans, np.where(
-            between & (np.abs(middles) < MIDDLE) & (shares > 0), 0.8 * closeness, 0
-        )
+        return np.bincount(cells, self._weights, self._k * BINS).reshape(self._k, BINS)
 
 
 class CategoryProfile:
     """Shares are of the rows that have a value, and read all rows."""
 
-    def __init__(self, column: CategoryColumn, members: Members) -> None:
-        self.column = column
-        codes, k = members.features.of_points(column.codes), len(members.sizes)
-        kept, counts = value_counts(codes, len(column.names), members.labels, k)
-        self.values = [column.names[code] for code in kept]
-        gaps = np.bincount(members.labels[codes < 0], minlength=k) if column.missing else 0
-        known = (members.sizes - gaps)[:, None]
-        self.shares: Matrix = counts / np.maximum(known, 1)
+    def __init__(self, column: CategoryColumn, members: Members, sums: Sums) -> None:
+        self.column, self._members = column, members
+        self._codes, counts = sums.value_counts(column)
+        self.values = [column.names[code] for code in self._codes]
+        known = counts.sum(axis=1)
+        if len(self.values) < len(column.names):
+            known = np.bincount(members.labels[members.take(column.present())], minlength=members.k)
+        self.has_values = known > 0
+        """For each cluster."""
+        self.shares: Matrix = counts / np.maximum(known, 1)[:, None]
         """K × values."""
         self.overall_shares: Values = counts.sum(axis=0) / max(known.sum(), 1)
-        others = known.sum() - known
-        excess = self.shares - (counts.sum(axis=0) - counts) / np.maximum(others, 1)
-        excess *= (known > 0) & (others > 0)
-        self.telling: Indices = excess.argmax(axis=1)
-        """For each cluster, the value that it has most in excess of the other rows."""
-        self.differences: Values = excess.max(axis=1)
+        deviations = np.sqrt(self.overall_shares * (1 - self.overall_shares))
+        excess = (self.shares - self.overall_shares) * self.has_values[:, None]
+        self.levels: Matrix = excess / np.maximum(deviations, LEAST_SHARE_DEVIATION)
+        """K × values."""
+        self.telling: Indices = self.levels.argmax(axis=1)
+        """For each cluster, the value that it has most in excess of all rows."""
+        self.differences: Values = self.levels.max(axis=1)
 
-    @property
-    def z_scores(self) -> Values:
-        """Of the share of the value that varies most between clusters."""
-        overall = self.overall_shares[self.varying]
-        spread = np.sqrt(overall * (1 - overall)) or np.inf
-        return np.asarray((self.shares[:, self.varying] - overall) / spread)
+    @cached_property
+    def yes(self) -> int | None:
+        """The place in `values` of "yes" or 1, if the column is yes/no or 0/1."""
+        if isinstance(self.column, YesNoColumn) and len(self.values) == 2:
+            codes = np.arange(2)
+            truths = replace(self.column, codes=codes).as_numbers().values
+            return int(truths.argmax())
+        return 1 if self.values == ["0", "1"] else None
 
     @property
     def varying(self) -> int:
-        """Of two values the last, such as "yes" or 1."""
-        return 1 if len(self.values) == 2 else int(np.ptp(self.shares, axis=0).argmax())
+        return len(self.values) - 1
+
+    @property
+    def z_scores(self) -> Values:
+        return self.levels[:, self.varying]
+
+    def sampled(self, value: int) -> Values:
+        """For each row of the members' sample, 1 if it has that one of `values`, else 0."""
+        codes = self.column.codes[self._members.sample_rows]
+        return np.asarray(codes == self._codes[value], np.float64)
 
 
 Profile: TypeAlias = NumberProfile | CategoryProfile
 
 
-def profile_of(column: Column, members: Members) -> Profile | None:
-    """None for text, vectors and empty columns, which have no shape to show."""
+def profile_of(column: Column, members: Members, sums: Sums) -> Profile | None:
+    """The column's profile; None for text, vectors and empty columns, which have no shape."""
     if column.missing == members.features.table.rows:
         return None
-    if isinstance(column, NumberColumn) and not column.is_small_code:
-        return NumberProfile(column, members)
+    if isinstance(column, NumberColumn) and not _has_two_values(column):
+        return NumberProfile(column, members, sums)
     if isinstance(column, NumberColumn | CategoryColumn):
-        return CategoryProfile(column.as_categories(), members)
+        return CategoryProfile(column.as_categories(), members, sums)
     return None
+
+
+def with_separators(column: Column, text: str) -> str:
+    """A value of the column with thousands separators, unless it could be a year or a date."""
+    if not isinstance(column, NumberColumn) or column.kind is not Kind.NUMBER:
+        return text
+    low, high = column.extent
+    return text if low >= 1000 and high < YEARS_END else separated(text)
+
+
+def _has_two_values(column: NumberColumn) -> bool:
+    """Such as 0/1, or 1/2 for two sexes."""
+    low, high = column.extent
+    return high - low == 1 and column.is_whole and not column.unit and column.kind is Kind.NUMBER

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wine_tui.arrays import Indices, Mask, Matrix, Values
-from wine_tui.describing.profiles import Members
+from wine_tui.describing.members import Members
 from wine_tui.sampling import cluster_members, spread_rows
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 from wine_tui.table.conditions import can_be_named, sql_name, sql_text

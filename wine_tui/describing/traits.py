@@ -1,89 +1,140 @@
-"""A few words for what sets each cluster apart. No two clusters get the same."""
+"""A few words for what sets each cluster apart. No two clusters get the same.
+
+The columns in which a cluster stands out most often say one thing, as applications and acceptances
+do. So each column that is named lowers the claim of those that go with it.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
-from wine_tui.arrays import Counts
+from wine_tui.arrays import Counts, Values
+from wine_tui.describing.heat_map import NOTABLE
 from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.table.columns import Kind
+from wine_tui.wording import percent
 
-NOTABLE = 0.25
-"""The difference from the other rows, from 0 to 1, that makes a column worth naming."""
 NAMED_COLUMNS = 3
+CANDIDATES = 20
+REPEATING = 0.85
+"""The share of its claim that a column loses to a named one with which it correlates fully."""
+CORRELATED_ROWS = 1000
 AVERAGE, EVERYONE, NO_ROWS = "near the average", "all of the rows", "no rows"
 
 
-def phrases(
-    profiles: Sequence[Profile], sizes: Counts, words: Sequence[Sequence[str]]
-) -> list[str]:
-    """`words` are each cluster's distinctive words, which come first where there are any."""
-    k = len(sizes)
+def find_traits(
+    profiles: Sequence[Profile], sizes: Counts, words: Sequence[Sequence[str]] = ()
+) -> list[list[str]]:
+    """For each cluster, a few phrases. Its distinctive `words` serve instead, where it has any."""
     usual = AVERAGE if np.count_nonzero(sizes) > 1 else EVERYONE
-    parts = []
-    for cluster in range(k):
-        telling = ranked(profiles, cluster)[:NAMED_COLUMNS]
-        notable = [each for each in telling if each.differences[cluster] >= NOTABLE]
-        own = list(words[cluster]) if words else []
-        if not sizes[cluster]:
-            own = [NO_ROWS]
-        parts.append(own or [trait(each, cluster) for each in notable] or [usual])
-    unused = [list(profiles) for _ in range(k)]
-    while groups := _alike(parts):
+    differences = np.array([each.differences for each in profiles]).reshape(-1, len(sizes))
+    patterns = cache(_pattern)
+    traits = []
+    for cluster, size in enumerate(sizes.tolist()):
+        if not size:
+            traits.append([NO_ROWS])
+        elif words and words[cluster]:
+            traits.append(list(words[cluster]))
+        else:
+            claims = differences[:, cluster]
+            places = [at for at in np.argsort(-claims)[:CANDIDATES] if claims[at] >= NOTABLE]
+            places.sort()
+            found = [patterns(profiles[at], _value(profiles[at], cluster)) for at in places]
+            named = [profiles[places[at]] for at in _most_different(claims[places], found)]
+            own = [trait(each, cluster) for each in named] + _middle(profiles, cluster)
+            traits.append(own[:NAMED_COLUMNS] or [usual])
+    unused = [list(profiles) for _ in sizes]
+    while groups := _alike(traits):
         for group in groups:
-            _tell_apart(group, parts, unused)
-    return [", ".join(each) for each in parts]
+            _tell_apart(group, traits, unused)
+    return traits
 
 
 def ranked(profiles: Sequence[Profile], cluster: int) -> list[Profile]:
-    """The column in which the cluster differs most comes first."""
-    differences = np.array([each.differences[cluster] for each in profiles])
-    return [profiles[place] for place in np.argsort(-(differences * 25).round(), kind="stable")]
+    """The profiles, from the one in which the cluster differs most."""
+    return sorted(profiles, key=lambda each: -each.differences[cluster])
 
 
 def trait(profile: Profile, cluster: int) -> str:
-    """Such as "high proline" or "contract = monthly (80%)"."""
+    """Such as "high proline", "51% left" or "contract = monthly (80%)"."""
     if isinstance(profile, CategoryProfile):
         return _share(profile, cluster, int(profile.telling[cluster]))
-    if profile.in_the_middle[cluster]:
-        return f"mid {profile.column.name}"
     low, high = ("early", "late") if profile.column.kind is Kind.DATE else ("low", "high")
-    return f"{high if profile.leans[cluster] > 0 else low} {profile.column.name}"
+    return f"{high if profile.levels[cluster] > 0 else low} {profile.column.name}"
+
+
+def _most_different(claims: Values, patterns: Sequence[Values]) -> list[int]:
+    """The places of the few columns to name, given each one's claim and its `_pattern`."""
+    claims, chosen = claims.copy(), []
+    for _ in range(min(NAMED_COLUMNS, len(claims))):
+        chosen.append(best := int(claims.argmax()))
+        claims *= 1 - REPEATING * np.abs(np.array(patterns) @ patterns[best])
+        claims[chosen] = -1
+    return chosen
+
+
+def _value(profile: Profile, cluster: int) -> int:
+    return int(profile.telling[cluster]) if isinstance(profile, CategoryProfile) else 0
+
+
+def _pattern(profile: Profile, value: int) -> Values:
+    """Some rows' ranks, centred and of length 1: the product of two is their correlation."""
+    values = profile.sampled(value) if isinstance(profile, CategoryProfile) else profile.sampled
+    values = values[:: len(values) // CORRELATED_ROWS + 1]
+    if isinstance(profile, NumberProfile):
+        values = np.nan_to_num(profile.ranks(values), nan=0.5)
+    centred = values - values.mean()
+    return np.asarray(centred / (np.linalg.norm(centred) or 1))
+
+
+def _middle(profiles: Sequence[Profile], cluster: int) -> list[str]:
+    """The number, if any, in which the cluster is average and others lie far to both sides."""
+    reaches = {
+        each.column.name: min(each.levels.max(), -each.levels.min())
+        for each in profiles
+        if isinstance(each, NumberProfile) and each.differences[cluster] < NOTABLE
+        if np.isfinite(each.figures[cluster])
+    }
+    widest = max(reaches, key=reaches.__getitem__, default=None)
+    return [f"mid {widest}"] if widest and reaches[widest] >= 2 * NOTABLE else []
 
 
 def _share(profile: CategoryProfile, cluster: int, value: int) -> str:
-    return f"{profile.column.name} = {profile.values[value]} ({profile.shares[cluster, value]:.0%})"
+    name, shares = profile.column.name, profile.shares[cluster]
+    if profile.yes is not None:
+        return f"{percent(shares[profile.yes])} {name}"
+    return f"{name} = {profile.values[value]} ({percent(shares[value])})"
 
 
-def _alike(parts: list[list[str]]) -> list[list[int]]:
+def _alike(traits: list[list[str]]) -> list[list[int]]:
     """Groups of clusters with the same traits, in any order."""
     by_traits = defaultdict(list)
-    for cluster, traits in enumerate(parts):
-        by_traits[frozenset(traits)].append(cluster)
-    return [
-        group for group in by_traits.values() if len(group) > 1 and parts[group[0]] != [NO_ROWS]
-    ]
+    for cluster, own in enumerate(traits):
+        if own != [NO_ROWS]:
+            by_traits[frozenset(own)].append(cluster)
+    return [group for group in by_traits.values() if len(group) > 1]
 
 
-def _tell_apart(group: list[int], parts: list[list[str]], unused: list[list[Profile]]) -> None:
-    """Adds the value of the column in which these clusters differ most from each other."""
+def _tell_apart(group: list[int], traits: list[list[str]], unused: list[list[Profile]]) -> None:
+    """Adds the figure of the column in which these clusters differ most from each other."""
     candidates = unused[group[0]]
-    profile = max(candidates, key=lambda each: _disagreement(each, group), default=None)
+    profile = max(candidates, key=lambda each: disagreement(each, group), default=None)
     for cluster in group:
-        if profile is None or not _disagreement(profile, group):
-            parts[cluster] = [*parts[cluster], f"group {cluster + 1}"]
+        if profile is None or not disagreement(profile, group):
+            traits[cluster] = [*traits[cluster], f"group {cluster + 1}"]
             continue
         unused[cluster] = [each for each in candidates if each is not profile]
+        name = profile.column.name
         if isinstance(profile, NumberProfile):
-            value = f"{profile.column.name} ≈ {profile.column.show(profile.means[cluster]) or '?'}"
+            figure = f"{name} ≈ {profile.show(profile.figures[cluster]) or '?'}"
         else:
-            value = _share(profile, cluster, int(profile.shares[cluster].argmax()))
-        kept = [each for each in parts[cluster] if each not in (AVERAGE, trait(profile, cluster))]
-        parts[cluster] = [value, *kept]
+            figure = _share(profile, cluster, int(profile.shares[cluster].argmax()))
+        replaced = AVERAGE, f"mid {name}", trait(profile, cluster)
+        traits[cluster] = [figure, *(each for each in traits[cluster] if each not in replaced)]
 
 
-def _disagreement(profile: Profile, group: list[int]) -> float:
-    if isinstance(profile, NumberProfile):
-        return float(np.ptp(profile.leans[group]))
-    return float(np.ptp(profile.shares[group], axis=0).max())
+def disagreement(profile: Profile, clusters: Sequence[int]) -> float:
+    """How far apart these clusters' levels are in one column."""
+    return float(np.ptp(profile.levels[list(clusters)], axis=0).max())

@@ -1,0 +1,92 @@
+"""Columns against clusters: the figures that the summary, the page and the app lay out.
+
+A number has one line, and a category one for each value that sets some cluster apart. The lines in
+which clusters differ most come first, so that a table cut short keeps what matters.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from wine_tui.arrays import Counts, Values
+from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
+from wine_tui.wording import percent
+
+NOTABLE = 0.3
+"""From this level a cell is marked as high or low, and only then may a description say so."""
+
+
+class Statistic(StrEnum):
+    """What a line's figures are."""
+
+    MEAN = "mean"
+    MEDIAN = "median"
+    SHARE = "share"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeatLine:
+    """One column, or one value of a category, across the clusters."""
+
+    name: str
+    """Such as "income", "left" or "plan = monthly"."""
+    statistic: Statistic
+    levels: Values
+    """For each cluster, its figure's distance from that of all rows, in standard deviations."""
+    cells: list[str]
+    """For each cluster, its figure as people read it; empty if it has none."""
+    overall: str
+    """The figure of all rows."""
+    is_clustered: bool
+
+    def side(self, cluster: int) -> int:
+        """1 if the cluster is notably high here, -1 if it is notably low, and otherwise 0."""
+        level = self.levels[cluster]
+        return int(np.sign(level)) if abs(level) >= NOTABLE else 0
+
+
+def heat_lines(profiles: Sequence[Profile], sizes: Counts, *, clustered: bool) -> list[HeatLine]:
+    """The lines of these columns, from the one that differs most. A category's stay together."""
+    groups = [list(_lines(profile, is_clustered=clustered)) for profile in profiles]
+
+    def variation(lines: list[HeatLine]) -> float:
+        return max(float(np.abs(line.levels) @ np.sqrt(sizes)) for line in lines)
+
+    return [line for lines in sorted(groups, key=variation, reverse=True) for line in lines]
+
+
+def _lines(profile: Profile, *, is_clustered: bool) -> Iterator[HeatLine]:
+    name = profile.column.name
+    if isinstance(profile, NumberProfile):
+        yield HeatLine(
+            name=name,
+            statistic=Statistic.MEDIAN if profile.is_skewed else Statistic.MEAN,
+            levels=profile.levels,
+            cells=[profile.show(figure) for figure in profile.figures.tolist()],
+            overall=profile.show(profile.overall_figure),
+            is_clustered=is_clustered,
+        )
+        return
+    for value in _shown_values(profile):
+        shares = zip(profile.shares[:, value].tolist(), profile.has_values, strict=True)
+        yield HeatLine(
+            name=name if value == profile.yes else f"{name} = {profile.values[value]}",
+            statistic=Statistic.SHARE,
+            levels=profile.levels[:, value],
+            cells=[percent(share) if known else "" for share, known in shares],
+            overall=percent(profile.overall_shares[value]),
+            is_clustered=is_clustered,
+        )
+
+
+def _shown_values(profile: CategoryProfile) -> list[int]:
+    """Every value that a description may name, the commonest first. Of two, one says it all."""
+    if profile.yes is not None:
+        return [profile.yes]
+    commonest = int(profile.overall_shares.argmax())
+    telling = set(profile.telling[profile.differences >= NOTABLE].tolist())
+    if len(profile.values) <= 2 or not telling:
+        return [commonest]
+    return sorted(telling, key=lambda value: (-profile.overall_shares[value], value))

@@ -1,0 +1,103 @@
+"""Sentences on K: what the user has, how K was chosen, and which other K deserve a look.
+
+Most tables have no natural groups, and their segments are useful all the same. So the verdict says
+what the clusters are, and only a weak split is a warning.
+"""
+
+from wine_tui.choosing.sweep import Choice
+from wine_tui.choosing.verdict import Verdict
+from wine_tui.describing.tree import Split, Tree
+from wine_tui.model.result import Result
+from wine_tui.wording import listing, percent
+
+NAMED_SPLITS = 3
+_LINES = {
+    Verdict.SEPARATE: "separate groups, with clear gaps between them.",
+    Verdict.STABLE: "stable segments, though their borders are not gaps.",
+    Verdict.WEAK: "a weak split. Other rows would give other clusters.",
+    Verdict.TOO_FEW_ROWS: "too few rows to tell whether these clusters are real.",
+}
+_IN_PLAIN_WORDS = {
+    Verdict.SEPARATE: "These are separate groups: few rows lie between one and the next.",
+    Verdict.STABLE: (
+        "These segments are stable: much the same ones are found in any half of the rows. "
+        "They shade into each other, so a row near a border could belong to either side."
+    ),
+    Verdict.WEAK: (
+        "This is a weak split: other rows of the same kind would be divided differently. "
+        "Use it to get an overview, not to make decisions."
+    ),
+    Verdict.TOO_FEW_ROWS: "There are too few rows to tell whether these groups are real.",
+}
+
+
+def verdict_line(found: Verdict, k: int) -> str:
+    """The verdict in one line that fits 80 columns."""
+    return f"K={k}: {_LINES[found] if k > 1 else 'all rows are in one cluster.'}"
+
+
+def verdict_in_plain_words(found: Verdict, k: int) -> str:
+    """The verdict for a reader who has never heard of K."""
+    return _IN_PLAIN_WORDS[found] if k > 1 else "All rows are in one group."
+
+
+def is_warning(found: Verdict, k: int) -> bool:
+    """Whether the verdict is shown as a warning."""
+    return found is Verdict.WEAK and k > 1
+
+
+def verdict(choice: Choice) -> str:
+    """The verdict line of a sweep's best K."""
+    return verdict_line(choice.verdict, choice.best.k)
+
+
+def other_choices(choice: Choice, named: int | None = None) -> str:
+    """The other K that score well, but for one that is `named` already; empty if none do."""
+    if choice.at_top:
+        return "That is the top of the range: try a wider -k LOW..HIGH."
+    others = listing([f"K={k}" for k in choice.other_k if k != named])
+    return f"Also worth a look: {others}." if others else ""
+
+
+def finer_choice(result: Result) -> str:
+    """The next finer K that is stable, and what it splits; empty if there is none."""
+    choice = result.choice
+    if choice is None or choice.finer_k is None or choice.finer_k <= result.k:
+        return ""
+    splits = Tree(choice, result.features, result.clusters).splits(result.k, choice.finer_k)
+    return f"Finer and stable: K={choice.finer_k} splits {what_splits(splits, 'cluster')}."
+
+
+def what_splits(splits: list[Split], noun: str) -> str:
+    """Such as "cluster 1 by income (30% and 12% of the rows)"."""
+    if len(splits) > NAMED_SPLITS:
+        return f"{len(splits)} of the {noun}s"
+    if len(splits) > 1:
+        return listing([f"{noun} {each.parent + 1}{_by(each)}" for each in splits])
+    (split,) = splits
+    if not split.column:
+        parts = listing([f"'{each.text}'" for each in split.parts[:NAMED_SPLITS]])
+        return f"{noun} {split.parent + 1} into {parts}"
+    shares = listing([percent(each.share) for each in split.parts])
+    return f"{noun} {split.parent + 1}{_by(split)} ({shares} of the rows)"
+
+
+def how_k_was_chosen(choice: Choice) -> str:
+    """The range that was tried, and the scores of the best K."""
+    best, sample = choice.best, choice.sampled
+    tried = f"Tried K from {choice.scores[0].k} to {choice.scores[-1].k}"
+    tried += f" on a sample of {sample:,} rows." if sample else "."
+    if best.silhouette is None or best.stability is None:
+        return tried
+    scores = f"silhouette {best.silhouette:z.2f} and stability {best.stability:.2f}"
+    return f"{tried} K={best.k} has {scores}."
+
+
+def reliability(overlap: float) -> str:
+    """How well one cluster is found again in half of the rows, such as "solid 93%"."""
+    word = "solid" if overlap >= 0.85 else "fair" if overlap >= 0.6 else "shaky"
+    return f"{word} {percent(overlap)}"
+
+
+def _by(split: Split) -> str:
+    return f" by {split.column}" if split.column else ""
