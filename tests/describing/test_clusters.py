@@ -55,9 +55,7 @@ def test_a_category_and_a_0_1_column_read_as_shares_and_the_label_as_a_range():
     ):
         assert trait in clusters.phrases[1]
     assert clusters.centres["contract"][1] == "two-year"
-    assert sentences.label_range(clusters).startswith(
-        f"{(frame['churn'] == 'Yes').mean():.0%} to "
-    )
+    assert sentences.label_range(clusters).startswith(f"{(frame['churn'] == 'Yes').mean():.0%} to ")
     assert {each.column.name for each in clusters.profiles(1)} == {
         "spend €",
         "months",
