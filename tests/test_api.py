@@ -76,7 +76,7 @@ def test_a_pandas_column_of_vectors_or_of_mixed_cells():
     ("table", "options", "error", "cause"),
     [
         (SHOPS, {"colour": 1}, TypeError, "unknown keyword 'colour'"),
-        (SHOPS, {"scale": "big"}, ValueError, "--scale: must be one of"),
+        (SHOPS, {"scale": "big"}, ValueError, "scale='big': must be one of"),
         (SHOPS, {"k": 0}, ValueError, "whole number"),
         ({"a": [1]}, {}, ValueError, "not dict"),
     ],

@@ -1,18 +1,15 @@
 """What the command does, from Python. docs/python.md has examples."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wine_tui.command.parsing import parse, words_of
+from wine_tui.command.keywords import settings_of
 from wine_tui.engine import Workers
 from wine_tui.features.selection import Selection
-from wine_tui.files.source import Source
 from wine_tui.model import pipeline, stored
 from wine_tui.model.model import Model, row_labels
 from wine_tui.model.result import Result
@@ -124,7 +121,7 @@ def cluster(table: object, k: int | str = "auto", **options: object) -> Clusteri
     command's options, such as `exclude=["id"]` or `weight={"age": 2}`. Bad input raises
     `ValueError`.
     """
-    settings, _ = _settings(table, {"k": str(k), **options})
+    settings, _ = _settings(table, {"k": k, **options})
     return Clustering(pipeline.run(settings))
 
 
@@ -133,12 +130,6 @@ def load(path: str | os.PathLike[str]) -> StoredClustering:
     return StoredClustering(stored.read(os.fspath(path)))
 
 
-def _settings(table: object, keywords: dict[str, object]) -> tuple[Settings, Source]:
-    settings, _ = parse(["-", *words_of(keywords)])
-    source = settings.source if isinstance(settings.source, Source) else Source()
-    paths: Sequence[Any] = table if isinstance(table, list | tuple) else [table]
-    if paths and all(isinstance(path, str | os.PathLike) for path in paths):
-        source = replace(source, paths=tuple(map(os.fspath, paths)))
-    else:
-        source = replace(source, paths=(), frame=table)
-    return replace(settings, source=source), source
+def _settings(table: object, keywords: dict[str, object]) -> tuple[Settings, Any]:
+    settings = settings_of(table, keywords)
+    return settings, settings.source

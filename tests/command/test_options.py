@@ -6,7 +6,8 @@ import pytest
 
 from tests.helpers import csv_of, settings
 from wine_tui.command.options import OPTIONS, Outputs
-from wine_tui.command.parsing import parse, repeat_command
+from wine_tui.command.parsing import parse
+from wine_tui.command.repeating import repeat_command
 from wine_tui.model import pipeline
 
 COMMANDS = [
@@ -19,6 +20,7 @@ COMMANDS = [
     """--names ',Two,"a,b"' --seed 4""",
     "d.csv --init rows:1,4,7 --sample 100",
     "d.csv --init r.json",
+    """d.csv --by shop,day --add "big=sum(x >= 1.0)" --add 'y=x * 2.0' --title 'Our shops'""",
 ]
 
 

@@ -1,82 +1,76 @@
-"""Options' values from text and back. Bad text raises `UsageError`."""
+"""Options' values from text, and back.
+
+Parsing only changes the type. Text that is not of the right form is passed on as it is, so that
+`Settings` refuses it in the same words as a bad value from Python.
+"""
 
 import csv
 import io
-import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from contextlib import suppress
+from typing import Any
 
 from wine_tui.choosing.sweep import KRange
 from wine_tui.engine import Start
 from wine_tui.errors import UsageError
-from wine_tui.features.selection import CHOOSABLE, Treatment
-from wine_tui.limits import MOST_CLUSTERS
-from wine_tui.model.settings import Init, StartResult, StartRows
+from wine_tui.features.selection import CHOOSABLE
+from wine_tui.model.checks import CHECKS
+from wine_tui.model.settings import StartResult, StartRows
 
-Choice = TypeVar("Choice", bound=str)
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-def parse_k(text: str) -> int | KRange:
-    text = text.strip()
-    if text.lower() == "auto":
+def parse_whole(text: str) -> int | str:
+    """The whole number that the text spells, or else the text."""
+    return int(text) if re.fullmatch(r"\s*[0-9]{1,30}\s*", text) else text
+
+
+def member_of(choices: Iterable[str]) -> Callable[[str], str]:
+    """A parser that gives the choice that the text spells, or else the text."""
+    by_text = {str(choice): choice for choice in choices}
+    return lambda text: by_text.get(text, text)
+
+
+def parse_any_k(text: str) -> Any:
+    """K from `5`, `auto` or `2..30`, not yet checked."""
+    if text.strip().lower() == "auto":
         return KRange()
-    found = re.fullmatch(r"([0-9]{1,9})(?:\.\.([0-9]{1,9}))?", text)
-    if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
-        raise UsageError(
-            f"K must be a whole number from 1, auto, or a range such as 2..30, not '{text}'"
-        )
-    if int(found[2] or found[1]) > MOST_CLUSTERS:
-        raise UsageError(f"the limit for K is {MOST_CLUSTERS:,}; choose a smaller K")
-    return KRange(int(found[1]), int(found[2])) if found[2] else int(found[1])
+    low, dots, high = text.partition("..")
+    ends: list[Any] = [parse_whole(low), parse_whole(high)]
+    return KRange(*ends) if dots else ends[0]
+
+
+def parse_k(text: str) -> int | KRange:
+    """K as typed into a dialog, which has to know at once if it is bad. Raises `UsageError`."""
+    k: int | KRange = parse_any_k(text)
+    if problem := CHECKS["k"](k):
+        raise UsageError(f"K {problem}")
+    return k
 
 
 def show_k(k: int | KRange) -> str:
+    """K as `-k` takes it."""
     if isinstance(k, int):
         return str(k)
     return "auto" if k.high is None else f"{k.low}..{k.high}"
 
 
-def parse_init(text: str) -> Init:
-    if text in list(Start):
-        return Start(text)
+def parse_init(text: str) -> object:
+    """A start: a method's name, `rows:1,4,7`, or the path of a result."""
     if text.startswith("rows:"):
-        numbers = tuple(at_least(1)(part.strip()) for part in text[len("rows:") :].split(","))
-        if len(set(numbers)) < len(numbers):
-            raise UsageError(f"names a row twice in '{text}'")
-        return StartRows(numbers)
-    if "." in text or "/" in text:
-        return StartResult(text)
-    raise UsageError(f"must be {', '.join(Start)}, rows:1,4,7 or RESULT.json, not '{text}'")
-
-
-def at_least(least: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not re.fullmatch(r"[0-9]{1,30}", text) or int(text) < least:
-            raise UsageError(f"must be a whole number from {least}, not '{text}'")
-        return int(text)
-
-    return whole_number
-
-
-def one_of(choices: Iterable[Choice]) -> Callable[[str], Choice]:
-    by_text = {str(choice): choice for choice in choices}
-
-    def choose(text: str) -> Choice:
-        if text not in by_text:
-            raise UsageError(f"must be one of {' '.join(by_text)}, not '{text}'")
-        return by_text[text]
-
-    return choose
+        numbers: list[Any] = [parse_whole(part) for part in text.removeprefix("rows:").split(",")]
+        return StartRows(tuple(numbers))
+    return StartResult(text) if "." in text or "/" in text else member_of(Start)(text)
 
 
 def parse_names(text: str) -> tuple[str, ...]:
-    """Parted by commas, and quoted as in CSV."""
+    """Names that are parted by commas, and quoted as in CSV."""
     return tuple(next(csv.reader(io.StringIO(text), skipinitialspace=True), ()))
 
 
 def parse_columns(text: str) -> tuple[str, ...]:
+    """As `parse_names`, without the empty ones. Raises `UsageError` if none is left."""
     names = tuple(name for name in parse_names(text) if name.strip())
     if not names:
         raise UsageError("needs at least one column name")
@@ -84,62 +78,41 @@ def parse_columns(text: str) -> tuple[str, ...]:
 
 
 def show_names(names: Sequence[str]) -> str:
+    """The names as `parse_names` reads them."""
     csv.writer(line := io.StringIO(), lineterminator="").writerow(names)
     return line.getvalue()
 
 
-def parse_treatment(text: str) -> tuple[str, Treatment]:
-    name, treatment = _pair(text, "age=log")
-    return name, one_of(CHOOSABLE)(treatment)
+def parse_treatment(text: str) -> tuple[str, str]:
+    """A column's name and its treatment, from `age=log`. The name may itself hold `=`."""
+    name, _, treatment = text.rpartition("=")
+    return name, member_of(CHOOSABLE)(treatment.strip())
 
 
-def parse_weight(text: str) -> tuple[str, float]:
-    name, written = _pair(text, "age=2")
-    try:
-        weight = float(written)
-    except ValueError:
-        weight = math.nan
-    if not 1e-6 <= weight <= 1e6:
-        raise UsageError(
-            f"a weight must be a number from 0.000001 to 1000000, not '{written}'; "
-            "--exclude leaves a column out"
-        )
+def parse_weight(text: str) -> tuple[str, float | str]:
+    """A column's name and its weight, from `age=2`. The name may itself hold `=`."""
+    name, _, weight = text.rpartition("=")
+    with suppress(ValueError):
+        return name, float(weight)
     return name, weight
 
 
 def parse_addition(text: str) -> tuple[str, str]:
-    """A new column's name and its SQL, which may itself hold `=`."""
-    name, _, sql = (part.strip() for part in text.partition("="))
-    if not name or not sql:
-        raise UsageError(f"must be a name and SQL, as in \"margin=price - cost\", not '{text}'")
-    return name, sql
+    """A new column's name and its SQL, from `margin=price - cost`. The SQL may itself hold `=`."""
+    name, equals, sql = text.partition("=")
+    return name.strip() if equals else "", sql.strip()
 
 
 def show_pair(pair: tuple[str, object]) -> str:
+    """A treatment or a weight, as its option takes it."""
     return f"{pair[0]}={str(pair[1]).removesuffix('.0')}"
 
 
 def parse_separator(text: str) -> str:
-    separator = SEPARATOR_NAMES.get(text.lower(), text)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise UsageError(f"must be one character, tab or space, not '{text}'")
-    return separator
+    """The character that a name such as `tab` stands for, or else the text."""
+    return SEPARATOR_NAMES.get(text.lower(), text)
 
 
 def show_separator(separator: str) -> str:
+    """The separator as it can be typed."""
     return "tab" if separator == "\t" else separator
-
-
-def parse_encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except LookupError:
-        raise UsageError(f"unknown encoding '{name}'; try cp1252 or utf-16") from None
-    return name
-
-
-def _pair(text: str, example: str) -> tuple[str, str]:
-    name, _, value = text.rpartition("=")
-    if not name:
-        raise UsageError(f"must be a column's name and a value, as in {example}, not '{text}'")
-    return name, value.strip()

@@ -1,10 +1,16 @@
-"""What the user asks to have clustered."""
+"""What the user asks to have clustered: which rows, which columns, and how each counts.
+
+It holds only the user's own wishes, by the columns' names, so one selection serves for any table.
+Whatever it leaves open is decided from the data, in `planning.py`.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Scale(StrEnum):
+    """How numbers are brought to one scale. docs/auto.md describes each way."""
+
     AUTO = "auto"
     STANDARD = "standard"
     NONE = "none"
@@ -13,11 +19,15 @@ class Scale(StrEnum):
 
 
 class Missing(StrEnum):
+    """Whether missing values are filled in, or their rows are left out."""
+
     MEAN = "mean"
     DROP = "drop"
 
 
 class Treatment(StrEnum):
+    """What a clustered column is taken for, which decides how it becomes coordinates."""
+
     NUMBER = "number"
     LOG = "log"
     CATEGORY = "category"
@@ -32,6 +42,8 @@ CHOOSABLE = (Treatment.NUMBER, Treatment.LOG, Treatment.CATEGORY, Treatment.DATE
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
+    """The options on rows and columns. `Settings` checks their values."""
+
     columns: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     label: str | None = None
