@@ -72,7 +72,7 @@ def settings_of(
         for keyword, value in keywords.items()
         if value is not None or keyword == "k"
     }
-    paths = table if isinstance(table, list | tuple) else [table]
+    paths: Any = table if isinstance(table, list | tuple) else [table]
     if paths and all(isinstance(path, str | os.PathLike) for path in paths):
         source = Source(paths=tuple(map(os.fspath, paths)))
     else:

@@ -77,7 +77,7 @@ def _by_column(example: str, check: Check) -> Check:
     return check_pairs
 
 
-def _k(k: object) -> str | None:
+def _k(k: Any) -> str | None:
     low, high = k if isinstance(k, KRange) else (k, k)
     if not is_whole(low, 1) or not (high is None or is_whole(high, low)):
         return "must be a whole number from 1, 'auto', or a range such as '2..30'"
@@ -89,7 +89,7 @@ def _k(k: object) -> str | None:
 def _weight(weight: object) -> str | None:
     if isinstance(weight, int | float) and not isinstance(weight, bool) and 1e-6 <= weight <= 1e6:
         return None
-    return "must be a number from 0.000001 to 1000000; to leave a column out, use --exclude"
+    return "must be a number from 0.000001 to 1000000; --exclude leaves a column out"
 
 
 def _sql(sql: object) -> str | None:
