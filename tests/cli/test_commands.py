@@ -35,7 +35,7 @@ def spend(write):
 def test_the_summary_is_the_default_without_a_terminal(command):
     status, out, err = command()
     assert (status, err) == (0, "")
-    assert "8,000 rows × 3 · unscaled · K=8 · searched start · seed 0" in out
+    assert "8,000 rows × 3 · unscaled · K=8 · auto start · seed 0" in out
     assert "Converged" in out and out.count("1,000   12.5%  ") == 8
     assert "rule: X > 0 and Y > 0 and Z > 0 (catches 100%, 100% pure)" in out
     assert command("--no-ui", "--ascii")[1].isascii()
@@ -96,7 +96,7 @@ def test_unit_clusters_by_direction(write, result):
         ("data.csv --where a>99", 1, "no row meets"),
         ("data.csv -k 2 --names a,b,c", 1, "only 2 clusters"),
         ("data.csv --weight a=0", 2, "--exclude leaves"),
-        ("data.csv --treat a=big", 2, "one of number log"),
+        ("data.csv --treat a=big", 2, "one of 'number', 'log'"),
         ("data.csv --distances", 2, "name a file with -o"),
         ("data.csv --init rows:1,2 -k 3", 2, "must be 2"),
         ("data.csv --exclude a,b", 1, "no column is left"),

@@ -71,7 +71,7 @@ def test_a_stored_result_of_format_2_labels_next_months_file(write, command):
 @pytest.mark.parametrize(
     ("stored", "change", "cause"),
     [
-        (1, {"format": 3}, "format 3"),
+        (1, {"format": 4}, "format 4"),
         (1, {"columns": ["spend", "trips"]}, "no column 'trips'"),
         (1, {"scaled_centroids": [[1]]}, "scaled_centroids"),
         (1, {"scaling": None}, "damaged"),

@@ -1,6 +1,7 @@
 """The fitted model: all that it takes to give new rows the same clusters."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from wine_tui.features.features import place_in
 from wine_tui.features.selection import Selection
 from wine_tui.features.space import FeatureSpace
 from wine_tui.files.source import Source
+from wine_tui.grouping.recipe import Summary
+from wine_tui.model import tables
 from wine_tui.model.drift import Baseline
+from wine_tui.model.findings import Findings
 from wine_tui.table.table import Table
 
 StoredCell = float | str | list[float] | None
@@ -20,9 +24,11 @@ StoredCell = float | str | list[float] | None
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
+    """What `--json` stores. It holds no rows, so it is small and can be pickled."""
+
     space: FeatureSpace
     centroids: Centroids
-    """In the space."""
+    """K × the width of the space."""
     centres: list[list[StoredCell]]
     """K × the space's inputs, in the file's terms."""
     names: tuple[str, ...]
@@ -33,12 +39,24 @@ class Model:
     seed: int
     where: str = ""
     """The condition that the fitted rows met."""
+    by: tuple[str, ...] = ()
+    add: tuple[tuple[str, str], ...] = ()
+    summaries: dict[str, Summary] = field(default_factory=dict)
+    """Under `by`: how each of the file's columns was summed up."""
+    findings: Findings = field(default_factory=Findings)
+    """Filled in a model that was read from a file, or that `Result.described_model` gave."""
     path: str | None = None
     """The result file that it was read from."""
 
     @property
     def k(self) -> int:
+        """The number of clusters."""
         return len(self.centroids)
+
+    @property
+    def sizes(self) -> list[int]:
+        """How many of the fitted rows each cluster had."""
+        return self.baseline.sizes
 
     def reading(self, source: Source) -> Source:
         """The source, to be read with what the fitted file showed."""
@@ -46,12 +64,22 @@ class Model:
         return replace(source, na=na, earlier_decimal=self.decimal)
 
     def selecting(self, selection: Selection) -> Selection:
-        """The rows that were set aside in fitting are set aside again, unless others are named."""
-        return replace(selection, where=selection.where or self.where or None)
+        """With the stored `by` and `add`, and the stored condition unless it has another."""
+        where = selection.where or self.where or None
+        return replace(selection, where=where, by=self.by, add=self.add)
+
+    def label(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Clusters]:
+        """Every row of the source with its cluster, a batch at a time; under `by`, every group."""
+        selection = self.selecting(selection)
+        for table in tables.in_batches(self.reading(source), selection, self.summaries):
+            yield self.predict(table, selection, workers)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:
-        """Gives each row its nearest centroid. `selection` adds a label or a condition."""
-        features = place_in(self.space, table, selection, workers)
+        """Gives each row of a table from `tables` its nearest centroid.
+
+        `selection` adds a label or a condition.
+        """
+        features = place_in(self.space, table, tables.selection_for(table, selection), workers)
         if len(features.points):
             fit = assigned(features.points, self.centroids, workers)
         else:

@@ -18,7 +18,8 @@ from wine_tui.errors import DataError, Stopped
 from wine_tui.features.features import Features, fit_features
 from wine_tui.features.selection import Selection
 from wine_tui.files.source import Source
-from wine_tui.model import stored
+from wine_tui.model import stored, tables
+from wine_tui.model.drift import Drift
 from wine_tui.model.model import Model, row_labels
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings, StartResult, StartRows
@@ -50,15 +51,24 @@ def run(
 
 
 def load(settings: Settings, progress: Progress = silent) -> Table:
-    source = settings.source
-    if isinstance(settings.init, StartResult) and isinstance(source, Source):
-        source = stored.read(settings.init.path).reading(source)
-    return source.load(progress)
+    """The table to cluster, with the columns of `--add`; under `--by`, a row for each group."""
+    source, selection = settings.source, settings.selection
+    if not (isinstance(settings.init, StartResult) and isinstance(source, Source)):
+        return tables.whole(source, selection, {}, progress)
+    earlier = stored.read(settings.init.path)
+    source, selection = earlier.reading(source), earlier.selecting(selection)
+    return tables.whole(source, selection, earlier.summaries, progress)
 
 
 def loads_alike(first: Settings, second: Settings) -> bool:
     """Whether `load` gives the same table for both, so that one that is loaded serves again."""
-    return first.source == second.source
+
+    def loaded_by(settings: Settings) -> object:
+        selection = settings.selection
+        made = tables.recipe_of(selection, {}) if selection.by else selection.add
+        return settings.source, made
+
+    return loaded_by(first) == loaded_by(second)
 
 
 def prepare(
@@ -67,6 +77,9 @@ def prepare(
     """Refuses what the data cannot support. `features` of these settings are used again."""
     init = settings.init
     earlier = stored.read(init.path) if isinstance(init, StartResult) else None
+    if earlier:
+        settings = _continuing(settings, earlier)
+    selection = tables.selection_for(table, settings.selection)
 
     def should_stop() -> bool:
         progress("Preparing the columns")  # which raises to cancel
@@ -75,12 +88,11 @@ def prepare(
     with Workers(settings.threads, should_stop) as workers:
         workers.check()
         like = earlier.space if earlier else None
-        features = features or fit_features(table, settings.selection, workers, like=like)
+        features = features or fit_features(table, selection, workers, like=like)
         start: Start | Centroids = init if isinstance(init, Start) else Start.AUTO
         if earlier:
-            settings = _continuing(settings, earlier)
             engine.check_k(features.points, earlier.k)
-            start = _earlier_centroids(earlier, features, settings.selection, workers)
+            start = _earlier_centroids(earlier, features, selection, workers)
         elif isinstance(init, StartRows):
             points = [features.point_numbered(number) for number in init.numbers]
             settings, start = replace(settings, k=len(points)), features.points[points]
@@ -143,12 +155,22 @@ def apply(model: Model, settings: Settings, source: Source, progress: Progress =
         selection=model.selecting(settings.selection),
     )
     _check_names(settings)
+    table = tables.preview(source, settings.selection, model.summaries, progress)
     with Workers(settings.threads) as workers:
-        clusters = model.predict(source.preview(progress), settings.selection, workers)
+        clusters = model.predict(table, settings.selection, workers)
     if not len(clusters.fit.labels):
-        cause = "meets the condition" if clusters.features.set_aside else "has the values needed"
-        raise DataError(f"no row of {clusters.features.table.name} {cause}")
+        if clusters.features.set_aside:
+            raise DataError(
+                f"no row of {table.name} meets the condition {settings.selection.where}; "
+                "give another with --where, or --where true"
+            )
+        raise DataError(f"no row of {table.name} has the values needed")
     return Result(settings=settings, clusters=clusters, ending=Ending.APPLIED, earlier=model)
+
+
+def drift_of(model: Model, settings: Settings, source: Source) -> Drift:
+    """How the source's rows differ from those that the model was fitted on."""
+    return apply(model, settings, source).drift_from(model)
 
 
 class _Seen:
@@ -184,7 +206,8 @@ def _continuing(settings: Settings, earlier: Model) -> Settings:
     source = settings.source
     if isinstance(source, Source):
         source = replace(source, na=earlier.reading(source).na)
-    return replace(_continued_names(settings, earlier), source=source)
+    selection = earlier.selecting(settings.selection)
+    return replace(_continued_names(settings, earlier), source=source, selection=selection)
 
 
 def _continued_names(settings: Settings, earlier: Model) -> Settings:

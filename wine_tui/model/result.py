@@ -16,7 +16,10 @@ from wine_tui.engine import Fit, Start, Workers, squared_distances_to_own
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features, place_in
 from wine_tui.files.source import Source
+from wine_tui.grouping.recipe import GroupedTable
+from wine_tui.model import tables
 from wine_tui.model.drift import Baseline, Drift, compare
+from wine_tui.model.findings import Findings
 from wine_tui.model.model import Model, StoredCell
 from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress, silent
@@ -104,7 +107,23 @@ class Result:
             init=str(settings.init),
             seed=settings.seed,
             where=settings.selection.where or "",
+            by=settings.selection.by,
+            add=settings.selection.add,
+            summaries=features.table.summaries if isinstance(features.table, GroupedTable) else {},
         )
+
+    @cached_property
+    def findings(self) -> Findings:
+        """The verdict, and what sets each cluster apart. Under `--apply`, the stored verdict."""
+        applied = self.earlier if self.ending is Ending.APPLIED else None
+        verdict = applied.findings.verdict if applied else self.verdict
+        where = tables.selection_for(self.features.table, self.settings.selection).where
+        return Findings.of(self.clusters, verdict, where)
+
+    @property
+    def described_model(self) -> Model:
+        """The model with its findings, as `stored.read` would give it. That takes longer."""
+        return replace(self.model, findings=self.findings)
 
     @property
     def centres(self) -> list[list[StoredCell]]:
@@ -121,10 +140,14 @@ class Result:
         if table.sampled is None or not isinstance(settings.source, Source):
             yield self.clusters
             return
+        if isinstance(table, GroupedTable) and table.whole:
+            with Workers(settings.threads) as workers:
+                yield self.model.predict(table.whole, settings.selection, workers)
+            return
         totals, done = Totals(np.zeros(self.k, np.int64)), 0
         source = replace(settings.source, earlier_decimal=table.style.decimal or self.model.decimal)
         with Workers(settings.threads) as workers:
-            for batch in source.tables():
+            for batch in tables.in_batches(source, settings.selection, {}):
                 progress(f"Labelling rows · {done / table.sampled.total:.0%}")
                 clusters = self.model.predict(batch, settings.selection, workers)
                 if self.ending is Ending.APPLIED:
@@ -146,10 +169,14 @@ class Result:
 
     @cached_property
     def drift(self) -> Drift | None:
-        if self.earlier is None or self.ending is not Ending.APPLIED:
-            return None
+        """Under `--apply`: how the rows differ from the fitted ones."""
+        applied = self.earlier if self.ending is Ending.APPLIED else None
+        return self.drift_from(applied) if applied else None
+
+    def drift_from(self, model: Model) -> Drift:
+        """The same, given the model that was applied."""
         totals = self.totals()
-        return compare(self.earlier.baseline, self.clusters, totals.sizes, totals.unusual)
+        return compare(model.baseline, self.clusters, totals.sizes, totals.unusual)
 
     @cached_property
     def movements(self) -> Values:
@@ -159,9 +186,8 @@ class Result:
             return np.zeros(self.k)
         with Workers(self.settings.threads) as workers:
             # In the earlier space, which is the only one that has the earlier centroids.
-            points = place_in(
-                self.earlier.space, features.table, self.settings.selection, workers
-            ).points
+            selection = tables.selection_for(features.table, self.settings.selection)
+            points = place_in(self.earlier.space, features.table, selection, workers).points
             now = mean_points(points, fit.labels, fit.sizes)
             squares = squared_distances_to_own(points, now, fit.labels, workers)
         spreads = np.sqrt(means(squares, fit.labels, fit.sizes))

@@ -8,15 +8,18 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from wine_tui.choosing.verdict import Verdict
 from wine_tui.errors import DataError
 from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
 from wine_tui.features.space import FeatureSpace
+from wine_tui.grouping.recipe import Summary
 from wine_tui.model.drift import Baseline
+from wine_tui.model.findings import Findings, StoredRule
 from wine_tui.model.model import Model, StoredCell
 
-FORMAT = 2
+FORMAT = 3
 FORMAT_1_FENCE = 10
 """Format 1 has only the inertia. At most 1 row in 100 lies 10 times the usual distance out."""
 
@@ -42,6 +45,13 @@ class _Format2(_Common, kw_only=True):
     space: FeatureSpace
     baseline: Baseline
     where: str | None = None
+    by: tuple[str, ...] | None = None
+    add: dict[str, str] | None = None
+    summaries: dict[str, Summary] | None = None
+    verdict: Verdict | None = None
+    descriptions: list[str] | None = None
+    words: list[list[str]] | None = None
+    rules: list[StoredRule] | None = None
 
     def model(self) -> Model:
         space, baseline = self.space, self.baseline
@@ -67,6 +77,15 @@ class _Format2(_Common, kw_only=True):
             init=self.init,
             seed=self.seed,
             where=self.where or "",
+            by=self.by or (),
+            add=tuple((self.add or {}).items()),
+            summaries=self.summaries or {},
+            findings=Findings(
+                verdict=self.verdict,
+                descriptions=self.descriptions,
+                words=self.words,
+                rules=self.rules,
+            ),
         )
 
 
@@ -120,9 +139,9 @@ def read(path: str) -> Model:
         raise DataError(f"cannot read {path}: {error.strerror}; check the name") from error
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise DataError(f"{path} is not JSON ({error}); make it with wine-tui --json") from error
-    if found not in (1, FORMAT):
+    if found not in (1, 2, FORMAT):
         raise DataError(
-            f"{path} has format {found}, and this wine-tui reads formats 1 and {FORMAT}; "
+            f"{path} has format {found}, and this wine-tui reads formats 1 to {FORMAT}; "
             "upgrade wine-tui, or make the file again with --json"
         )
     try:

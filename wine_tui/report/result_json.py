@@ -31,7 +31,7 @@ def to_json(result: Result) -> str:
         "inertia": totals.inertia,
         "iterations": result.fit.iterations,
         "converged": result.fit.converged,
-        "rules": [_rule(result, cluster) for cluster in range(result.k)],
+        **msgspec.to_builtins(result.findings),
     }
     if choice := result.choice:
         keys["clear_clusters"] = choice.clear
@@ -57,6 +57,9 @@ def to_json(result: Result) -> str:
         **_textbook_scaling(model.space),
         "scaled_centroids": model.centroids.tolist(),
         "where": model.where or None,
+        "by": model.by or None,
+        "add": dict(model.add) or None,
+        "summaries": model.summaries or None,
         "na": model.na,
         "decimal": model.decimal or None,
         "space": msgspec.to_builtins(model.space),
@@ -64,15 +67,6 @@ def to_json(result: Result) -> str:
     }
     lines = (f'  "{key}": {json.dumps(value)}' for key, value in keys.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def _rule(result: Result, cluster: int) -> dict[str, object]:
-    rule = result.clusters.rules[cluster]
-    if rule is None:
-        return {"where": None, "precision": None, "recall": None}
-    chosen = result.settings.selection.where
-    where = f"({chosen}) and {rule.where}" if chosen else rule.where
-    return {"where": where, "precision": rule.precision, "recall": rule.recall}
 
 
 def _textbook_scaling(space: FeatureSpace) -> dict[str, object]:

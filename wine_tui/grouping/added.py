@@ -1,0 +1,105 @@
+"""Columns that `--add` computes for each row.
+
+A row must get the same cluster whatever rows come with it, so without `--by` an expression may
+look at its own row only. The SQL passes the same guard as `--where`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from wine_tui.errors import DataError
+from wine_tui.table import conditions, records
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
+from wine_tui.table.dates import DAY_SECONDS, DateColumn
+from wine_tui.table.roles import Role
+from wine_tui.table.table import Table
+
+AnyTable = TypeVar("AnyTable", bound=Table)
+
+
+def expression_of(sql: str) -> pl.Expr:
+    if conditions._BEYOND_THE_TABLE.search(conditions._QUOTED.sub(" _ ", sql)):
+        raise DataError("it may only use this table's columns, with every quote closed")
+    return pl.sql_expr(f"({sql})")
+
+
+def frame_for(table: Table, expression: pl.Expr) -> dict[str, pl.Series]:
+    return {name: table.find(name).as_series() for name in expression.meta.root_names()}
+
+
+def is_row_wise(sql: str) -> bool:
+    calls = (
+        r"(?i)\b(?:sum|avg|min|max|count|median|stddev|variance|first|last|over|quantile\w*)\s*\("
+    )
+    return not re.search(calls, conditions._QUOTED.sub(" _ ", sql))
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turns whatever goes wrong with the expression for that column into one plain message."""
+    try:
+        yield
+    except (DataError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise DataError(f"cannot add {name}: {str(error).splitlines()[0]}") from error
+
+
+def with_added(table: AnyTable, add: Sequence[tuple[str, str]]) -> AnyTable:
+    """The table with a column more for each name and SQL. Each can use those before it."""
+    for name, sql in add:
+        with explained(name):
+            if any(column.name.casefold() == name.casefold() for column in table.columns):
+                raise DataError(f"{table.name} has such a column already; choose another name")
+            expression = expression_of(sql)
+            if not is_row_wise(sql):
+                raise DataError("it sums up several rows; say which with --by")
+            frame = pl.DataFrame(
+                {"": pl.repeat(None, table.rows, eager=True), **frame_for(table, expression)}
+            )
+            values = frame.with_columns(expression.alias("")).get_column("").alias(name)
+            table = _with_column(table, plain(values))
+    return table
+
+
+def plain(values: pl.Series) -> pl.Series:
+    """What SQL gave, as it is clustered and saved: a duration in days, and 1/0 as missing."""
+    if values.dtype == pl.Duration:
+        return values.dt.total_microseconds() / (DAY_SECONDS * 1e6)
+    if values.dtype.is_float():
+        return values.set(~values.is_finite().fill_null(value=True), None)
+    if values.dtype.is_nested():
+        raise DataError("it gives several values for a row; it must give one, as sum(price) does")
+    return values
+
+
+def column_of(values: pl.Series, unit: str = "") -> Column:
+    """Computed values as a column. Their type is believed, so no text is judged a second time."""
+    if values.dtype.is_numeric() or values.dtype == pl.Null:
+        return NumberColumn(values.name, values.cast(pl.Float64).to_numpy(), unit)
+    if values.dtype.is_temporal():
+        return DateColumn(values.name, values)
+    found = CategoryColumn.from_text(values.name, values.cast(pl.String))
+    if values.dtype == pl.Boolean:
+        return YesNoColumn(found.name, found.codes, found.names)
+    return found
+
+
+def measurements(columns: Sequence[Column]) -> dict[str, Role]:
+    """The roles of computed numbers that vary: `distinct_order_id` is no identifier."""
+    numbers = [column for column in columns if isinstance(column, NumberColumn)]
+    return {each.name: Role.FEATURE for each in numbers if np.less(*each.extent)}
+
+
+def _with_column(table: AnyTable, values: pl.Series) -> AnyTable:
+    column = column_of(values)
+    return replace(
+        table,
+        columns=(*table.columns, column),
+        known_roles={**table.known_roles, **measurements([column])},
+        records=table.records and records.with_added(table.records, [values]),
+    )

@@ -1,0 +1,62 @@
+"""What a grouped table was made from, as values that a result can store.
+
+Next month's rows must be summed up as this month's were, whatever they look like by themselves: a
+code that happens to have no letters next month is still counted, not averaged. So the summary of
+each column is decided once, and kept here.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from wine_tui.table.columns import Column
+from wine_tui.table.table import Table
+
+
+class Summary(StrEnum):
+    """What a column of a grouped table says of each group."""
+
+    ROWS = "rows"
+    MEAN = "mean"
+    COMMONEST = "commonest"
+    DAYS_SINCE = "days since"
+    DISTINCT = "distinct"
+    COMPUTED = "computed"
+    """By an expression of `--add`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The user's options, and the summaries that are decided already."""
+
+    by: tuple[str, ...]
+    add: tuple[tuple[str, str], ...] = ()
+    where: str | None = None
+    summaries: Mapping[str, Summary] = field(default_factory=dict)
+    """By the name of the file's column. Any other column's is judged from its cells."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GroupedTable(Table):
+    """A table with one row for each key, in the order of the keys."""
+
+    keys: tuple[str, ...]
+    """The names of its first columns, which tell the groups apart."""
+    row_names: Column
+    """Each group's key as one column, also where it has several parts."""
+    made_from: Mapping[str, tuple[Summary, tuple[str, ...]]]
+    """For each other column: what it says of a group, and the file's columns that it needs."""
+    totals: tuple[str, ...]
+    """The sums and counts: the columns that add up to a figure for the whole file."""
+    file_rows: int
+    """The file's rows that are in a group."""
+    set_aside: int
+    """The file's rows that `--where` did not choose."""
+    whole: "GroupedTable | None" = None
+    """Of a sample: all the groups."""
+
+    @property
+    def summaries(self) -> dict[str, Summary]:
+        """How each of the file's columns was summed up, by its name in the file."""
+        made = self.made_from.values()
+        return {names[0]: each for each, names in made if names and each is not Summary.COMPUTED}

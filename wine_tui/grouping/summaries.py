@@ -1,0 +1,87 @@
+"""What is said of each column for a group of rows: its mean, its commonest value, and so on.
+
+The summary follows from the column's kind and role, so that `--by CustomerID` alone gives the
+recency, frequency and amounts that people segment customers by.
+"""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from wine_tui.grouping.recipe import Summary
+from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, TextColumn
+from wine_tui.table.dates import as_days
+from wine_tui.table.roles import Role
+from wine_tui.table.table import Table
+
+_PREFIXES = {Summary.DAYS_SINCE: "days_since_", Summary.DISTINCT: "distinct_"}
+_IDENTIFYING = (Role.IDENTIFIER, Role.CODE, Role.ROW_COUNTER)
+
+
+def summary_of(table: Table, column: Column) -> Summary | None:
+    """The usual summary of a column; None for sentences and vectors, which have none."""
+    role = table.role(column)
+    if role in _IDENTIFYING:
+        return Summary.DISTINCT
+    if role is Role.DATE:
+        return Summary.DAYS_SINCE
+    if isinstance(column, TextColumn):
+        return Summary.DISTINCT if column.typical_words <= 1 else None
+    if isinstance(column, CategoryColumn):
+        return Summary.COMMONEST
+    return Summary.MEAN if column.kind is Kind.NUMBER else None
+
+
+def summary_name(column: str, summary: Summary) -> str:
+    """What the grouped table calls that summary of that column."""
+    return _PREFIXES.get(summary, "") + column
+
+
+@dataclass(frozen=True)
+class SummedUp:
+    """One of the file's columns, and the column of the grouped table that it becomes."""
+
+    column: str
+    summary: Summary
+    name: str
+    unit: str = ""
+
+    @property
+    def slot(self) -> str:
+        """Its name among the rows that wait. SQL sees numbers alike, so they are held once."""
+        return self.column if self.summary is Summary.MEAN else f"\0{self.column}"
+
+    def values(self, table: Table) -> pl.Series:
+        """What is kept of each of a batch's rows."""
+        column = table.find(self.column, by_place=False)
+        if self.summary is Summary.DISTINCT:
+            cells = identities(column)
+            hashes = cells.hash()  # which are shorter than text, and quicker to count
+            return hashes.set(cells.is_null(), None) if cells.has_nulls() else hashes
+        if self.summary is Summary.COMMONEST:
+            found = column.as_categories()
+            return pl.Series([*found.names, None], dtype=pl.Categorical).gather(found.codes)
+        numbers = as_days(column) if self.summary is Summary.DAYS_SINCE else column.as_numbers()
+        return pl.Series(numbers.floats(slice(None)), nan_to_null=True)
+
+    def aggregate(self) -> pl.Expr:
+        """Of a group's rows, for all but the commonest. For a date, it is the last day."""
+        values = pl.col(self.slot)
+        if self.summary is Summary.DISTINCT:
+            return (values.n_unique() - values.is_null().any().cast(pl.UInt32)).alias(self.name)
+        if self.summary is Summary.DAYS_SINCE:
+            return values.max().alias(self.name)
+        return values.cast(pl.Float64).mean().alias(self.name)
+
+    def commonest(self, rows: pl.LazyFrame, keys: list[str]) -> pl.LazyFrame:
+        """Each key with its commonest value. Of several, the first in the alphabet."""
+        counts = rows.group_by(*keys, self.slot).len("\0").drop_nulls(self.slot)
+        most = counts.filter(pl.col("\0") == pl.col("\0").max().over(keys))
+        return most.group_by(keys).agg(pl.col(self.slot).cast(pl.String).min().alias(self.name))
+
+
+def identities(column: Column) -> pl.Series:
+    """A column's cells such that only equal ones are equal: 007 is not 7."""
+    if isinstance(column, NumberColumn) and column.typed is not None:
+        return column.typed.cast(pl.String).str.strip_chars()
+    return column.as_series()
