@@ -46,7 +46,11 @@ GROUPS = {
             KeyAction("right_square_bracket", "]", "step(1)", "One step on"),
             does="One step back; one step on",
         ),
-        HelpLine(KeyAction("R", "R", "runs", "The runs so far")),
+        HelpLine(
+            KeyAction("R", "R", "runs", "The runs so far"),
+            KeyAction("S", "S", "compare_starts", "Compare the starts over many seeds"),
+            does="Runs so far; compare starts",
+        ),
         HelpLine(KeyAction("escape", "Esc", "escape", "Stop; end the replay")),
     ),
     "Understand": (
@@ -124,6 +128,7 @@ FOOTER = {
     "o": "Open",
     "s": "Save",
     "R": "Runs",
+    "S": "Compare starts",
     "Enter": "Pick this row",
     "Esc": "Cancel",
     "↑↓←→": "Pan",
@@ -142,10 +147,13 @@ def footer(session: Session, *, on_plot: bool) -> list[tuple[str, str]]:
         keys = "Enter / +/- i Esc"
     elif on_plot:
         keys = "↑↓←→ >/< b v p [/] +/- r d"
+    elif session.player.paused:
+        keys = "[/] space r i +/- S R d e c / s p o"
+    elif run and run.is_textbook:
+        keys = "[/] space r i S R +/- d e c / s p o"
     elif not session.runner.wanted.source.paths:
-        keys = "r g +/- [/] i D space e d p c o s"
-    elif run and (run.is_textbook or session.player.paused):
-        keys = "[/] space r i R +/- d e c / s p o"
+        keys = "r g +/- [/] i D space S e d p c o s"
     else:
-        keys = "+/- e d c / s r [/] p o i"
-    return [(key, FOOTER[key]) for key in f"{keys} ? q".split()]
+        keys = "+/- e d c / s R r [/] p o i"
+    labels = FOOTER | ({"space": "Play"} if session.player.paused else {})
+    return [(key, labels[key]) for key in f"{keys} ? q".split()]

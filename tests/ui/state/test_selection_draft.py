@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from wine_tui.command.parsing import parse, repeat_command
+from wine_tui.command.parsing import parse
+from wine_tui.command.repeating import repeat_command
 from wine_tui.errors import DataError
 from wine_tui.model import pipeline
 from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft

@@ -1,6 +1,6 @@
 """What the views and dialogs have in common."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -46,10 +46,25 @@ class FullScreen(Closable[Answer]):
         try:
             await self.jobs.start(lambda job: work(job.progress)).result()
         except Exception as error:
-            self.app.clear_notifications()
-            self.notify(visible(explain(error)), severity="error", markup=False)
+            self.tell(explain(error), bad=True)
             return False
         return True
+
+    def spawn(self, group: str, work: Callable[[], Awaitable[None]]) -> None:
+        """Runs the work until it ends or the view closes, cancelling any other of its group."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except Exception as error:  # the result on the main screen is still good
+                self.tell(explain(error), bad=True)
+
+        self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
+
+    def tell(self, message: str, *, bad: bool = False) -> None:
+        """Shows a notice in place of any other."""
+        self.app.clear_notifications()
+        self.notify(visible(message), severity="error" if bad else "information", markup=False)
 
 
 class Question(Closable[Answer]):

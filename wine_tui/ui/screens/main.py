@@ -21,6 +21,8 @@ from wine_tui.ui.screens.prompt import AskCondition, AskK, AskName, AskSearch
 from wine_tui.ui.screens.row import RowDetails
 from wine_tui.ui.screens.runs import RunsScreen
 from wine_tui.ui.screens.save import Save
+from wine_tui.ui.screens.starts import StartsScreen
+from wine_tui.ui.state.dialogs.start_trials import StartTrials
 from wine_tui.ui.state.dialogs.sweeper import Sweeper
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runs.names import with_name
@@ -83,6 +85,17 @@ class Main(Screen[None]):
             self._ask(runs, self._session.steering.return_to)
         else:
             self._host.tell("No run on this data has reached its end yet.")
+
+    def action_compare_starts(self) -> None:
+        """Opens the comparison of starts, at the K that is on screen."""
+        steering = self._session.steering
+        if (run := steering.settled_run()) is None:
+            return
+        if isinstance(k := self._session.runner.wanted.k, int):
+            trials = StartTrials(run.prepared, k)
+            self._ask(StartsScreen(trials, self._look()), lambda runs: steering.replay(*runs))
+        else:
+            self._host.tell("K is still being chosen.")
 
     def action_next_projection(self) -> None:
         self._session.camera.next_kind()

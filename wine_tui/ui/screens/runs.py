@@ -21,8 +21,9 @@ class RunsScreen(Closable[PastRun]):
         """The cursor begins on the best run with the K that is on screen."""
         super().__init__()
         self._runs, self._table = list(history.runs), runs_table(history, shown)
-        best = history.best(self._runs[-1 if shown is None else shown].k)
-        self._first = self._runs.index(best) if best else 0
+        self._first = self._runs.index(
+            history.best_like(self._runs[-1 if shown is None else shown])
+        )
         self._grid = Grid("runs", by_row=True)
 
     def compose(self) -> ComposeResult:

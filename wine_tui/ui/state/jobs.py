@@ -89,6 +89,10 @@ class JobQueue:
                 threading.Thread(target=self._drain, daemon=True).start()
         return job
 
+    async def call(self, work: Callable[[], T]) -> T:
+        """What the work returns, for work that has no progress to report."""
+        return await self.start(lambda _: work()).result()
+
     def _drain(self) -> None:
         while True:
             self._queue[0].run()

@@ -27,7 +27,7 @@ class Session:
 
     @property
     def run(self) -> Run | None:
-        return self.runner.run
+        return self.runner.on_screen
 
     @property
     def step(self) -> Step | None:

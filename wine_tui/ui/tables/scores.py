@@ -4,7 +4,7 @@ from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.choosing.sweep import Choice
 from wine_tui.model.settings import StartRows
 from wine_tui.report import sentences
-from wine_tui.ui.state.runs.history import History, PastRun
+from wine_tui.ui.state.runs.history import NOTABLY_WORSE, History, PastRun
 from wine_tui.ui.tables.fields import TableData, listed
 from wine_tui.wording import amount, shortened
 
@@ -45,9 +45,10 @@ def runs_table(history: History, shown: int | None) -> TableData:
         return "" if isinstance(run.settings.init, StartRows) else str(run.settings.seed)
 
     def standing(run: PastRun) -> str:
-        if excess := history.excess(run.k, run.inertia):
-            return f"{excess} above best"
-        return f"{BEST} best for K={run.k}" if run is history.best(run.k) else "as good"
+        best = history.best_like(run)
+        if run.is_above(best, NOTABLY_WORSE):
+            return f"{run.excess_over(best)} above best"
+        return f"{BEST} best for K={run.k}" if run is best else "as good"
 
     return TableData.of(
         len(runs),

@@ -1,5 +1,7 @@
 """Panels that show drawn lines."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import zip_longest
 from typing import ClassVar
 
@@ -13,6 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from wine_tui.ui.plot.canvas import Lines, backdrop
+from wine_tui.ui.state.jobs import JobQueue
 
 
 class Drawing(Widget):
@@ -27,6 +30,21 @@ class Drawing(Widget):
         super().__init__(id=id)
         self.border_title = title
         self._lines: Lines = []
+        self._wanted: Callable[[tuple[int, int]], Lines] | None = None
+        self._queue = JobQueue()
+
+    def draw(self, lines_for: Callable[[tuple[int, int]], Lines]) -> None:
+        """Shows the lines for its size, made on a thread. Of those that wait, only the last are."""
+        is_drawing, self._wanted = self._wanted is not None, lines_for
+        if not is_drawing:
+            self.run_worker(self._draw_wanted)  # type: ignore[arg-type]
+
+    async def _draw_wanted(self) -> None:
+        while (wanted := self._wanted) is not None:
+            if size := self.content_size:
+                self.show(await self._queue.call(partial(wanted, size)))
+            if self._wanted is wanted:
+                self._wanted = None
 
     def show(self, lines: Lines) -> None:
         before, self._lines = self._lines, lines

@@ -1,55 +1,78 @@
-"""The runs that have ended on the data on screen."""
+"""The runs that have ended on one file or demo, so that attempts can be compared.
 
-from dataclasses import dataclass, replace
+Settings decide a result, so a past run is kept as its settings and a few figures, and returning to
+it is running it again. Inertia compares only between runs with the same K on the same points.
+"""
 
+from dataclasses import dataclass, field, replace
+
+from wine_tui.choosing.verdict import Verdict
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
 
 NOTABLY_WORSE = 0.001
+STUCK = 0.01
+"""A run is stuck if its inertia is more than this share above the lowest that is known."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PastRun:
+    """What is kept of a run that has ended."""
+
     settings: Settings
-    """They decide the result, so returning to a run is running it again."""
     k: int
     iterations: int
     inertia: float
 
+    @classmethod
+    def of(cls, result: Result) -> "PastRun":
+        """The result's settings, without its names, and its figures."""
+        return cls(
+            settings=replace(result.settings, names=()),
+            k=result.k,
+            iterations=result.fit.iterations + result.search_iterations,
+            inertia=result.fit.inertia,
+        )
 
+    def is_above(self, other: "PastRun", share: float) -> bool:
+        """Whether its inertia is more than that share above the other's."""
+        return self.inertia > other.inertia * (1 + share)
+
+    def excess_over(self, other: "PastRun") -> str:
+        """How far its inertia is above the other's, such as "41.6%"."""
+        if self.inertia >= 100 * other.inertia:
+            return "far"
+        return f"{self.inertia / other.inertia - 1:.1%}"
+
+
+@dataclass
 class History:
-    def __init__(self) -> None:
-        self.runs: list[PastRun] = []
+    """The past runs in the order that they ended, and the verdicts that are known."""
+
+    runs: list[PastRun] = field(default_factory=list)
+    verdicts: dict[PastRun, Verdict] = field(default_factory=dict)
 
     def add(self, result: Result) -> None:
-        """A run that was stopped cannot be repeated, so it is not kept."""
+        """Lists the result, unless it is listed, or was stopped and so cannot be repeated."""
         if result.ending is not Ending.STOPPED and self.place_of(result.settings) is None:
-            self.runs.append(
-                PastRun(
-                    settings=replace(result.settings, names=()),
-                    k=result.k,
-                    iterations=result.fit.iterations + result.search_iterations,
-                    inertia=result.fit.inertia,
-                )
-            )
+            self.runs.append(PastRun.of(result))
 
-    def add_if_better(self, result: Result) -> None:
-        """For a run that the user has not seen, and that only matters if it beats all of theirs."""
-        best = self.best(result.k)
-        if best and best.inertia > result.fit.inertia * (1 + NOTABLY_WORSE):
-            self.add(result)
+    def add_if_better(self, unseen: PastRun) -> None:
+        """Lists a run that the user has not watched, if it beats all of theirs that are like it."""
+        like = [run for run in self.runs if _compare(run, unseen)]
+        if all(run.is_above(unseen, NOTABLY_WORSE) for run in like):
+            self.runs.append(unseen)
 
     def place_of(self, settings: Settings) -> int | None:
+        """Where in `runs` the run with these settings is, if it is there."""
         unnamed = replace(settings, names=())
         return next((at for at, run in enumerate(self.runs) if run.settings == unnamed), None)
 
-    def best(self, k: int) -> PastRun | None:
-        """Inertia falls as K grows, so only runs with the same K compare."""
-        return min((run for run in self.runs if run.k == k), key=lambda r: r.inertia, default=None)
+    def best_like(self, run: PastRun) -> PastRun:
+        """The run with the lowest inertia among those that compare with this one."""
+        like = [each for each in self.runs if _compare(each, run)]
+        return min([*like, run], key=lambda each: each.inertia)
 
-    def excess(self, k: int, inertia: float) -> str:
-        """How far above the best an inertia is, such as "41.6%"; empty if it is about as low."""
-        best = self.best(k)
-        if best is None or inertia <= best.inertia * (1 + NOTABLY_WORSE):
-            return ""
-        return f"{inertia / best.inertia - 1:.1%}" if inertia < 100 * best.inertia else "far"
+
+def _compare(first: PastRun, second: PastRun) -> bool:
+    return (first.k, first.settings.selection) == (second.k, second.settings.selection)

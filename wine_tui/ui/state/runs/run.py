@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from wine_tui.arrays import Mask, Values
 from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.choosing.sweep import Choice
+from wine_tui.choosing.verdict import Verdict
 from wine_tui.demos import Demo
 from wine_tui.engine import Start, Step
 from wine_tui.features.features import Features
@@ -40,8 +41,10 @@ class Run:
     timeline: Timeline = field(default_factory=Timeline)
     sweep: Sweep | None = None
     result: Result | None = None
+    descriptions: list[str] | None = None
+    """These three read all rows, so they come after the result. A demo gets only the last."""
+    verdict: Verdict | None = None
     outliers: Outliers | None = None
-    """They take a pass over all rows, so they come after the result."""
     enough: bool = False
     """Set to end the run with what it has."""
 
@@ -76,7 +79,7 @@ class Run:
     @property
     def needs_wide_tables(self) -> bool:
         table = self.features.table
-        if isinstance(self.settings.source, Demo) and not any(self.names):
+        if not self.is_of_a_file and not any(self.names):
             return table.rows >= 10_000 or (self.k or 0) > 9
         return True
 
@@ -86,5 +89,10 @@ class Run:
         return init is not Start.AUTO and not isinstance(init, StartResult)
 
     @property
+    def is_of_a_file(self) -> bool:
+        """A file is opened for its clusters, and a demo to watch them being found."""
+        return not isinstance(self.settings.source, Demo)
+
+    @property
     def is_lesson(self) -> bool:
-        return isinstance(self.settings.source, Demo) and self.features.table.rows <= LESSON_ROWS
+        return not self.is_of_a_file and self.features.table.rows <= LESSON_ROWS

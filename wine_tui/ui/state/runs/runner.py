@@ -1,4 +1,13 @@
-"""Takes settings through loading, preparing and clustering, and puts the run on screen."""
+"""Takes settings through loading, preparing and clustering, and puts the run on screen.
+
+Keys come faster than runs end, and new settings may yet be refused (a K above the number of rows,
+a bad condition). So a run passes through three places, and replaces the one in the next place
+only when it gets there:
+
+    preparing   its table is being loaded, and its settings checked against the data
+    clustering  the engine is working on it
+    on_screen   it has something to show, and stays after it has ended
+"""
 
 import asyncio
 import gc
@@ -17,10 +26,12 @@ from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
 from wine_tui.table.table import Table
 from wine_tui.ui.state.jobs import TICK, Host, Job, JobQueue
-from wine_tui.ui.state.runs import names, work
-from wine_tui.ui.state.runs.history import History
+from wine_tui.ui.state.runs import work
+from wine_tui.ui.state.runs.history import History, PastRun
+from wine_tui.ui.state.runs.names import NameBook, trimmed
 from wine_tui.ui.state.runs.player import Player
 from wine_tui.ui.state.runs.run import Run
+from wine_tui.wording import some
 
 TOO_FAST = 0.25
 """A run that takes fewer seconds is replayed; a longer one is followed live."""
@@ -30,27 +41,14 @@ LARGE = 5_000_000
 """Values in a table that is worth freeing promptly."""
 
 
-@dataclass(frozen=True)
-class Idle:
-    """No run is under way."""
-
-
-@dataclass(frozen=True, eq=False)
-class Clustering:
-    run: Run
-    replay: bool
-    asked_at: float
-
-
 @dataclass(eq=False, kw_only=True)
-class Preparing:
-    """Settings have been asked for, and it is not yet known whether the data allows them."""
+class Request:
+    """Settings that have been asked for, while it is not yet known whether the data allows them."""
 
     settings: Settings
     table: Job[Table]
-    """Shared with later requests for the same source, so that a new K does not load it again."""
-    behind: Idle | Clustering
-    """What goes on meanwhile, and stays if the settings are refused."""
+    """Shared with later requests for the same table, so that a new K does not load it again."""
+    reload: bool
     replay: bool
     note: str = "Starting"
     stopped: bool = False
@@ -58,83 +56,87 @@ class Preparing:
 
 
 class Runner:
-    """A run in progress is replaced only once its successor is known to be possible."""
+    """Holds the run in each of the three places, and what outlives a run: history and names."""
 
     def __init__(
         self, host: Host, player: Player, settings: Settings, shown: Callable[[Run], None]
     ) -> None:
         """`shown` is told of a new run on screen, and again when that run ends."""
-        self.state: Idle | Preparing | Clustering = Idle()
-        self.run: Run | None = None
-        """The one on screen."""
+        self.preparing: Request | None = None
+        self.clustering: Run | None = None
+        self.on_screen: Run | None = None
         self.history = History()
         self.last_command = ""
         self._host, self._player, self._shown = host, player, shown
         self._first = settings
-        self._named: Result | None = None
-        """The last result, if it has names to hand on."""
-        self._preparer, self._engine, self._analyst = JobQueue(), JobQueue(), JobQueue()
+        self._names = NameBook()
+        self._last_names: tuple[str, ...] = ()
+        self._preparer, self._engine = JobQueue(), JobQueue()
+        self._describer, self._judge = JobQueue(), JobQueue()
 
     @property
     def wanted(self) -> Settings:
         """The newest settings, which keys build on."""
-        if isinstance(self.state, Preparing):
-            return self.state.settings
-        latest = self._latest
-        return latest.settings if latest else self._first
+        newest = self.preparing or self.clustering or self.on_screen
+        return newest.settings if newest else self._first
 
     @property
     def waiting(self) -> str:
         """What stands between the wanted run and the screen; empty if nothing does."""
-        if isinstance(self.state, Preparing):
-            return self.state.note
-        return "" if self._latest is self.run else "Starting"
+        if self.preparing:
+            return self.preparing.note
+        return "" if self.clustering in (None, self.on_screen) else "Starting"
 
     @property
     def busy(self) -> bool:
-        return not isinstance(self.state, Idle)
+        """Whether a run is being prepared or clustered."""
+        return bool(self.preparing or self.clustering)
 
-    @property
-    def _running(self) -> Idle | Clustering:
-        return self.state.behind if isinstance(self.state, Preparing) else self.state
-
-    @property
-    def _latest(self) -> Run | None:
-        running = self._running
-        return running.run if isinstance(running, Clustering) else self.run
-
-    def start(self, settings: Settings, *, reload: bool = False, replay: bool = True) -> None:
-        table = self._table_for(settings, reload=reload)
-        request = Preparing(settings=settings, table=table, behind=self._running, replay=replay)
-        self.state = request
+    def start(
+        self,
+        settings: Settings,
+        *,
+        table: Table | None = None,
+        reload: bool = False,
+        replay: bool = True,
+    ) -> None:
+        """Asks for a run. `table` is that of the settings, if the caller has loaded it."""
+        job = self._table_for(settings, table, reload=reload)
+        reload = reload or bool(
+            self.preparing and self.preparing.reload and self.preparing.table is job
+        )
+        request = Request(settings=settings, table=job, reload=reload, replay=replay)
+        self.preparing = request
         self._host.spawn("prepare", lambda: self._prepare(request))
         self._host.changed()
 
     def stop(self) -> None:
         """Cancels what has not begun, and ends a run in progress with what it has."""
-        if isinstance(self.state, Preparing):
-            self.state.stopped = True
-            self.state.table.cancel()
-        if isinstance(running := self._running, Clustering):
-            running.run.enough = True
+        if self.preparing:
+            self.preparing.stopped = True
+            self.preparing.table.cancel()
+        if self.clustering:
+            self.clustering.enough = True
 
-    def rename(self, new_names: tuple[str, ...]) -> None:
-        if self.run and self.run.result:
-            self._keep(self.run, self.run.result.renamed(names.trimmed(new_names)))
+    def rename(self, names: tuple[str, ...]) -> None:
+        """Gives these names to the clusters on screen."""
+        if (run := self.on_screen) and run.result:
+            renamed = run.result.renamed(trimmed(names))
+            self._names = self._names.learning(renamed, run.cloud.rows, run.names)
+            self._keep(run, renamed)
             self._host.changed()
 
-    def _table_for(self, settings: Settings, *, reload: bool) -> Job[Table]:
-        if isinstance(earlier := self.state, Preparing):
-            if earlier.settings.source == settings.source and not (reload or earlier.stopped):
+    def _table_for(self, settings: Settings, table: Table | None, *, reload: bool) -> Job[Table]:
+        if earlier := self.preparing:
+            if pipeline.loads_alike(earlier.settings, settings) and not (reload or earlier.stopped):
                 return earlier.table
             earlier.table.cancel()
-        latest = self._latest
-        if latest and latest.settings.source == settings.source and not reload:
+        latest = self.clustering or self.on_screen
+        if latest and pipeline.loads_alike(latest.settings, settings) and not reload:
             table = latest.features.table
-            return self._preparer.start(lambda _: table)
-        return self._preparer.start(lambda job: pipeline.load(settings, job.progress))
+        return self._preparer.start(lambda job: table or pipeline.load(settings, job.progress))
 
-    async def _prepare(self, request: Preparing) -> None:
+    async def _prepare(self, request: Request) -> None:
         def report(note: str) -> None:
             request.note = note or request.note
             self._host.changed()
@@ -149,27 +151,36 @@ class Runner:
 
         try:
             table = await request.table.result(lambda: report(request.table.note), shared=True)
-            latest = self._latest
+            latest = self.clustering or self.on_screen
             job = self._preparer.start(prepare)
             run = await job.result(lambda: report(job.note))
         except (Stopped, DataError, MemoryError) as error:
-            self.state = request.behind
+            self.preparing = None
             self._report_failure(error)
             return
-        self.state = clustering = Clustering(run, request.replay, request.asked_at)
-        self._host.spawn("run", lambda: self._cluster(clustering))
+        if latest and (request.reload or latest.settings.source != request.settings.source):
+            self._forget(run)
+        self.preparing, self.clustering = None, run
+        replay, asked_at = request.replay, request.asked_at
+        self._host.spawn("run", lambda: self._cluster(run, asked_at, replay=replay))
+
+    def _forget(self, run: Run) -> None:
+        """Other data has other rows, which neither the past runs nor the names are about."""
+        if any(self._last_names) and not run.settings.names:
+            self._host.tell("The clusters' names were dropped, because the data changed.")
+        self.history, self._names, self._last_names = History(), NameBook(), ()
 
     def _report_failure(self, error: Exception) -> None:
         if isinstance(error, Stopped):
             self._host.tell("Cancelled")
-        elif self._latest is None:
-            self._host.give_up(error)
-        else:
+        elif self.clustering or self.on_screen:
             self._host.tell(explain(error), bad=True)
+        else:
+            self._host.give_up(error)
         self._host.changed()
 
-    async def _cluster(self, clustering: Clustering) -> None:
-        run, began = clustering.run, time.monotonic()
+    async def _cluster(self, run: Run, asked_at: float, *, replay: bool) -> None:
+        began, names = time.monotonic(), self._names
         inbox: deque[Sweep | Step] = deque()
 
         def tick() -> None:
@@ -181,59 +192,64 @@ class Runner:
             if slow and not run.timeline.following:
                 self._player.resume(run)
 
-        if self.run and self.run.features is not run.features and run.features.points.size > LARGE:
+        has_other_points = self.on_screen and self.on_screen.features is not run.features
+        if has_other_points and run.features.points.size > LARGE:
             # Let go of the old data first. Finished workers hold it in reference cycles.
             self._show(run, inbox)
             await asyncio.sleep(TICK)
             gc.collect()
-        job = self._engine.start(lambda job: work.cluster(run, inbox.append, job.cancelled))
+        job = self._engine.start(lambda job: work.cluster(run, names, inbox.append, job.cancelled))
         try:
             finished = await job.result(tick)
         except (DataError, MemoryError) as error:
-            self._end_clustering()
+            self.clustering = None
             self._report_failure(error)
             return
-        self._end_clustering()
+        self.clustering = None
         self._show(run, inbox)
         self._finish(run, finished)
-        waited = time.monotonic() - clustering.asked_at > PATIENCE
+        waited = time.monotonic() - asked_at > PATIENCE
         to_watch = run.is_textbook or run.is_opening or self._player.paused
-        stopped = finished.result.ending is Ending.STOPPED
-        if stopped or not clustering.replay or (waited and not to_watch):
+        if finished.result.ending is Ending.STOPPED or not replay or (waited and not to_watch):
             self._player.skip(run)
         else:
             self._player.resume(run)
-        # In this worker, so that the next run cancels it if it has not begun.
-        with suppress(MemoryError):  # the result is good without them
-            job_after = self._analyst.start(lambda _: work.find_outliers(finished.result))
-            run.outliers = await job_after.result()
-        self._host.changed()
+        # In this worker, so that the next run cancels whatever of it has not begun.
+        with suppress(MemoryError):  # the result is good without it
+            await self._study(run, finished.result)
 
-    def _end_clustering(self) -> None:
-        if isinstance(self.state, Preparing):
-            self.state.behind = Idle()
-        else:
-            self.state = Idle()
+    async def _study(self, run: Run, result: Result) -> None:
+        """Adds the facts that are too slow to hold up a result, the most wanted first."""
+        if run.is_of_a_file:
+            run.descriptions = await self._describer.call(lambda: work.describe(result))
+            self._host.changed()
+        if run.is_of_a_file and result.ending is not Ending.STOPPED:
+            run.verdict = await self._judge.call(lambda: result.verdict)
+            self.history.verdicts[PastRun.of(result)] = run.verdict
+            self._host.changed()
+        run.outliers = await self._describer.call(lambda: work.find_outliers(result))
+        self._host.changed()
 
     def _show(self, run: Run, inbox: deque[Sweep | Step]) -> None:
         while inbox:
             run.take(inbox.popleft())
-        if self.run is not run:
-            if self.run is None or self.run.features is not run.features:
-                self.history = History()
-                self._drop_names(run, "the data")
-            self.run = run
+        if self.on_screen is not run:
+            self.on_screen = run
             self._shown(run)
         self._host.changed()
 
     def _finish(self, run: Run, finished: work.Finished) -> None:
-        result, before = finished.result, self._named
+        result = finished.result
         run.timeline.finish(result.fit)
         run.cloud = finished.cloud
-        if before and before.k == result.k:
-            result = result.renamed(names.carried_over(before, result, run.cloud.rows))
+        if any(result.settings.names):  # from the command line, or from an earlier result
+            self._names = NameBook().learning(result, run.cloud.rows, ())
         else:
-            self._drop_names(run, "K")
+            result = result.renamed(finished.names)
+        if lost := [
+            name for name in self._last_names if name and name not in result.settings.names
+        ]:
+            self._host.tell(f"No cluster is now made of the rows named {some(lost)}.")
         self._keep(run, result)
         self.history.add(result)
         if finished.rival:
@@ -241,10 +257,5 @@ class Runner:
         self._shown(run)
 
     def _keep(self, run: Run, result: Result) -> None:
-        run.result, run.settings, self.last_command = result, result.settings, command_of(result)
-        self._named = result if any(result.settings.names) else None
-
-    def _drop_names(self, run: Run, changed: str) -> None:
-        if self._named and not run.settings.names:
-            self._host.tell(f"The clusters' names were dropped, because {changed} changed.")
-        self._named = None
+        run.result, run.settings = result, result.settings
+        self.last_command, self._last_names = command_of(result), result.settings.names

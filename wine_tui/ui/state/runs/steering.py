@@ -12,6 +12,7 @@ from wine_tui.features.features import Features
 from wine_tui.features.selection import Selection
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.model.settings import Init, Settings, StartRows, default_k
+from wine_tui.table.table import Table
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runs.history import PastRun
 from wine_tui.ui.state.runs.run import Run
@@ -57,7 +58,7 @@ class Steering:
 
     def settled_run(self) -> Run | None:
         """The run on screen, unless other data is about to replace it."""
-        run, wanted = self._runner.run, self._wanted
+        run, wanted = self._runner.on_screen, self._wanted
         if run and (run.settings.source, run.settings.selection) == (
             wanted.source,
             wanted.selection,
@@ -112,10 +113,10 @@ class Steering:
         else:
             self._start(replace(self._unbound, k=k, chosen_from=None))
 
-    def select(self, selection: Selection) -> None:
-        """A K that a sweep chose is chosen again."""
+    def select(self, selection: Selection, table: Table | None = None) -> None:
+        """Runs on another selection, and its table if given. A chosen K is chosen again."""
         k = self._wanted.chosen_from or self._wanted.k
-        self._start(replace(self._unbound, selection=selection, k=k))
+        self._start(replace(self._unbound, selection=selection, k=k), table=table)
 
     def set_condition(self, condition: str) -> None:
         if (condition or None) != self._wanted.selection.where:
@@ -127,6 +128,11 @@ class Steering:
 
     def return_to(self, past: PastRun) -> None:
         self._start(past.settings, replay=False)
+
+    def replay(self, stuck: PastRun, best: PastRun) -> None:
+        """Plays a stuck run from the comparison of starts, and lists the best one."""
+        self._runner.history.add_if_better(best)
+        self._start(stuck.settings)
 
     def pick(self, point: int) -> None:
         """A row that is picked already is given back."""
@@ -144,7 +150,7 @@ class Steering:
     @property
     def _k(self) -> int:
         """During a sweep, its best so far."""
-        k, run = self.picking.k if self.picking else self._wanted.k, self._runner.run
+        k, run = self.picking.k if self.picking else self._wanted.k, self._runner.on_screen
         if isinstance(k, int):
             return k
         return run.sweep.best.k if run and run.sweep and not self._runner.waiting else k.low
@@ -171,13 +177,15 @@ class Steering:
             start = replace(picking, points=picking.points[: picking.k]).start
             self._start(replace(self._wanted, init=start, k=picking.k, chosen_from=None))
 
-    def _start(self, settings: Settings, *, replay: bool = True) -> None:
+    def _start(
+        self, settings: Settings, *, table: Table | None = None, replay: bool = True
+    ) -> None:
         """Once names belong to a result, the runner hands them on, or says why it cannot."""
         self.picking = None
-        wanted, run = self._wanted, self._runner.run
+        wanted, run = self._wanted, self._runner.on_screen
         if run and run.result and run.settings is wanted:
             settings = replace(settings, names=())
         elif wanted.names and replace(settings, seed=wanted.seed, init=wanted.init) != wanted:
             self._host.tell("The clusters' names were dropped, because K or the data changed.")
             settings = replace(settings, names=())
-        self._runner.start(settings, replay=replay)
+        self._runner.start(settings, table=table, replay=replay)

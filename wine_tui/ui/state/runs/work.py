@@ -8,12 +8,15 @@ import numpy as np
 from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.engine import Start, Step
 from wine_tui.model import pipeline
+from wine_tui.model.pipeline import Prepared
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress
 from wine_tui.projecting.cloud import Cloud
 from wine_tui.table.table import Table
 from wine_tui.ui.plot.viewpoint import PlotData
+from wine_tui.ui.state.runs.history import PastRun
+from wine_tui.ui.state.runs.names import NameBook
 from wine_tui.ui.state.runs.run import Outliers, Run
 
 QUIET_RIVAL_WORK = 1_000_000
@@ -24,7 +27,10 @@ QUIET_RIVAL_WORK = 1_000_000
 class Finished:
     result: Result
     cloud: Cloud
-    rival: Result | None
+    names: tuple[str, ...]
+    """Those from earlier runs that suit its clusters."""
+    rival: PastRun | None
+    """What the default start gives, for a textbook run on a small table."""
 
 
 def prepare(table: Table, settings: Settings, latest: Run | None, progress: Progress) -> Run:
@@ -34,7 +40,9 @@ def prepare(table: Table, settings: Settings, latest: Run | None, progress: Prog
     else:
         prepared = pipeline.prepare(table, settings, progress)
         data = PlotData.of(prepared.features)
-        _ = prepared.features.notes  # they count the gaps, which the screen must not wait for
+        _ = (
+            prepared.features.notes
+        )  # they count the missing values, which the screen must not wait for
     progress("Starting")
     run = Run(settings=prepared.settings, prepared=prepared, data=data, cloud=data.sample)
     is_new = latest is None or latest.features.table.name != table.name
@@ -43,17 +51,35 @@ def prepare(table: Table, settings: Settings, latest: Run | None, progress: Prog
 
 
 def cluster(
-    run: Run, report: Callable[[Sweep | Step], None], cancelled: Callable[[], bool]
+    run: Run, names: NameBook, report: Callable[[Sweep | Step], None], cancelled: Callable[[], bool]
 ) -> Finished:
     result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
     _ = result.clusters.centres, result.clusters.name_column  # so that the screen need not wait
     points, fit, rival = run.features.points, result.fit, None
     if run.is_textbook and points.size * result.k <= QUIET_RIVAL_WORK:
-        settings = replace(result.settings, init=Start.AUTO, seed=0)
-        searched = replace(run.prepared, settings=settings, start=Start.AUTO)
-        rival = pipeline.cluster(searched, cancelled=cancelled)
+        rival = PastRun.of(restarted(run.prepared, result.k, Start.AUTO, 0, cancelled=cancelled))
     cloud = run.data.sample.with_every_cluster(points, fit.labels, fit.sizes)
-    return Finished(result, cloud, rival)
+    return Finished(result, cloud, names.names_for(result), rival)
+
+
+def restarted(
+    prepared: Prepared,
+    k: int,
+    start: Start,
+    seed: int,
+    *,
+    cancelled: Callable[[], bool],
+    report: Callable[[Sweep | Step], None] = lambda _: None,
+) -> Result:
+    """The result on the same points with this K, start and seed."""
+    settings = replace(prepared.settings, k=k, init=start, seed=seed, names=(), chosen_from=None)
+    again = replace(prepared, settings=settings, start=start, earlier=None)
+    return pipeline.cluster(again, report, cancelled=cancelled)
+
+
+def describe(result: Result) -> list[str]:
+    """What sets each cluster apart, in a line."""
+    return result.clusters.phrases
 
 
 def find_outliers(result: Result) -> Outliers:

@@ -8,7 +8,7 @@ from wine_tui.engine import Phase, Stage, Start, Step
 from wine_tui.features.selection import Scale, Selection
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
-from wine_tui.ui.state.runs.history import History
+from wine_tui.ui.state.runs.history import STUCK, History, PastRun
 from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.state.session import Session
 from wine_tui.wording import counted
@@ -63,7 +63,9 @@ def _conclusion(run: Run, result: Result, history: History) -> str:
         return "Every row is assigned to the centroids that the run had reached."
     if not result.fit.converged:
         return "Rows were still changing cluster. --max-iter raises the limit."
-    if run.is_textbook and (excess := history.excess(result.k, result.fit.inertia)):
+    this = PastRun.of(result)
+    if run.is_textbook and this.is_above(best := history.best_like(this), STUCK):
+        excess = this.excess_over(best)
         return f"Stuck in a local optimum: inertia is {excess} above another run's. `R` lists runs."
     if result.choice:
         return sentences.verdict(result.choice)
