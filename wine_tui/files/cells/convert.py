@@ -8,15 +8,15 @@ import polars as pl
 
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
-from wine_tui.files.cells import spelling
 from wine_tui.files.cells.cells import MIXED, Cells, text_of
 from wine_tui.files.cells.kinds import column_of
-from wine_tui.files.cells.numbers import Numbers, settle_marks, settle_units
 from wine_tui.files.cells.summary_rows import find_summary_rows
 from wine_tui.files.readers.npy import array_table
 from wine_tui.files.source import Source
 from wine_tui.progress import Progress
+from wine_tui.table import spelling
 from wine_tui.table.columns import Column, NumberColumn
+from wine_tui.table.numbers import Numbers, settle_marks, settle_units
 from wine_tui.table.records import Records
 from wine_tui.table.roles import LETTERED, Role
 from wine_tui.table.table import Table, check_width, unique_names

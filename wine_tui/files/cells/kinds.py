@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from wine_tui.files.cells import spelling, vectors
+from wine_tui.files.cells import vectors
 from wine_tui.files.cells.cells import MIXED, text_of
-from wine_tui.files.cells.numbers import JUDGED_CELLS, Numbers, read_numbers, shared_unit
 from wine_tui.sampling import spread_rows
+from wine_tui.table import spelling
 from wine_tui.table.columns import (
     NO,
     YES,
@@ -20,6 +20,7 @@ from wine_tui.table.columns import (
     YesNoColumn,
 )
 from wine_tui.table.dates import DateColumn
+from wine_tui.table.numbers import JUDGED_CELLS, Numbers, read_numbers, shared_unit
 
 MOST_CATEGORIES = 1000
 """In a sample. With more, or with a new value in every other row, a column is text."""

@@ -14,7 +14,7 @@ import polars as pl
 from wine_tui.arrays import Indices, Values
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, text_of
-from wine_tui.files.cells.spelling import is_comment, is_missing
+from wine_tui.table.spelling import is_comment, is_missing
 from wine_tui.wording import counted, some
 
 TOTAL = (

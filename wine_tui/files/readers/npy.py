@@ -9,10 +9,10 @@ import numpy as np
 
 from wine_tui.arrays import Points
 from wine_tui.errors import DataError
-from wine_tui.files.cells.spelling import missing_numbers
 from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.source import Source
+from wine_tui.table.spelling import missing_numbers
 from wine_tui.table.table import Table, check_width
 
 if TYPE_CHECKING:

@@ -12,12 +12,12 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.files.cells.cells import Cells, mixed, without_blank_rows
-from wine_tui.files.cells.spelling import CODE, is_number
 from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.dialect import is_blank
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, find_layout
 from wine_tui.files.source import Source
+from wine_tui.table.spelling import CODE, is_number
 from wine_tui.wording import some
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 import polars as pl
 
-from wine_tui.files.cells import spelling
 from wine_tui.files.cells.cells import text_of
-from wine_tui.files.cells.numbers import undecorated
 from wine_tui.progress import Progress
+from wine_tui.table import spelling
+from wine_tui.table.numbers import undecorated
 from wine_tui.table.records import Batches, Records
 from wine_tui.table.style import Style
 from wine_tui.wording import counted

@@ -10,9 +10,9 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from wine_tui.files.cells.cells import text_of
-from wine_tui.files.cells.spelling import NO_NUMBER_WORDS
 from wine_tui.progress import Progress
 from wine_tui.table.records import Batches, Records
+from wine_tui.table.spelling import NO_NUMBER_WORDS
 from wine_tui.table.table import unique_names
 
 if TYPE_CHECKING:

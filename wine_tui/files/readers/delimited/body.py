@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.files.cells.spelling import is_comment, is_number
 from wine_tui.files.readers.delimited.dialect import (
     Dialect,
     Drawn,
@@ -18,6 +17,7 @@ from wine_tui.files.readers.delimited.dialect import (
     Spaced,
     is_blank,
 )
+from wine_tui.table.spelling import is_comment, is_number
 
 QUOTE = ord('"')
 SCANNED_BYTES = 1 << 20

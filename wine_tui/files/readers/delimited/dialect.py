@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol, TypeAlias
 
-from wine_tui.files.cells.spelling import is_comment, is_number
+from wine_tui.table.spelling import is_comment, is_number
 
 NO_SEPARATOR = "\x1f"
 JUDGED_LINES = 100

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from wine_tui.errors import DataError
-from wine_tui.files.cells.spelling import is_comment, is_missing, is_number, unit_of
 from wine_tui.files.readers.base import NoRows
 from wine_tui.files.readers.delimited.dialect import Row
 from wine_tui.files.source import Source
+from wine_tui.table.spelling import is_comment, is_missing, is_number, unit_of
 from wine_tui.table.table import check_width
 from wine_tui.wording import counted
 

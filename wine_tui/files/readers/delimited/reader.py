@@ -14,7 +14,6 @@ import polars as pl
 
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, without_blank_rows
-from wine_tui.files.cells.spelling import AMBIGUOUS, unit_of
 from wine_tui.files.input import InputFile
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.body import Body
@@ -28,6 +27,7 @@ from wine_tui.files.readers.delimited.dialect import (
 )
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, Layout, find_layout
 from wine_tui.files.source import Source
+from wine_tui.table.spelling import AMBIGUOUS, unit_of
 from wine_tui.table.style import Style
 
 PIECE_BYTES = 1 << 24

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from wine_tui.arrays import Indices, Mask, Values
-from wine_tui.files.cells import spelling
 from wine_tui.sampling import spread_rows
+from wine_tui.table import spelling
 from wine_tui.table.roles import LETTERED
 from wine_tui.table.units import CURRENCY_SIGNS, UNITS, conversion
 
