@@ -5,17 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wine_tui.arrays import Mask
 from wine_tui.files import memory
 from wine_tui.files.input import InputFile, find_inputs
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers import reader_for
 from wine_tui.files.readers.base import Batch, NoRows
-from wine_tui.files.source import Source
 from wine_tui.progress import Progress, silent
 from wine_tui.table.table import Table
 
 if TYPE_CHECKING:
     from wine_tui.files.cells.cells import Cells
 
+Keep = Callable[[Table], Mask]
 BATCH_BYTES = 1 << 25
 EXPANSION = 3.5
 """Columns, points and the engine's copy take about this many times the cells that were read."""
@@ -24,7 +26,7 @@ MOST_SAMPLED = 1_000_000
 """Rows that are taken when a table does not fit. More would hardly move a centroid."""
 
 
-def whole(source: Source, progress: Progress) -> Table:
+def whole(source: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
     reading = _Reading(source, progress)
     if source.sample is not None:
         return reading.sample(lambda _: source.sample or 0)
@@ -40,14 +42,14 @@ def whole(source: Source, progress: Progress) -> Table:
     )
 
 
-def preview(source: Source, progress: Progress) -> Table:
+def preview(source: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
     reading = _Reading(source, progress)
     return reading.whole(BATCH_BYTES) or reading.sample(
         lambda row_bytes: _round(PREVIEW_BYTES / row_bytes)
     )
 
 
-def in_batches(source: Source) -> Iterator[Table]:
+def in_batches(source: ReadOptions) -> Iterator[Table]:
     from wine_tui.files.cells.convert import to_table
 
     reading, first = _Reading(source, silent), True
@@ -63,8 +65,8 @@ def in_batches(source: Source) -> Iterator[Table]:
         raise NoRows(f"{reading.name} has no rows of data")
 
 
-def _saved(batch: Batch) -> "Callable[[Progress], Cells]":
-    return lambda _: batch.for_saving()
+def _saved(batch: Batch) -> "Callable[[Progress], list[Cells]]":
+    return lambda _: [batch.for_saving()]
 
 
 def _round(rows: float) -> int:
@@ -74,7 +76,7 @@ def _round(rows: float) -> int:
 
 
 class _Reading:
-    def __init__(self, source: Source, progress: Progress) -> None:
+    def __init__(self, source: ReadOptions, progress: Progress) -> None:
         self._source, self._progress = source, progress
         self.files = find_inputs(source.paths)
         for file in self.files:
@@ -138,18 +140,14 @@ class _Reading:
         parts.clear()
         return to_table(cells, self.name, self._source, self._progress, for_saving=self._again)
 
-    def _again(self, progress: Progress) -> "Cells":
+    def _again(self, progress: Progress) -> "Iterator[Cells]":
         """The files are read again for saving, rather than held twice."""
-        from wine_tui.files.cells.cells import joined
-
-        parts = []
-        for batch in self.batches(float("inf")):
+        for batch in self.batches(BATCH_BYTES):
             progress("Saving")
-            parts.append(batch.for_saving())
-        return joined(parts)
+            yield batch.for_saving()
 
 
-def _name(source: Source, files: list[InputFile]) -> str:
+def _name(source: ReadOptions, files: list[InputFile]) -> str:
     if len(files) == 1:
         return files[0].name
     if len(source.paths) == 1:

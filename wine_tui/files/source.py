@@ -1,31 +1,21 @@
-"""Where a table comes from, and how to read it."""
+"""Where a table comes from, and the three ways to load it: whole, in brief, or in batches."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
+from wine_tui.files import load
+from wine_tui.files.load import Keep
+from wine_tui.files.options import ReadOptions
 from wine_tui.progress import Progress, silent
+from wine_tui.table.reading import Readings
 from wine_tui.table.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source:
-    """A field left at None is worked out from the file."""
-
-    paths: tuple[str, ...] = ()
-    """Files and folders; "-" is standard input."""
-    frame: object = field(default=None, compare=False)
-    """A pandas or polars data frame, in place of paths."""
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    skip: int | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    na: tuple[str, ...] = ()
-    sample: int | None = None
-    earlier_decimal: str = ""
-    """That of the file that an applied result came from, for cells that leave it open."""
+class Source(ReadOptions):
+    """Files or a data frame, with the options for reading them."""
 
     @property
     def stem(self) -> str:
@@ -33,20 +23,21 @@ class Source:
         name = Path(self.paths[0]).name if self.paths and self.paths[0] != "-" else ""
         return Path(name.removesuffix(".gz")).stem or "data"
 
-    def load(self, progress: Progress = silent) -> Table:
-        """All rows; or a sample, if one was asked for or they do not fit in memory."""
-        from wine_tui.files import load
+    def with_readings(self, readings: Readings) -> Self:
+        """The same source, with those columns read so."""
+        return replace(self, readings={**self.readings, **readings})
 
-        return load.whole(self, progress)
+    def load(self, progress: Progress = silent, keep: Keep | None = None) -> Table:
+        """All rows; or a sample, if one was asked for or they do not fit in memory.
 
-    def preview(self, progress: Progress = silent) -> Table:
-        """All rows if they are one batch, and otherwise a sample."""
-        from wine_tui.files import load
+        `keep` says which rows of a batch may be in a sample.
+        """
+        return load.whole(self, progress, keep)
 
-        return load.preview(self, progress)
+    def preview(self, progress: Progress = silent, keep: Keep | None = None) -> Table:
+        """All rows if they are one batch, and otherwise a sample, as `load` takes it."""
+        return load.preview(self, progress, keep)
 
-    def tables(self) -> Iterator[Table]:
-        """All rows, a batch at a time."""
-        from wine_tui.files import load
-
-        return load.in_batches(self)
+    def tables(self, only: Iterable[str] = ()) -> Iterator[Table]:
+        """All rows, a batch at a time, each read as the first was. `only` names the columns."""
+        return load.in_batches(replace(self, only=tuple(only)))

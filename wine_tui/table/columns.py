@@ -1,8 +1,7 @@
 """The kinds of column. Each holds one value for every row of its table, or a gap."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -11,6 +10,8 @@ import numpy as np
 from wine_tui.arrays import Indices, Labels, Mask, Points, Values
 from wine_tui.errors import DataError
 from wine_tui.sampling import spread_rows
+from wine_tui.table.reading import Kind as Kind
+from wine_tui.table.reading import Reading
 from wine_tui.table.units import with_unit
 from wine_tui.wording import decimals_for, fixed
 
@@ -22,18 +23,10 @@ NO = frozenset({"no", "n", "false", "f"})
 MOST_CODES = 5
 
 
-class Kind(StrEnum):
-    NUMBER = "number"
-    YES_NO = "yes/no"
-    CATEGORY = "category"
-    TEXT = "text"
-    DATE = "date"
-    VECTOR = "vector"
-
-
 @dataclass(frozen=True, eq=False)
 class Column(ABC):
     name: str
+    reading: Reading = field(default=Reading(), kw_only=True)
     kind: ClassVar[Kind]
 
     @abstractmethod
@@ -58,6 +51,12 @@ class Column(ABC):
 
     def as_categories(self) -> "CategoryColumn":
         return CategoryColumn.from_text(self.name, self.as_series().cast(str))
+
+    def as_typed_categories(self) -> "CategoryColumn":
+        return self.as_categories()
+
+    def as_text(self) -> "pl.Series":
+        return self.as_categories().as_series()
 
     def sort_keys(self) -> Values:
         """Numbers in the order of the values; NaN for a gap."""

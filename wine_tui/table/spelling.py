@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from wine_tui.table.units import CURRENCY_SIGNS, UNITS
 
-GAP_WORDS = frozenset(
+MISSING_WORDS = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "<na>", "\\n", "nat", "undefined"}
     | {"?", "-", "--", "---", "–", "—", ".", "..", "...", "#n/a", "#na", "#n/a n/a", "#div/0!"}
     | {"#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#nv", "#wert!"}
 )
 """A gap in any column."""
-NO_NUMBER_WORDS = GAP_WORDS | {
+NO_NUMBER_WORDS = MISSING_WORDS | {
     "none",
     "nil",
     "nd",

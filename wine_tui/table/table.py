@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -13,13 +13,13 @@ import numpy as np
 from wine_tui.arrays import Indices, Points
 from wine_tui.errors import DataError
 from wine_tui.limits import MOST_COLUMNS
-from wine_tui.progress import Progress
 from wine_tui.table.columns import Column, NumberColumn
+from wine_tui.table.reading import Readings
 from wine_tui.table.roles import Role, role_of
 from wine_tui.table.style import Style
 
 if TYPE_CHECKING:
-    from wine_tui.table.records import Records
+    from wine_tui.table.records import RecordSource
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,7 @@ class Sampled:
 
     rows: Indices
     total: int
+    meeting: int | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,9 +45,10 @@ class Table:
     style: Style = field(default_factory=Style)
     array: Points | None = None
     """For a table that is one array: the array that its first columns are views of."""
-    records: "Callable[[Progress], Records] | None" = None
+    records: "RecordSource | None" = None
     """Gives every cell as it was typed, for saving. An array needs none."""
     sampled: Sampled | None = None
+    is_part: bool = False
 
     @classmethod
     def of_array(
@@ -65,6 +67,13 @@ class Table:
         return cls(
             name=name, columns=tuple(columns), rows=len(array), known_roles=roles, array=array
         )
+
+    @property
+    def readings(self) -> Readings:
+        return {column.name: column.reading for column in self.columns}
+
+    def has(self, name: str) -> bool:
+        return name in self._by_name or name.strip().casefold() in self._by_name
 
     def role(self, column: Column) -> Role:
         if column.name not in self._roles:

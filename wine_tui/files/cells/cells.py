@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from wine_tui.arrays import Indices
+from wine_tui.table.records import Original
 from wine_tui.table.roles import Role
 from wine_tui.table.style import Style
 
@@ -29,6 +30,8 @@ class Cells:
     has_types: bool = False
     """Whether the format gives each column a type. Such a file has no totals or footnotes."""
     is_array: bool = False
+    original: Original | None = None
+    """Only for saving: the same rows in their format's own terms."""
 
     @property
     def rows(self) -> int:

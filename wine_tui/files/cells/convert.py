@@ -1,6 +1,6 @@
 """From the cells of any file to a table of typed columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,16 +8,16 @@ import polars as pl
 
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
-from wine_tui.files.cells.cells import MIXED, Cells, text_of
+from wine_tui.files.cells.cells import Cells
 from wine_tui.files.cells.kinds import column_of
 from wine_tui.files.cells.summary_rows import find_summary_rows
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.npy import array_table
-from wine_tui.files.source import Source
+from wine_tui.files.records import records_of
 from wine_tui.progress import Progress
 from wine_tui.table import spelling
 from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.table.numbers import Numbers, settle_marks, settle_units
-from wine_tui.table.records import Records
 from wine_tui.table.roles import LETTERED, Role
 from wine_tui.table.table import Table, check_width, unique_names
 
@@ -25,10 +25,10 @@ from wine_tui.table.table import Table, check_width, unique_names
 def to_table(
     cells: Cells,
     name: str,
-    source: Source,
+    source: ReadOptions,
     progress: Progress,
     *,
-    for_saving: Callable[[Progress], Cells],
+    for_saving: Callable[[Progress], Iterable[Cells]],
     whole: bool = True,
 ) -> Table:
     """`for_saving` gives the same rows again, as typed. `whole` is false for a later batch."""
@@ -40,31 +40,10 @@ def to_table(
         table = _of_array(cells, names, name, source)
     else:
         table = _of_columns(cells, names, name, source, progress, whole=whole)
-    columns, style = table.columns, table.style
-
-    def records(progress: Progress) -> Records:
-        typed = for_saving(progress)
-        read = {at: column for at, column in enumerate(columns) if not typed.has_types}
-        return Records(
-            header=[
-                each or own
-                for each, own in zip(typed.header, unique_names(typed.header), strict=True)
-            ],
-            columns=[text_of(each) if each.dtype == MIXED else each for each in typed.columns],
-            style=style,
-            numbers={
-                at: pl.Series(column.values, nan_to_null=True)
-                for at, column in read.items()
-                if isinstance(column, NumberColumn)
-                and _is_plain(column)
-                and not typed.columns[at].dtype.is_numeric()
-            },
-        )
-
-    return replace(table, records=records)
+    return replace(table, records=lambda progress: records_of(for_saving(progress), table))
 
 
-def _of_array(cells: Cells, names: list[str], name: str, source: Source) -> Table:
+def _of_array(cells: Cells, names: list[str], name: str, source: ReadOptions) -> Table:
     numbers = [column for column in cells.columns if column.dtype.is_numeric()]
     table = array_table(name, np.column_stack([column.to_numpy() for column in numbers]), source)
     others = [
@@ -76,7 +55,13 @@ def _of_array(cells: Cells, names: list[str], name: str, source: Source) -> Tabl
 
 
 def _of_columns(
-    cells: Cells, names: list[str], name: str, source: Source, progress: Progress, *, whole: bool
+    cells: Cells,
+    names: list[str],
+    name: str,
+    source: ReadOptions,
+    progress: Progress,
+    *,
+    whole: bool,
 ) -> Table:
     columns, decimal = _typed_columns(cells, names, source, progress)
     summary_rows = np.empty(0, np.intp)
@@ -106,7 +91,7 @@ def _of_columns(
 
 
 def _typed_columns(
-    cells: Cells, names: list[str], source: Source, progress: Progress
+    cells: Cells, names: list[str], source: ReadOptions, progress: Progress
 ) -> tuple[list[Column], str]:
     """Also returns the file's decimal mark, if it shows one."""
     found = []
@@ -124,7 +109,9 @@ def _typed_columns(
     return columns, source.decimal or (shown.pop() if len(shown) == 1 else "")
 
 
-def _settled(name: str, numbers: Numbers, shown: str, usual: str, source: Source) -> NumberColumn:
+def _settled(
+    name: str, numbers: Numbers, shown: str, usual: str, source: ReadOptions
+) -> NumberColumn:
     """The evidence for a decimal mark, best first: the user, the column, the file, the result."""
     marks = source.decimal or numbers.marks
     if not marks and shown == "," and "," in usual:
@@ -159,8 +146,3 @@ def _blanked(cells: Cells, rows: Indices) -> Cells:
 
 def _can_be_an_index(column: Column) -> bool:
     return isinstance(column, NumberColumn) and column.is_whole and column.extent[0] >= 0
-
-
-def _is_plain(column: NumberColumn) -> bool:
-    """Whether its numbers say all that its cells did."""
-    return column.typed is None and not column.doubt and not column.unit

@@ -108,7 +108,7 @@ def _are_yes_and_no(values: list[str]) -> bool:
 
 
 def _gap_words(na: tuple[str, ...]) -> set[str]:
-    return {*spelling.GAP_WORDS, *(word.strip().lower() for word in na)}
+    return {*spelling.MISSING_WORDS, *(word.strip().lower() for word in na)}
 
 
 def _without(text: pl.Series, words: Sequence[str]) -> pl.Series:
@@ -124,7 +124,7 @@ def _without_gaps(text: pl.Series, na: tuple[str, ...]) -> pl.Series:
 
 def _meant_as_values(typed: list[str]) -> set[str]:
     """NA is a region among codes such as EU, and - is a grade beside +."""
-    others = [value for value in typed if value.lower() not in spelling.GAP_WORDS]
+    others = [value for value in typed if value.lower() not in spelling.MISSING_WORDS]
     are_codes = all(re.fullmatch("[A-Z]{2,5}", value) for value in others)
     meant = {"NA"} if others and are_codes and not _are_yes_and_no(others) else set()
     return meant | ({"-", "--"} if "+" in others else set())

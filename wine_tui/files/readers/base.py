@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wine_tui.errors import DataError
 from wine_tui.files.input import InputFile
-from wine_tui.files.source import Source
+from wine_tui.files.options import ReadOptions
 from wine_tui.table.table import Table
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ class Reader(ABC):
         """Whether a file that starts with these bytes is of this format."""
 
     @abstractmethod
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         """The file's rows in order. Where the format allows, a batch takes at most `size` bytes."""
 
-    def table(self, file: InputFile, source: Source, room: float) -> Table | None:
+    def table(self, file: InputFile, source: ReadOptions, room: float) -> Table | None:
         """A quicker way to the whole table than its batches, if there is one and it fits."""
         return None

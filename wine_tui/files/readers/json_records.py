@@ -14,8 +14,8 @@ from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.files.cells.cells import of_frame
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.files.source import Source
 from wine_tui.table.table import check_width
 
 DEEPEST = 100
@@ -34,7 +34,7 @@ class JsonReader(Reader):
             )
         )
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         def pieces() -> Iterator[bytes]:
             found = file.text_pieces(min(size // 2, LARGEST_PIECE), source.encoding)
             return (piece for piece in found if piece.strip())

@@ -10,8 +10,8 @@ import numpy as np
 from wine_tui.arrays import Points
 from wine_tui.errors import DataError
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.files.source import Source
 from wine_tui.table.spelling import missing_numbers
 from wine_tui.table.table import Table, check_width
 
@@ -25,7 +25,7 @@ class NpyReader(Reader):
     def recognises(self, head: bytes) -> bool:
         return head.startswith(b"\x93NUMPY")
 
-    def table(self, file: InputFile, source: Source, room: float) -> Table | None:
+    def table(self, file: InputFile, source: ReadOptions, room: float) -> Table | None:
         mapped = _mapped(file)
         if mapped.nbytes + 4 * mapped.size + 40 * len(mapped) > room:
             return None
@@ -34,7 +34,7 @@ class NpyReader(Reader):
         file.check_unchanged()
         return array_table(file.name, array, source)
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         whole = _mapped(file)
         step, in_memory = max(size // whole[0].nbytes, 1), file.local_path is None
         for start in range(0, len(whole), step):
@@ -43,7 +43,7 @@ class NpyReader(Reader):
             yield Batch(cells, cells)
 
 
-def array_table(name: str, array: Points, source: Source) -> Table:
+def array_table(name: str, array: Points, source: ReadOptions) -> Table:
     """May change the array."""
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
     if array.dtype.kind == "b" or array.dtype == np.float16:

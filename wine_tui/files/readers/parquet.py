@@ -11,8 +11,8 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, of_frame
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.files.source import Source
 from wine_tui.table.roles import Role
 from wine_tui.table.table import check_width
 
@@ -24,7 +24,7 @@ class ParquetReader(Reader):
     def recognises(self, head: bytes) -> bool:
         return head.startswith(b"PAR1") and b"\0" in head  # a CSV can start so too, but is text
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         # Without this, polars panics at a time zone that is an offset, such as +05:30.
         os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
         data = file.local_path or file.read(expansion=2)

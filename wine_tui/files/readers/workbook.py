@@ -13,10 +13,10 @@ from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.files.cells.cells import Cells, mixed, without_blank_rows
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.dialect import is_blank
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, find_layout
-from wine_tui.files.source import Source
 from wine_tui.table.spelling import CODE, is_number
 from wine_tui.wording import some
 
@@ -31,7 +31,7 @@ class WorkbookReader(Reader):
     def recognises(self, head: bytes) -> bool:
         return head.startswith(b"PK\x03\x04")
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         import fastexcel
 
         data = file.read(expansion=2)
@@ -95,7 +95,7 @@ def _check_sheet(xml: bytes, name: str) -> None:
         memory.require(rows * columns * BYTES_PER_CELL)
 
 
-def _cells(workbook: "fastexcel.ExcelReader", name: str, source: Source) -> Cells:
+def _cells(workbook: "fastexcel.ExcelReader", name: str, source: ReadOptions) -> Cells:
     def load(title: str, dtype: Literal["string", "float", "boolean"]) -> "fastexcel.ExcelSheet":
         return workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes=dtype)
 

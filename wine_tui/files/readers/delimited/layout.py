@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from wine_tui.errors import DataError
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import NoRows
 from wine_tui.files.readers.delimited.dialect import Row
-from wine_tui.files.source import Source
 from wine_tui.table.spelling import is_comment, is_missing, is_number, unit_of
 from wine_tui.table.table import check_width
 from wine_tui.wording import counted
@@ -35,7 +35,7 @@ class Layout:
         return self.body[0][0]
 
 
-def find_layout(rows: list[Row], name: str, source: Source) -> Layout:
+def find_layout(rows: list[Row], name: str, source: ReadOptions) -> Layout:
     """`rows` are those of the file's start that are not blank."""
     if not rows:
         raise NoRows(f"{name} has no rows of data")

@@ -15,6 +15,7 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, without_blank_rows
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.body import Body
 from wine_tui.files.readers.delimited.dialect import (
@@ -26,7 +27,6 @@ from wine_tui.files.readers.delimited.dialect import (
     first_rows,
 )
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, Layout, find_layout
-from wine_tui.files.source import Source
 from wine_tui.table.spelling import AMBIGUOUS, unit_of
 from wine_tui.table.style import Style
 
@@ -44,7 +44,7 @@ class DelimitedReader(Reader):
     def recognises(self, head: bytes) -> bool:
         return True
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         if b"\0" in file.head and not source.encoding:
             raise DataError(
                 f"{file.name} holds NUL bytes, so it is no table in UTF-8 text; "
@@ -135,7 +135,7 @@ def _first_lines(data: bytes, skip: int) -> list[str]:
     return lines
 
 
-def _dialect_and_layout(lines: list[str], name: str, source: Source) -> tuple[Dialect, Layout]:
+def _dialect_and_layout(lines: list[str], name: str, source: ReadOptions) -> tuple[Dialect, Layout]:
     separator = source.separator
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0] if lines else ""):
         separator, lines = separator or hint[1], ["\n", *lines[1:]]
