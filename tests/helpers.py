@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from wine_tui.command.parsing import parse, words_of
+from wine_tui.command.keywords import settings_of
 from wine_tui.model import pipeline
 
 
 def settings(path, **options):
-    return parse([str(path), *words_of(options)])[0]
+    return settings_of(path, options)
 
 
 def table(path, **options):

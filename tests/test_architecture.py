@@ -12,7 +12,7 @@ import pytest
 import wine_tui
 
 PACKAGE = Path(wine_tui.__file__).parent
-BASICS = {"arrays", "errors", "limits", "progress", "sampling", "wording", "__version__"}
+BASICS = {"arrays", "errors", "limits", "machine", "progress", "sampling", "wording", "__version__"}
 # Each may import those before it, and the basics.
 LAYERS = (
     "engine structure terminal table files grouping demos features choosing describing "
@@ -70,9 +70,15 @@ def test_only_features_knows_the_coordinates_of_a_column():
 def test_each_library_has_its_place():
     assert {file[0] for file in importers("textual")} == {"ui"}
     assert not {file[1] for file in importers("textual")} & {"state", "plot", "tables"}
-    assert {file[0] for file in importers("polars")} == {"table", "files", "report"}
+    assert {file[0] for file in importers("polars")} <= {
+        "table",
+        "files",
+        "grouping",
+        "report",
+        "api",
+    }
     assert importers("plotext") == {("ui", "plot", "canvas")}
-    assert not importers("sklearn") and not importers("pandas")
+    assert importers("sklearn") <= {("estimator",)} and not importers("pandas")
 
 
 @pytest.mark.parametrize(

@@ -11,19 +11,13 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from wine_tui.errors import Stopped
+from wine_tui.machine import usable_cores
 
 Chunk = TypeVar("Chunk")
 Done = TypeVar("Done")
 
 SHARED_WORK = 3e5
 """Roughly the nanoseconds of work that make it worth waking another thread."""
-
-
-def usable_cores() -> int:
-    """The cores that affinity and any container quota leave to this process."""
-    import joblib  # slow to import, and small data never asks
-
-    return int(joblib.cpu_count())
 
 
 @cache
