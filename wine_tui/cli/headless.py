@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import sys
 import time
 from contextlib import suppress
@@ -10,6 +11,7 @@ from wine_tui.command.options import Outputs
 from wine_tui.errors import DataError
 from wine_tui.files.source import Source
 from wine_tui.files.writers import destination
+from wine_tui.grouping.repeats import grouping_hint
 from wine_tui.model import pipeline, stored
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
@@ -19,11 +21,12 @@ from wine_tui.terminal.output import say, takes_utf8, to_ascii
 from wine_tui.wording import visible
 
 QUIET_SECONDS = 1.0
-DRIFTED = 3
+DOUBTFUL = 3
+"""The exit status for drift, and for a refit whose names cannot be trusted."""
 
 
 def run(settings: Settings, outputs: Outputs) -> int:
-    """Returns the exit status."""
+    """Clusters, writes each output and says what the user should know. Returns the exit status."""
     targets = _targets(settings, outputs)
     printing = any(target.path == "-" for target in targets)
     summarise = not printing and (outputs.no_ui or not targets)
@@ -39,11 +42,9 @@ def run(settings: Settings, outputs: Outputs) -> int:
                 notes += target.write(result, progress)
         result.totals(progress)
         if not summarise:
-            notes = result.features.notes + summary.findings(result) + _movements(result) + notes
-        elif not sys.stdout.isatty():
-            notes = (
-                result.features.notes + notes
-            )  # where the user is, as the summary goes elsewhere
+            notes = _notes(result) + summary.findings(result) + _movements(result) + notes
+        elif not _share_a_screen():
+            notes = _notes(result) + notes
         for note in notes:
             progress.note(note)
         text = summary.summary(result) if summarise else ""
@@ -53,7 +54,7 @@ def run(settings: Settings, outputs: Outputs) -> int:
         text = to_ascii(text)
     with suppress(BrokenPipeError), destination.writing("-", force=False) as file:
         file.write(text.encode())
-    return DRIFTED if result.drift and result.drift.drifted else 0
+    return DOUBTFUL if result.is_doubtful else 0
 
 
 def _targets(settings: Settings, outputs: Outputs) -> list[Target]:
@@ -88,11 +89,27 @@ def _result(settings: Settings, outputs: Outputs, progress: "ProgressLine") -> R
     return pipeline.run(settings, progress, lambda event: progress(sentences.activity(event)))
 
 
+def _notes(result: Result) -> list[str]:
+    hint = "" if result.earlier else grouping_hint(result.features.table)
+    return result.features.notes + ([hint] if hint else [])
+
+
 def _movements(result: Result) -> list[str]:
     return [
         f"Cluster {sentences.cluster_title(result.settings, cluster)} {movement}"
         for cluster, movement in enumerate(sentences.movements(result))
     ]
+
+
+def _share_a_screen() -> bool:
+    """Whether the summary, which has the notes too, shows up where standard error does."""
+    try:
+        out, err = os.fstat(sys.stdout.fileno()), os.fstat(sys.stderr.fileno())
+    except (OSError, AttributeError):  # either is closed, or is no file
+        return False
+    # A pipe from a terminal leads back to it, through less or tee.
+    is_piped = sys.stderr.isatty() and stat.S_ISFIFO(out.st_mode)
+    return is_piped or os.path.samestat(out, err)
 
 
 class ProgressLine:
@@ -111,10 +128,12 @@ class ProgressLine:
             self._width = len(line)
 
     def note(self, text: str) -> None:
+        """Writes a line that stays."""
         self.clear()
         tell(f"{visible(text)}\n")
 
     def clear(self, *, for_good: bool = False) -> None:
+        """Wipes the line; `for_good` once results go to the same screen."""
         if self._width:
             tell(f"\r{'':{self._width}}\r")
         self._width = 0

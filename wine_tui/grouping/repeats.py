@@ -14,6 +14,7 @@ from wine_tui.sampling import random_rows
 from wine_tui.table.columns import Column
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
+from wine_tui.wording import listing
 
 MOST_OFFERED = 3
 FEWEST_GROUPS = 10
@@ -29,8 +30,8 @@ def grouping_hint(table: Table) -> str:
     names = sorted(filter(counts.get, counts), key=counts.__getitem__)[:MOST_OFFERED]
     if not names:
         return ""
-    values = _listed([f"{counts[name]:,} different {name}" for name in names], "and")
-    options = _listed([f"--by {shlex.quote(name)}" for name in names], "or")
+    values = listing([f"{counts[name]:,} different {name}" for name in names])
+    options = " or ".join(f"--by {shlex.quote(name)}" for name in names)
     rows = f"{table.rows:,} {'sampled ' if table.sampled else ''}rows"
     return f"The {rows} have only {values}; to cluster one row for each, use {options}"
 
@@ -47,7 +48,3 @@ def _groups(column: Column, rows: int) -> int:
     # The commonest is set aside, since it may stand for "none", as 0 or "guest" do.
     repeats = len(sizes) >= FEWEST_GROUPS and sizes.sum() - sizes.max() >= 2 * (len(sizes) - 1)
     return len(sizes) if repeats else 0
-
-
-def _listed(parts: list[str], word: str) -> str:
-    return f"{', '.join(parts[:-1])} {word} {parts[-1]}" if parts[1:] else parts[0]

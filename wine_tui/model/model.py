@@ -15,7 +15,7 @@ from wine_tui.features.space import FeatureSpace
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import Summary
 from wine_tui.model import tables
-from wine_tui.model.drift import Baseline
+from wine_tui.model.baseline import Baseline
 from wine_tui.model.findings import Findings
 from wine_tui.table.table import Table
 

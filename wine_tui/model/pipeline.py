@@ -5,22 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-import numpy as np
-
 from wine_tui import engine
 from wine_tui.arrays import Centroids
 from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.choosing.sweep import Choice, KRange, choose_k
-from wine_tui.describing.centres import mean_points
 from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Fit, Phase, Stage, Start, Step, Workers
 from wine_tui.errors import DataError, Stopped
 from wine_tui.features.features import Features, fit_features
-from wine_tui.features.selection import Selection
 from wine_tui.files.source import Source
 from wine_tui.model import stored, tables
 from wine_tui.model.drift import Drift
-from wine_tui.model.model import Model, row_labels
+from wine_tui.model.model import Model
+from wine_tui.model.refit import carried_centroids
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings, StartResult, StartRows
 from wine_tui.progress import Progress, silent
@@ -29,6 +26,7 @@ from wine_tui.wording import counted
 
 
 def never() -> bool:
+    """For a run that nobody stops."""
     return False
 
 
@@ -47,6 +45,7 @@ def run(
     progress: Progress = silent,
     report: Callable[[Sweep | Step], None] = lambda _: None,
 ) -> Result:
+    """Loads, prepares and clusters. `report` is given each step, and each K that is tried."""
     return cluster(prepare(load(settings, progress), settings, progress), report)
 
 
@@ -92,7 +91,7 @@ def prepare(
         start: Start | Centroids = init if isinstance(init, Start) else Start.AUTO
         if earlier:
             engine.check_k(features.points, earlier.k)
-            start = _earlier_centroids(earlier, features, selection, workers)
+            start = carried_centroids(earlier.predict(table, selection, workers), features)
         elif isinstance(init, StartRows):
             points = [features.point_numbered(number) for number in init.numbers]
             settings, start = replace(settings, k=len(points)), features.points[points]
@@ -214,17 +213,6 @@ def _continued_names(settings: Settings, earlier: Model) -> Settings:
     """With the earlier K, and the earlier name of each cluster that is given no other."""
     pairs = zip_longest(settings.names, earlier.names, fillvalue="")
     return replace(settings, k=earlier.k, names=tuple(new or old for new, old in pairs))
-
-
-def _earlier_centroids(
-    earlier: Model, features: Features, selection: Selection, workers: Workers
-) -> Centroids:
-    """The columns are scaled afresh, so each earlier cluster is carried over by its rows."""
-    labels = features.of_points(row_labels(earlier.predict(features.table, selection, workers)))
-    sizes = np.bincount(labels, minlength=earlier.k)
-    centroids = mean_points(features.points, labels, sizes)
-    # A cluster that has no rows now is put out of reach, so the engine restarts it at a far row.
-    return np.where(np.isnan(centroids), 1e3 * (1 + np.nanmax(np.abs(centroids))), centroids)
 
 
 def _check_names(settings: Settings) -> None:

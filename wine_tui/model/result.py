@@ -7,20 +7,21 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Counts, Values
+from wine_tui.arrays import Counts
 from wine_tui.choosing.sweep import Choice, judge
 from wine_tui.choosing.verdict import Verdict
-from wine_tui.describing.centres import mean_points, means
 from wine_tui.describing.clusters import Clusters
-from wine_tui.engine import Fit, Start, Workers, squared_distances_to_own
+from wine_tui.engine import Fit, Start, Workers
 from wine_tui.features.encoders.base import Cell
-from wine_tui.features.features import Features, place_in
+from wine_tui.features.features import Features
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.model import tables
-from wine_tui.model.drift import Baseline, Drift, compare
+from wine_tui.model.baseline import Baseline
+from wine_tui.model.drift import Change, Drift, compare, fall_in_chosen
 from wine_tui.model.findings import Findings
 from wine_tui.model.model import Model, StoredCell
+from wine_tui.model.refit import Refit, compare_fits
 from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress, silent
 from wine_tui.table.columns import Column
@@ -28,6 +29,8 @@ from wine_tui.table.dates import DayCounts
 
 
 class Ending(Enum):
+    """Why a run came to an end."""
+
     CONVERGED = auto()
     AT_THE_LIMIT = auto()
     STOPPED = auto()
@@ -42,17 +45,25 @@ class Totals:
     sizes: Counts
     inertia: float = 0
     unusual: int = 0
+    """Counted only under `--apply`, since it takes a pass over the rows."""
     skipped: int = 0
+    set_aside: int = 0
+    """Those of the skipped rows that did not meet `--where`."""
 
     def add(self, clusters: Clusters) -> None:
+        """Counts a batch of rows."""
         self.sizes = self.sizes + clusters.fit.sizes
         self.inertia += clusters.fit.inertia
-        self.unusual += int(np.count_nonzero(clusters.unusual))
+        if clusters.earlier:
+            self.unusual += int(np.count_nonzero(clusters.unusual))
+        self.set_aside += clusters.features.set_aside
         self.skipped += clusters.features.rows_skipped
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
+    """What the app, the command and Python all show and save."""
+
     settings: Settings
     """With K as a number, also when a sweep chose it."""
     clusters: Clusters
@@ -68,18 +79,21 @@ class Result:
 
     @property
     def features(self) -> Features:
+        """The table, with the points that were clustered."""
         return self.clusters.features
 
     @property
     def fit(self) -> Fit:
+        """The centroids and labels, as the engine gave them."""
         return self.clusters.fit
 
     @property
     def k(self) -> int:
+        """The number of clusters."""
         return self.clusters.k
 
     def renamed(self, names: tuple[str, ...]) -> "Result":
-        """It shares what has been worked out about the clusters."""
+        """The same result with other names. It shares what has been worked out."""
         return replace(self, settings=replace(self.settings, names=names))
 
     @cached_property
@@ -93,6 +107,7 @@ class Result:
 
     @cached_property
     def model(self) -> Model:
+        """What gives new rows these clusters. It lacks the findings, which take longer."""
         settings, features = self.settings, self.features
         if self.earlier and self.ending is Ending.APPLIED:
             return replace(self.earlier, names=settings.names)
@@ -101,7 +116,7 @@ class Result:
             centroids=self.fit.centroids,
             centres=self.centres,
             names=settings.names,
-            baseline=Baseline.of(self.clusters),
+            baseline=Baseline.of(self.clusters, self._chosen() if settings.selection.where else None),
             na=settings.source.na if isinstance(settings.source, Source) else (),
             decimal=features.table.style.decimal,
             init=str(settings.init),
@@ -122,7 +137,7 @@ class Result:
 
     @property
     def described_model(self) -> Model:
-        """The model with its findings, as `stored.read` would give it. That takes longer."""
+        """The model with its findings, as `stored.read` would give it."""
         return replace(self.model, findings=self.findings)
 
     @property
@@ -176,23 +191,40 @@ class Result:
     def drift_from(self, model: Model) -> Drift:
         """The same, given the model that was applied."""
         totals = self.totals()
-        return compare(model.baseline, self.clusters, totals.sizes, totals.unusual)
+        return compare(model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_chosen)
 
     @cached_property
-    def movements(self) -> Values:
-        """How far each centroid is from the earlier result's, in spreads of its cluster."""
-        features, fit = self.features, self.fit
-        if self.earlier is None:
-            return np.zeros(self.k)
+    def refit(self) -> Refit | None:
+        """For a fit that started from an earlier result: how its clusters compare with those."""
+        if self.earlier is None or self.ending is Ending.APPLIED:
+            return None
         with Workers(self.settings.threads) as workers:
-            # In the earlier space, which is the only one that has the earlier centroids.
-            selection = tables.selection_for(features.table, self.settings.selection)
-            points = place_in(self.earlier.space, features.table, selection, workers).points
-            now = mean_points(points, fit.labels, fit.sizes)
-            squares = squared_distances_to_own(points, now, fit.labels, workers)
-        spreads = np.sqrt(means(squares, fit.labels, fit.sizes))
-        moved = np.linalg.norm(now - self.earlier.centroids, axis=1)
-        return np.asarray(np.nan_to_num(moved / np.where(spreads > 0, spreads, 1)))
+            applied = self.earlier.predict(self.features.table, self.settings.selection, workers)
+            return compare_fits(applied, self.fit.labels, self.fit.sizes, workers)
+
+    @property
+    def fewer_chosen(self) -> Change | None:
+        """The rows that meet the earlier result's condition, if they are much fewer than then."""
+        earlier = self.earlier
+        if earlier is None or earlier.where != self.settings.selection.where:
+            return None
+        return fall_in_chosen(earlier.baseline, self._chosen())
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether applied rows have drifted, or a refit's names cannot be trusted."""
+        if self.refit:
+            return bool(self.refit.doubtful or self.fewer_chosen)
+        return bool(self.drift and self.drift.drifted)
+
+    def _chosen(self) -> tuple[int, int]:
+        """How many of the input's rows meet the condition, and of how many."""
+        table = self.features.table
+        if isinstance(table, GroupedTable):
+            return table.file_rows, table.file_rows + table.set_aside
+        totals = self.totals()
+        met = int(totals.sizes.sum())
+        return met, met + totals.set_aside
 
 
 def _plain(cell: Cell, column: Column) -> StoredCell:

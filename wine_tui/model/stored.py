@@ -15,7 +15,7 @@ from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
 from wine_tui.features.space import FeatureSpace
 from wine_tui.grouping.recipe import Summary
-from wine_tui.model.drift import Baseline
+from wine_tui.model.baseline import Baseline
 from wine_tui.model.findings import Findings, StoredRule
 from wine_tui.model.model import Model, StoredCell
 

@@ -3,7 +3,7 @@
 They hold users' text as it is. Whoever shows them makes it safe for that medium.
 """
 
-from wine_tui.report.sentences.changes import drift, movements
+from wine_tui.report.sentences.changes import drift, movements, refit_doubts
 from wine_tui.report.sentences.labels import agreement, label_could_match, label_in, label_range
 from wine_tui.report.sentences.rows import (
     SMALL_CLUSTER,
@@ -48,6 +48,7 @@ __all__ = [
     "oddity",
     "other_choices",
     "plain_names",
+    "refit_doubts",
     "reliability",
     "row_names",
     "rule_figures",

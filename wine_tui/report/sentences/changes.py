@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from wine_tui.model.drift import Drift
-from wine_tui.model.result import Ending, Result
+from wine_tui.model.drift import Change, Drift
+from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.report.sentences.rows import centre, cluster_title
 from wine_tui.table.columns import NumberColumn
 from wine_tui.wording import amount, counted, percent, some
+
+MOST_CLUSTERS = 5
 
 
 def drift(found: Drift, settings: Settings) -> list[str]:
@@ -15,17 +17,43 @@ def drift(found: Drift, settings: Settings) -> list[str]:
     far = f"{found.unusual:,} of {counted(found.rows, 'row')} lie unusually far from their centroid"
     if not found.drifted:
         return [f"No drift: the rows look like the fitted ones. {far}."]
-    lines = [f"The data has drifted, in {some(found.columns, 5)}.", f"{far}."]
-    for cluster in found.moved_clusters[:5]:
+    where = f", in {some(found.columns, 5)}" if found.columns else ""
+    lines = [f"The data has drifted{where}."]
+    if found.chosen:
+        lines.append(_fewer_chosen(found.chosen, settings))
+    if change := found.outskirts:
+        lines.append(
+            f"{percent(change.share)} of the rows fit no cluster well, against "
+            f"{percent(change.share_before)} before; they may be of new topics or kinds."
+        )
+    if found.unusual:
+        lines.append(f"{far}.")
+    for cluster in found.moved_clusters[:MOST_CLUSTERS]:
         then, now = found.shares_before[cluster], found.shares[cluster]
         title = cluster_title(settings, cluster)
         lines.append(f"Cluster {title} went from {percent(then)} to {percent(now)} of the rows.")
     return lines
 
 
+def refit_doubts(result: Result) -> list[str]:
+    """Why the earlier names cannot be trusted on a refit's clusters; nothing if they can."""
+    refit, settings = result.refit, result.settings
+    if refit is None or not result.is_doubtful:
+        return []
+    lines = [f"The numbers and names of {settings.init} cannot be trusted on these clusters."]
+    if result.fewer_chosen:
+        lines.append(_fewer_chosen(result.fewer_chosen, settings))
+    lines += [
+        f"In cluster {cluster_title(settings, cluster)}, {percent(refit.recognised[cluster])} of "
+        "the rows look like that cluster's earlier ones."
+        for cluster in refit.doubtful[:MOST_CLUSTERS]
+    ]
+    return [*lines, "Use --apply to see what has changed, or fit afresh without --init."]
+
+
 def movements(result: Result) -> list[str]:
     """For each cluster of a fit that started from an earlier result: how far it moved."""
-    if result.earlier is None or result.ending is Ending.APPLIED:
+    if result.earlier is None or result.refit is None:
         return []
     earlier, features = result.earlier, result.features
     columns = list(features.columns.values())
@@ -38,9 +66,17 @@ def movements(result: Result) -> list[str]:
             and isinstance(old, float)
             and isinstance(new, float)
         ]
-        text = f"moved {amount(result.movements[cluster], 2)} of its spread"
+        text = f"moved {amount(result.refit.movements[cluster], 2)} of its spread"
         if changes:
             _, column, old, new = max(changes, key=lambda change: change[0])
             text += f"; most in {column.name}, from {centre(column, old)} to {centre(column, new)}"
         lines.append(text)
     return lines
+
+
+def _fewer_chosen(change: Change, settings: Settings) -> str:
+    return (
+        f"Only {change.count:,} of {counted(change.now, 'row')} meet the stored condition "
+        f"{settings.selection.where}, against {percent(change.share_before)} before; "
+        "--where gives another."
+    )
