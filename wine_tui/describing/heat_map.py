@@ -32,6 +32,8 @@ class HeatLine:
 
     name: str
     """Such as "income", "left" or "plan = monthly"."""
+    short_name: str
+    """The same, without a question that several columns repeat."""
     statistic: Statistic
     levels: Values
     """For each cluster, its figure's distance from that of all rows, in standard deviations."""
@@ -62,6 +64,7 @@ def _lines(profile: Profile, *, is_clustered: bool) -> Iterator[HeatLine]:
     if isinstance(profile, NumberProfile):
         yield HeatLine(
             name=name,
+            short_name=profile.name,
             statistic=Statistic.MEDIAN if profile.is_skewed else Statistic.MEAN,
             levels=profile.levels,
             cells=[profile.show(figure) for figure in profile.figures.tolist()],
@@ -71,8 +74,10 @@ def _lines(profile: Profile, *, is_clustered: bool) -> Iterator[HeatLine]:
         return
     for value in _shown_values(profile):
         shares = zip(profile.shares[:, value].tolist(), profile.has_values, strict=True)
+        which = "" if value == profile.yes else f" = {profile.values[value]}"
         yield HeatLine(
-            name=name if value == profile.yes else f"{name} = {profile.values[value]}",
+            name=name + which,
+            short_name=profile.name + which,
             statistic=Statistic.SHARE,
             levels=profile.levels[:, value],
             cells=[percent(share) if known else "" for share, known in shares],

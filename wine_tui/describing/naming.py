@@ -1,4 +1,12 @@
-"""The columns that say who a row is, and what it is about. Neither is clustered."""
+"""What rows and columns are called when people read of them.
+
+A table seldom says which column names its rows or holds its texts, and a survey's columns are whole
+questions. Both are worked out here, from the features alone, so that they are known before a fit.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,6 +17,25 @@ from wine_tui.table.roles import Role
 
 SENTENCE_WORDS = 3
 """Text with at least this many words a cell is about something, rather than a name."""
+LONG_QUESTION = 15
+_QUESTION_AND_ITEM = re.compile(r"(.+?)(?: \[| - |: )(.+?)\]?")
+
+
+def short_names(names: Sequence[str]) -> dict[str, str]:
+    """By name, the item alone where several columns repeat one long question before it."""
+    parts = {name: found for name in names if (found := _QUESTION_AND_ITEM.fullmatch(name))}
+    questions = Counter(found[1] for found in parts.values())
+    items = Counter([*names, *(found[2] for found in parts.values())])
+    return {
+        name: found[2]
+        for name, found in parts.items()
+        if len(found[1]) >= LONG_QUESTION and questions[found[1]] > 1 and items[found[2]] == 1
+    }
+
+
+def words_of_name(name: str) -> list[str]:
+    """A column's name as lower-case words and signs: `TotalSpend_€` is total, spend and €."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\w\s]", name)]
 
 
 def has_vectors(features: Features) -> bool:

@@ -53,7 +53,7 @@ class Portrait:
         label = self._features.label
         if label is not None and label.kind in (Kind.TEXT, Kind.DATE):
             label = label.as_categories()
-        return None if label is None else profile_of(label, self.members, self.sums)
+        return None if label is None else profile_of(label, self.members, self.sums, label.name)
 
     @property
     def telling(self) -> list[Profile]:
@@ -84,8 +84,12 @@ class Portrait:
     def _profiles(self, columns: Sequence[Column]) -> list[Profile]:
         numbers = [each for each in columns if isinstance(each, NumberColumn)]
         passed_over = set(self._least_different(numbers))
-        kept = (each for each in columns if each not in passed_over)
-        found = (profile_of(column, self.members, self.sums) for column in kept)
+        kept = [each for each in columns if each not in passed_over]
+        short = naming.short_names([each.name for each in kept])
+        found = (
+            profile_of(each, self.members, self.sums, short.get(each.name, each.name))
+            for each in kept
+        )
         return [each for each in found if each]
 
     def _least_different(self, columns: list[NumberColumn]) -> list[Column]:

@@ -32,8 +32,10 @@ YEARS_END = 3000
 class NumberProfile:
     """Arrays have one entry for each cluster. Means read all rows, and the rest the sample."""
 
-    def __init__(self, column: NumberColumn, members: Members, sums: Sums) -> None:
+    def __init__(self, column: NumberColumn, members: Members, sums: Sums, name: str) -> None:
         self.column, self._k = column, members.k
+        self.name = name
+        """What descriptions call the column."""
         self.sampled = np.asarray(column.values[members.sample_rows], np.float64)
         """The value of each row of the members' sample; NaN where it is missing."""
         order = self.sampled.argsort()[: np.count_nonzero(np.isfinite(self.sampled))]
@@ -120,9 +122,14 @@ class NumberProfile:
         low, middle, high = np.quantile(sample, [TAIL, 0.5, 1 - TAIL])
         if low == high:
             low, high = sample[0], sample[-1]
-        if low > 0 and middle - low < (high - low) / 8:
+        if low > 0 and middle - low < (high - low) / 8 and not self.has_few_values:
             return np.geomspace(low, high, BINS + 1)
         return np.linspace(low, high, BINS + 1)
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether it holds whole numbers that leave some bins empty, as a rating does."""
+        return self.column.is_whole and self.column.extent[1] - self.column.extent[0] < BINS
 
     @cached_property
     def histograms(self) -> Matrix:
@@ -135,8 +142,10 @@ class NumberProfile:
 class CategoryProfile:
     """Shares are of the rows that have a value, and read all rows."""
 
-    def __init__(self, column: CategoryColumn, members: Members, sums: Sums) -> None:
+    def __init__(self, column: CategoryColumn, members: Members, sums: Sums, name: str) -> None:
         self.column, self._members = column, members
+        self.name = name
+        """What descriptions call the column."""
         self._codes, counts = sums.value_counts(column)
         self.values = [column.names[code] for code in self._codes]
         known = counts.sum(axis=1)
@@ -181,14 +190,14 @@ class CategoryProfile:
 Profile: TypeAlias = NumberProfile | CategoryProfile
 
 
-def profile_of(column: Column, members: Members, sums: Sums) -> Profile | None:
+def profile_of(column: Column, members: Members, sums: Sums, name: str) -> Profile | None:
     """The column's profile; None for text, vectors and empty columns, which have no shape."""
     if column.missing == members.features.table.rows:
         return None
     if isinstance(column, NumberColumn) and not _has_two_values(column):
-        return NumberProfile(column, members, sums)
+        return NumberProfile(column, members, sums, name)
     if isinstance(column, NumberColumn | CategoryColumn):
-        return CategoryProfile(column.as_categories(), members, sums)
+        return CategoryProfile(column.as_categories(), members, sums, name)
     return None
 
 

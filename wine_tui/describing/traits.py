@@ -43,8 +43,8 @@ def find_traits(
             places.sort()
             found = [patterns(profiles[at], _value(profiles[at], cluster)) for at in places]
             named = [profiles[places[at]] for at in _most_different(claims[places], found)]
-            own = [trait(each, cluster) for each in named] + _middle(profiles, cluster)
-            traits.append(own[:NAMED_COLUMNS] or [usual])
+            own = [trait(each, cluster) for each in named]
+            traits.append(own if len(own) > 1 else own + _middle(profiles, cluster) or [usual])
     unused = [list(profiles) for _ in sizes]
     while groups := _alike(traits):
         for group in groups:
@@ -62,7 +62,7 @@ def trait(profile: Profile, cluster: int) -> str:
     if isinstance(profile, CategoryProfile):
         return _share(profile, cluster, int(profile.telling[cluster]))
     low, high = ("early", "late") if profile.column.kind is Kind.DATE else ("low", "high")
-    return f"{high if profile.levels[cluster] > 0 else low} {profile.column.name}"
+    return f"{high if profile.levels[cluster] > 0 else low} {profile.name}"
 
 
 def _most_different(claims: Values, patterns: Sequence[Values]) -> list[int]:
@@ -92,7 +92,7 @@ def _pattern(profile: Profile, value: int) -> Values:
 def _middle(profiles: Sequence[Profile], cluster: int) -> list[str]:
     """The number, if any, in which the cluster is average and others lie far to both sides."""
     reaches = {
-        each.column.name: min(each.levels.max(), -each.levels.min())
+        each.name: min(each.levels.max(), -each.levels.min())
         for each in profiles
         if isinstance(each, NumberProfile) and each.differences[cluster] < NOTABLE
         if np.isfinite(each.figures[cluster])
@@ -102,7 +102,7 @@ def _middle(profiles: Sequence[Profile], cluster: int) -> list[str]:
 
 
 def _share(profile: CategoryProfile, cluster: int, value: int) -> str:
-    name, shares = profile.column.name, profile.shares[cluster]
+    name, shares = profile.name, profile.shares[cluster]
     if profile.yes is not None:
         return f"{percent(shares[profile.yes])} {name}"
     return f"{name} = {profile.values[value]} ({percent(shares[value])})"
@@ -126,7 +126,7 @@ def _tell_apart(group: list[int], traits: list[list[str]], unused: list[list[Pro
             traits[cluster] = [*traits[cluster], f"group {cluster + 1}"]
             continue
         unused[cluster] = [each for each in candidates if each is not profile]
-        name = profile.column.name
+        name = profile.name
         if isinstance(profile, NumberProfile):
             figure = f"{name} ≈ {profile.show(profile.figures[cluster]) or '?'}"
         else:

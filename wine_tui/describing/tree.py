@@ -93,7 +93,7 @@ class Tree:
             parts = [each for each in branches if each.parent == parent and each.size]
             if len(parts) > 1:
                 own = [each.cluster for each in parts]
-                apart = {each.column.name: disagreement(each, own) for each in portrait.clustered}
+                apart = {each.name: disagreement(each, own) for each in portrait.clustered}
                 column = max(apart, key=apart.__getitem__, default="")
                 found.append(Split(parent=parent, parts=parts, column=column))
         return found

@@ -29,7 +29,7 @@ _FILLERS = frozenset(
     "about after all also an and any are as at be been but by can could did do does for from "
     "had has have he her his how if in into is it its me my no not of on or our she so than "
     "that the their them then there they this to too up very was we were what when which who "
-    "why will with would you your".split()
+    "please why will with would you your".split()
 )
 
 

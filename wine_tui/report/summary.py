@@ -1,30 +1,41 @@
-"""A result as plain text, for a terminal or a pipe."""
+"""A result as plain text, for a terminal or a pipe.
+
+The finding comes first, then each cluster, then one table to compare them by. However wide the
+data, that table holds only the columns in which the clusters differ most.
+"""
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
+from wine_tui.describing.heat_map import HeatLine, Statistic
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
 from wine_tui.table.columns import Kind
-from wine_tui.wording import amount, counted, shortened, visible
+from wine_tui.wording import amount, counted, percent, shortened, visible
 
 WIDTH = 80
-MOST_COLUMNS = 24
+COMPARED_LINES = 16
+LONGEST_HEADING = 28
 UNUSUAL_ROWS = 5
+TYPICAL_TEXTS = 2
 DETAILED_CLUSTERS = 30
-"""With more clusters than this, each gets one line."""
+"""With more clusters than this, each gets its description and its typical texts alone."""
 INDENT = " " * 9
+_HEADINGS = ("holds", "rule", "rows", "typical", "moved")
+_MARKS = {1: "▲", 0: " ", -1: "▼"}
 
 
 def summary(result: Result) -> str:
+    """The whole summary, in lines of at most 80 columns where names allow."""
     sections = [
         _head(result),
         _clusters(result),
+        _comparison(result),
         _unusual_rows(result),
-        *_centroid_tables(result),
-        [line for note in result.features.notes for line in _wrapped(f"{note}.", "")],
+        _method(result),
     ]
     lines = [line for section in sections if section for line in ("", *section)][1:]
     return "".join(f"{visible(line)}\n" for line in lines)
@@ -33,8 +44,16 @@ def summary(result: Result) -> str:
 def findings(result: Result) -> list[str]:
     """What anyone who takes the result should know, even without the summary."""
     lines = []
+    if result.ending is not Ending.APPLIED:
+        lines.append(sentences.verdict_line(result.verdict, result.k))
     if choice := result.choice:
-        lines += [sentences.verdict(choice), sentences.other_choices(choice)]
+        lines += [sentences.finer_choice(result), sentences.other_choices(choice, choice.finer_k)]
+    return [line for line in lines if line] + cautions(result)
+
+
+def cautions(result: Result) -> list[str]:
+    """The findings that are not about K: drift, a sample, or a fit that was cut short."""
+    lines = []
     if drift := result.drift:
         lines += sentences.drift(drift, result.settings)
     elif sampled := result.features.table.sampled:
@@ -43,11 +62,11 @@ def findings(result: Result) -> list[str]:
         )
     if result.ending is Ending.AT_THE_LIMIT:
         lines.append(f"{sentences.ending(result)} without converging; --max-iter raises it.")
-    return [line for line in lines if line]
+    return lines
 
 
 def centroids_to_paste(result: Result) -> str:
-    """Tab-separated, as a spreadsheet takes it. No text can be run there as a formula."""
+    """The centroids with tabs, as a spreadsheet takes them. No text can run there as a formula."""
 
     def cell(value: object) -> str:
         if isinstance(value, float):
@@ -65,60 +84,93 @@ def centroids_to_paste(result: Result) -> str:
 
 def _head(result: Result) -> list[str]:
     name, shape, scale, k, *start = sentences.title_parts(result.features, result.settings)
-    totals = result.totals()
     if result.ending is Ending.APPLIED:
-        shape, start = (
-            f"{counted(int(totals.sizes.sum()), 'row')} × {shape.rpartition(' × ')[2]}",
-            [],
-        )
-    lines = [
-        sentences.label_range(result.clusters),
-        *findings(result),
-        f"{sentences.ending(result)} · inertia {amount(totals.inertia, 6)}",
-        sentences.agreement(result.clusters),
-    ]
+        rows = counted(int(result.totals().sizes.sum()), "row")
+        shape, start = f"{rows} × {shape.rpartition(' × ')[2]}", []
+    label = sentences.label_range(result.clusters)
+    lines = [*findings(result), label and f"{label}."]
     title = " · ".join([name, shape, scale, k, *start])
     return [title, *(part for line in lines for part in _wrapped(line, ""))]
 
 
 def _clusters(result: Result) -> list[str]:
-    clusters, sizes, drift = result.clusters, result.totals().sizes, result.drift
+    sizes, drift = result.totals().sizes, result.drift
     lines = ["Cluster       Rows   Share" + ("  Before" if drift else "") + "  What sets it apart"]
     movements = sentences.movements(result)
+    shares = sentences.shares_of_amounts(result)
     for cluster, size in enumerate(sizes.tolist()):
-        figures = f"{cluster + 1:7} {size:10,} {size / sizes.sum():7.1%}"
+        figures = f"{cluster + 1:7} {size:10,} {percent(size / sizes.sum(), 1):>7}"
         if drift:
-            figures += f" {drift.shares_before[cluster]:7.1%}"
-        name, seen = result.settings.name_of(cluster), clusters.fit.sizes[cluster] > 0
-        phrase = clusters.phrases[cluster] if seen else "(few rows)" if size else "(no rows)"
-        text = f"{name}: {phrase}" if name else phrase
-        lines += _wrapped(f"{figures}  {text}", " " * (len(figures) + 2))
-        details = _details(result, cluster) if seen and result.k <= DETAILED_CLUSTERS else {}
+            figures += f" {percent(drift.shares_before[cluster], 1):>7}"
+        name, text = result.settings.name_of(cluster), sentences.cluster_text(result, cluster, size)
+        lines += _wrapped(f"{figures}  {name}{name and ': '}{text}", " " * (len(figures) + 2))
+        details = []
+        if result.fit.sizes[cluster]:
+            if result.k <= DETAILED_CLUSTERS:
+                details = [("holds", shares[cluster]), *_details(result, cluster)]
+            if result.clusters.has_vectors:
+                texts = sentences.typical_texts(result.clusters, cluster, WIDTH - len(INDENT) - 9)
+                details += [("typical", text) for text in texts[:TYPICAL_TEXTS]]
         if movements:
-            details["moved"] = movements[cluster].removeprefix("moved ")
-        for heading, detail in details.items():
-            lines += _wrapped(f"{INDENT}{heading}: {detail}", INDENT + "  ")
+            details.append(("moved", movements[cluster].removeprefix("moved ")))
+        for heading, detail in details:
+            lines += _wrapped(f"{INDENT}{heading}: {detail}", INDENT + "  ") if detail else []
     return lines
 
 
-def _details(result: Result, cluster: int) -> dict[str, str]:
-    clusters = result.clusters
-    details = {}
-    if (
-        np.count_nonzero(result.fit.sizes) > 1
-        and not clusters.has_vectors
-        and (rule := clusters.rules[cluster])
-    ):
-        details["rule"] = f"{rule.where} ({sentences.rule_figures(rule)})"
-    if label := sentences.label_in(clusters, cluster):
-        details[
-            shortened(clusters.label_profile.column.name, 20) if clusters.label_profile else ""
-        ] = label
-    if members := sentences.member_names(clusters, cluster):
-        details["rows"] = ", ".join(members)
-    elif clusters.has_vectors and clusters.text_column:
-        details["typical"] = sentences.row_names(clusters, clusters.typical[cluster][:1], 120)[0]
+def _details(result: Result, cluster: int) -> list[tuple[str, str]]:
+    """Headings with their texts."""
+    clusters, details = result.clusters, []
+    if rule := clusters.descriptions[cluster].shown_rule:
+        details.append(("rule", f"{rule.where} ({sentences.rule_figures(rule)})"))
+    if label := clusters.label_profile:
+        name = shortened(label.column.name, 20)
+        heading = f"label {name}" if name in _HEADINGS else name
+        details.append((heading, sentences.label_in(clusters, cluster)))
+    if not (clusters.has_vectors and clusters.text_column):
+        details.append(("rows", ", ".join(sentences.member_names(clusters, cluster))))
     return details
+
+
+def _comparison(result: Result) -> list[str]:
+    """The top of the heat map. The clusters go across, or else down if they are too many."""
+    everything = [line for line in result.clusters.heat_map if line.is_clustered]
+    if not everything:
+        return []
+    filled = np.flatnonzero(result.fit.sizes).tolist()
+    titles = [shortened(sentences.cluster_title(result.settings, each), 14) for each in filled]
+    grid = [["Cluster", *(f"{title} " for title in titles), "All rows "]]
+    grid += [_cells(line, filled) for line in everything[:COMPARED_LINES]]
+    table = _aligned(grid)
+    if len(table[0]) > WIDTH:
+        grid = [[f"{heading} ", *cells] for heading, *cells in grid]
+        while len((table := _aligned(list(zip(*grid, strict=True))))[0]) > WIDTH and len(grid) > 2:
+            grid.pop()
+    shown = everything[: len(grid) - 1]
+    key = ["Means"] if any(line.statistic is Statistic.MEAN for line in shown) else []
+    key += ["* medians"] if any(line.statistic is Statistic.MEDIAN for line in shown) else []
+    notes = ["; ".join([*key, "▲ high and ▼ low against all rows."])]
+    if len(shown) < len(everything):
+        columns = sum(each.kind is not Kind.VECTOR for each in result.features.columns.values())
+        notes.append(f"These differ most. --centroids FILE writes {counted(columns, 'column')}.")
+    return [line.rstrip() for line in table] + notes
+
+
+def _cells(line: HeatLine, clusters: list[int]) -> list[str]:
+    heading = shortened(line.short_name, LONGEST_HEADING) + "*" * (
+        line.statistic is Statistic.MEDIAN
+    )
+    cells = [line.cells[each] + _MARKS[line.side(each)] for each in clusters]
+    return [heading, *cells, f"{line.overall} "]
+
+
+def _aligned(grid: Sequence[Sequence[str]]) -> list[str]:
+    """Lines of one length, with the first cell to the left and the others to the right."""
+    rows = [[visible(cell) for cell in row] for row in grid]
+    margin, *widths = (max(map(len, cells)) for cells in zip(*rows, strict=True))
+    return [
+        "  ".join([first.ljust(margin), *map(str.rjust, cells, widths)]) for first, *cells in rows
+    ]
 
 
 def _unusual_rows(result: Result) -> list[str]:
@@ -128,9 +180,7 @@ def _unusual_rows(result: Result) -> list[str]:
         return []
     count = int(np.count_nonzero(clusters.unusual))
     lines = [
-        f"Most unusual rows ({len(points)} of {count:,})"
-        if count > len(points)
-        else "Most unusual rows"
+        "Most unusual rows" + (f" ({len(points)} of {count:,})" if count > len(points) else "")
     ]
     for point, name in zip(points.tolist(), sentences.row_names(clusters, points, 30), strict=True):
         cluster = sentences.cluster_title(result.settings, int(clusters.fit.labels[point]))
@@ -139,34 +189,11 @@ def _unusual_rows(result: Result) -> list[str]:
     return lines
 
 
-def _centroid_tables(result: Result) -> list[list[str]]:
-    """Continued in another table where one would be too wide. Empty clusters have none."""
-    filled = np.flatnonzero(result.fit.sizes).tolist()
-    columns = {
-        name: each for name, each in result.features.columns.items() if each.kind is not Kind.VECTOR
-    }
-    titles = [
-        shortened(sentences.cluster_title(result.settings, cluster), 16) for cluster in filled
-    ]
-    margin = max(map(len, ["Centroid", *titles]))
-    first = [
-        text.ljust(margin) if result.settings.names else text.rjust(margin)
-        for text in ("Centroid", *titles)
-    ]
-    tables: list[list[str]] = []
-    for name, column in list(columns.items())[:MOST_COLUMNS]:
-        centres = result.clusters.centres[name]
-        cells = [name, *(shortened(sentences.centre(column, centres[at]), 24) for at in filled)]
-        cells = [visible(cell) for cell in cells]
-        width = max(map(len, cells)) + 2
-        if not tables or len(tables[-1][0]) + width > WIDTH:
-            tables.append(first)
-        tables[-1] = [
-            line + cell.rjust(width) for line, cell in zip(tables[-1], cells, strict=True)
-        ]
-    if (more := len(columns) - MOST_COLUMNS) > 0:
-        tables.append([f"--centroids FILE writes these and {counted(more, 'more column')}."])
-    return tables
+def _method(result: Result) -> list[str]:
+    lines = [f"{note}." for note in result.features.notes]
+    lines.append(f"{sentences.ending(result)} · inertia {amount(result.totals().inertia, 6)}")
+    lines.append(sentences.agreement(result.clusters))
+    return [part for line in lines for part in _wrapped(line, "")]
 
 
 def _wrapped(text: str, indent: str) -> list[str]:

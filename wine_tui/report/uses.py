@@ -18,6 +18,8 @@ USUAL_REASONS = {
 
 
 class Use(NamedTuple):
+    """One column's line."""
+
     treatment: str
     """Such as "log", "label" or "left out"."""
     weight: str

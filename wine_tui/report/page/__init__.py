@@ -12,8 +12,8 @@ from wine_tui.command.repeating import command_of
 from wine_tui.describing.rules import Rule
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences, summary
-from wine_tui.report.page import charts
 from wine_tui.report.comparisons import Comparison, Histogram, compare
+from wine_tui.report.page import charts
 from wine_tui.report.uses import uses
 from wine_tui.table.columns import Column, Kind
 from wine_tui.wording import amount, counted, shortened, visible

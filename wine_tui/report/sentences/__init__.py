@@ -8,12 +8,14 @@ from wine_tui.report.sentences.labels import agreement, label_could_match, label
 from wine_tui.report.sentences.rows import (
     SMALL_CLUSTER,
     centre,
+    cluster_text,
     cluster_title,
     member_names,
     oddity,
     plain_names,
     row_names,
     rule_figures,
+    shares_of_amounts,
     typical_texts,
 )
 from wine_tui.report.sentences.runs import activity, ending, start_name, title_parts, treatment
@@ -34,6 +36,7 @@ __all__ = [
     "activity",
     "agreement",
     "centre",
+    "cluster_text",
     "cluster_title",
     "drift",
     "ending",
@@ -52,6 +55,7 @@ __all__ = [
     "reliability",
     "row_names",
     "rule_figures",
+    "shares_of_amounts",
     "start_name",
     "title_parts",
     "treatment",

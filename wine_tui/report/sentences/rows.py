@@ -3,10 +3,12 @@
 import numpy as np
 
 from wine_tui.arrays import Indices
+from wine_tui.describing.amounts import find_amounts
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.profiles import with_separators
 from wine_tui.describing.rules import Rule
 from wine_tui.features.encoders.base import Cell
+from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.table.columns import Column, NumberColumn, VectorColumn
 from wine_tui.wording import percent, shortened
@@ -18,6 +20,22 @@ SMALL_CLUSTER = 10
 def cluster_title(settings: Settings, cluster: int) -> str:
     """A cluster's number, and its name if it has one."""
     return f"{cluster + 1} {settings.name_of(cluster)}".rstrip()
+
+
+def cluster_text(result: Result, cluster: int, size: int) -> str:
+    """What sets a cluster apart. Under `--apply`, none of its `size` rows may be at hand."""
+    if result.fit.sizes[cluster]:
+        return result.clusters.phrases[cluster]
+    return "(few rows)" if size else "(no rows)"
+
+
+def shares_of_amounts(result: Result) -> list[str]:
+    """For each cluster, such as "70% of revenue, 55% of orders"; empty if nothing adds up."""
+    amounts = find_amounts(result.clusters.portrait, result.settings.selection)
+    return [
+        ", ".join(f"{percent(each.shares[cluster])} of {each.name}" for each in amounts)
+        for cluster in range(result.k)
+    ]
 
 
 def rule_figures(rule: Rule) -> str:

@@ -69,17 +69,10 @@ def finer_choice(result: Result) -> str:
 
 
 def what_splits(splits: list[Split], noun: str) -> str:
-    """Such as "cluster 1 by income (30% and 12% of the rows)"."""
+    """Such as "cluster 1 by income"; where only words tell the parts apart, by those."""
     if len(splits) > NAMED_SPLITS:
         return f"{len(splits)} of the {noun}s"
-    if len(splits) > 1:
-        return listing([f"{noun} {each.parent + 1}{_by(each)}" for each in splits])
-    (split,) = splits
-    if not split.column:
-        parts = listing([f"'{each.text}'" for each in split.parts[:NAMED_SPLITS]])
-        return f"{noun} {split.parent + 1} into {parts}"
-    shares = listing([percent(each.share) for each in split.parts])
-    return f"{noun} {split.parent + 1}{_by(split)} ({shares} of the rows)"
+    return listing([f"{noun} {each.parent + 1} {_how(each)}" for each in splits])
 
 
 def how_k_was_chosen(choice: Choice) -> str:
@@ -99,5 +92,8 @@ def reliability(overlap: float) -> str:
     return f"{word} {percent(overlap)}"
 
 
-def _by(split: Split) -> str:
-    return f" by {split.column}" if split.column else ""
+def _how(split: Split) -> str:
+    if split.column:
+        return f"by {split.column}"
+    firsts = [each.text.partition(", ")[0] for each in split.parts]
+    return f"into {listing([f'“{first}”' for first in firsts])}"
