@@ -1,23 +1,24 @@
 """Each cluster's share of the totals that matter, such as revenue or orders.
 
 Money and counts add up to something that people know. Ages, prices and rates do not, and their
-values look no different. So a column counts if it was made as a sum or a count, or if its unit or
-its name says that it is one; in doubt, no total is shown.
+values look no different. So a column counts if `--by` made it as a sum or a count, or if its unit
+or its name says that it is one. In doubt, no total is shown.
 """
 
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wine_tui.arrays import Values
 from wine_tui.describing.naming import words_of_name
 from wine_tui.describing.portrait import Portrait
 from wine_tui.describing.profiles import NumberProfile
-from wine_tui.features.selection import Selection
+from wine_tui.grouping.recipe import GroupedTable, Summary
 from wine_tui.table.columns import NumberColumn
-from wine_tui.table.units import CURRENCY_SIGNS, is_money
+from wine_tui.table.units import CURRENCY_SIGNS, is_money, with_unit
+from wine_tui.wording import amount
 
 MOST_AMOUNTS = 3
+HIGHEST_RATING = 10
+"""A survey's "cost" from 1 to 10 is an opinion, and PURCHASES_FREQUENCY up to 1 a rate."""
 _MONEY = frozenset(
     "amount assets charges cost costs eur gbp monetary payments profit profits purchases revenue "
     "revenues sales spend spending spent turnover usd".split()
@@ -27,10 +28,9 @@ _COUNTS = frozenset(
     "sessions tickets transactions units views visits".split()
 )
 _RATES = frozenset(
-    "% age average avg capita days fee frequency growth index last limit log margin max mean "
+    "% age average avg capita days fee growth index last limit log margin max mean "
     "median min pct per percent price rank rate rating ratio salary score share unit".split()
 )
-_INNERMOST_BRACKETS = re.compile(r"\([^()]*\)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,41 +43,44 @@ class Amount:
     """Of the total, for each cluster. One is negative where refunds outweigh sales."""
     profile: NumberProfile
 
+    @property
+    def total_shown(self) -> str:
+        """The total as people read it, with its unit."""
+        return with_unit(amount(self.total), self.profile.column.unit)
 
-def find_amounts(portrait: Portrait, selection: Selection) -> list[Amount]:
+
+def find_amounts(portrait: Portrait) -> list[Amount]:
     """The few columns whose total means something, money first. They need not be clustered."""
-    added = dict(selection.add)
-    found = []
-    for profile in [*portrait.clustered, *portrait.others, portrait.label]:
-        if isinstance(profile, NumberProfile) and _adds_up(profile.column, added, selection):
-            (sums,), _ = portrait.sums.of([profile.column])
-            if (total := float(sums.sum())) > 0:
-                name = profile.column.name
-                found.append(Amount(name=name, total=total, shares=sums / total, profile=profile))
-    return sorted(found, key=lambda each: not _is_money(each.profile.column))[:MOST_AMOUNTS]
+    table = portrait.members.features.table
+    profiles = [*portrait.clustered, *portrait.others, portrait.label]
+    numbers = [each for each in profiles if isinstance(each, NumberProfile)]
+    if isinstance(table, GroupedTable):
+        numbers = [each for each in numbers if each.column.name in table.totals]
+        # Grouping makes counts that nobody asked for. They serve only for want of others.
+        asked = [
+            each
+            for each in numbers
+            if each in portrait.clustered
+            or table.made_from[each.column.name][0] is Summary.COMPUTED
+        ]
+        numbers = asked or numbers
+    else:
+        numbers = [each for each in numbers if _adds_up(each.column)]
+    by_sums: dict[bytes, Amount] = {}  # so that one count under two names is shown once
+    for profile in sorted(numbers, key=lambda each: not _is_money(each.column)):
+        (sums,), _ = portrait.sums.of([profile.column])
+        if (total := float(sums.sum())) > 0:
+            found = Amount(name=profile.name, total=total, shares=sums / total, profile=profile)
+            by_sums.setdefault(sums.tobytes(), found)
+    return list(by_sums.values())[:MOST_AMOUNTS]
 
 
-def _adds_up(column: NumberColumn, added: Mapping[str, str], selection: Selection) -> bool:
-    if selection.by:  # a group's other numbers are means
-        return _is_sum_or_count(added.get(column.name, ""))
+def _adds_up(column: NumberColumn) -> bool:
     words = set(words_of_name(column.name))
-    if column.is_whole and words & _COUNTS:
-        # Whole numbers under "frequency" are orders, and fractions a rate. Few values are a rating.
-        return not words & _RATES - _COUNTS and not _could_be_a_rating(column)
-    return _is_money(column) and not words & _RATES and not _could_be_a_rating(column)
+    if words & _RATES or (not column.unit and column.extent[1] <= HIGHEST_RATING):
+        return False
+    return _is_money(column) or (column.is_whole and bool(words & _COUNTS))
 
 
 def _is_money(column: NumberColumn) -> bool:
     return is_money(column.unit) or not _MONEY.isdisjoint(words_of_name(column.name))
-
-
-def _could_be_a_rating(column: NumberColumn) -> bool:
-    return not column.unit and column.extent[1] <= 10
-
-
-def _is_sum_or_count(sql: str) -> bool:
-    """Such as `sum(a * b)`, `count(distinct id)` or `round(sum(a) - sum(b), 2)`; not a ratio."""
-    sql = re.sub(r"(?is)^\s*round\s*\((.*?)(?:,\s*\d+\s*)?\)\s*$", r"\1", sql)
-    while _INNERMOST_BRACKETS.search(sql):
-        sql = _INNERMOST_BRACKETS.sub("", sql)
-    return all(term.strip().casefold() in ("sum", "count") for term in re.split("[-+]", sql))

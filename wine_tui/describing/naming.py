@@ -12,6 +12,7 @@ import numpy as np
 
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
+from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.table.columns import CategoryColumn, Column, Kind, TextColumn
 from wine_tui.table.roles import Role
 
@@ -45,6 +46,8 @@ def has_vectors(features: Features) -> bool:
 
 def text_column(features: Features) -> Column | None:
     """The column of free text that says what rows are about, if there is one."""
+    if isinstance(features.table, GroupedTable):
+        return None  # a group has only the commonest of its texts
     lengths = {column: _typical_words(column) for column in features.table.columns}
     longest = max(lengths, key=lengths.__getitem__)
     if has_vectors(features):
@@ -58,6 +61,8 @@ def name_column(features: Features) -> Column | None:
     if has_vectors(features) and (text := text_column(features)):
         return text
     table = features.table
+    if isinstance(table, GroupedTable):
+        return table.row_names
     columns = [table.find(name) for name in features.left_out]
     columns = [each for each in columns if 2 * each.missing < table.rows]
     texts = [each for each in columns if table.role(each) is Role.TEXT]

@@ -15,7 +15,8 @@ from wine_tui.arrays import Indices, Matrix, Values
 from wine_tui.describing.members import Members
 from wine_tui.describing.sums import Sums
 from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, YesNoColumn
-from wine_tui.wording import separated
+from wine_tui.table.units import with_unit
+from wine_tui.wording import fixed, separated
 
 BINS = 12
 TAIL = 0.01
@@ -113,7 +114,10 @@ class NumberProfile:
 
     def show(self, value: float) -> str:
         """A figure of this column as people read it; empty for NaN."""
-        return with_separators(self.column, self.column.show(value))
+        column = self.column
+        if self.is_skewed and column.is_whole and column.kind is Kind.NUMBER and value % 1 == 0:
+            return with_separators(column, with_unit(fixed(value, 0), column.unit))  # 3, not 3.00
+        return with_separators(column, column.show(value))
 
     @cached_property
     def edges(self) -> Values:

@@ -58,6 +58,7 @@ def compare(profile: Profile, cluster: int) -> Comparison:
 
 def _histogram(profile: NumberProfile, cluster: int) -> Histogram:
     column, widths = profile.column, np.diff(profile.edges)
+    low, high = profile.edges[[0, -1]].round() if column.is_whole else profile.edges[[0, -1]]
     own, everyone = profile.histograms[cluster], profile.histograms.sum(axis=0)
     return Histogram(
         name=column.name,
@@ -65,8 +66,8 @@ def _histogram(profile: NumberProfile, cluster: int) -> Histogram:
         overall_mean=profile.show(profile.overall_figure),
         is_median=profile.is_skewed,
         is_linear=bool(np.allclose(widths, widths[0], rtol=0.01, atol=0)),
-        low=profile.show(profile.edges[0]),
-        high=profile.show(profile.edges[-1]),
+        low=profile.show(low),
+        high=profile.show(high),
         shares=(own / (own.sum() or 1)).tolist(),
         overall_shares=(everyone / (everyone.sum() or 1)).tolist(),
     )

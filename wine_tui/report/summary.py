@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wine_tui.describing.heat_map import HeatLine, Statistic
+from wine_tui.grouping.repeats import grouping_hint
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
 from wine_tui.table.columns import Kind
@@ -88,7 +89,8 @@ def _head(result: Result) -> list[str]:
         rows = counted(int(result.totals().sizes.sum()), "row")
         shape, start = f"{rows} × {shape.rpartition(' × ')[2]}", []
     label = sentences.label_range(result.clusters)
-    lines = [*findings(result), label and f"{label}."]
+    hint = "" if result.ending is Ending.APPLIED else grouping_hint(result.features.table)
+    lines = [*findings(result), label and f"{label}.", hint and f"{hint}."]
     title = " · ".join([name, shape, scale, k, *start])
     return [title, *(part for line in lines for part in _wrapped(line, ""))]
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wine_tui.arrays import Matrix, Points, Values
-from wine_tui.choosing.sweep import Choice
 from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Workers, take_rows
 from wine_tui.features.planes import Plane, Views
@@ -19,25 +18,32 @@ WIDTH, HEIGHT, MARGIN = 800, 460, 22
 PLOTTED_ROWS = 4000
 NUMBERED_CLUSTERS = 40
 RINGED = 50
+TICKS = 5
 FAR = 1.0
-"""A row this many times the span of the others beyond them is drawn on the edge."""
+"""A row this many times the span of the others beyond them is put on the edge."""
 
 
 class Mark(NamedTuple):
+    """A cluster's number, at its centroid."""
+
     number: int
     x: float
     y: float
 
 
 class AxisLabels(NamedTuple):
+    """What is written along one side."""
+
     name: str
-    low: str
-    """Empty, like `high`, where the axis has no units."""
-    high: str
+    ticks: list[str]
+    """The values at even steps from end to end; none where the axis has no units."""
+    is_linear: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scatter:
+    """The rows on a plane, in the units of the SVG's view box."""
+
     dots: dict[int, str]
     """By cluster, an SVG path with a line of no length for each row."""
     rings: str
@@ -53,6 +59,7 @@ class Scatter:
 
 
 def scatter(clusters: Clusters) -> Scatter:
+    """A sample of the rows, in the plane that shows the clusters best."""
     points, fit = clusters.features.points, clusters.fit
     rows = random_rows(points.shape, PLOTTED_ROWS, seed=0)
     plane = _plane(clusters, take_rows(points, rows))
@@ -87,19 +94,6 @@ def scatter(clusters: Clusters) -> Scatter:
         rows_on_edge=int(np.count_nonzero((inside != positions).any(axis=1))),
         is_whole_space=plane.is_whole_space,
     )
-
-
-def silhouette_curve(choice: Choice) -> list[Mark]:
-    """A mark for each K that was tried, in percent of the chart from its top left corner."""
-    scores = [(each.k, each.silhouette) for each in choice.scores if each.silhouette is not None]
-    if len(scores) < 2:
-        return []
-    first, last = scores[0][0], scores[-1][0]
-    top = max(max(silhouette for _, silhouette in scores), 0.01)
-    return [
-        Mark(k, round(3 + 94 * (k - first) / (last - first), 1), round(82 - 66 * value / top, 1))
-        for k, value in ((k, max(silhouette, 0)) for k, silhouette in scores)
-    ]
 
 
 def bars(shares: Sequence[float], tallest: float, *, inset: int) -> str:
@@ -139,7 +133,9 @@ def _dots(places: Matrix) -> str:
 
 
 def _axis(plane: Plane, axis: int, low: float, high: float) -> AxisLabels:
-    values = plane.values_at(axis, np.array([low, high]))
+    values = plane.values_at(axis, np.linspace(low, high, TICKS))
     if values is None or not np.isfinite(values).all():
-        return AxisLabels(plane.names[axis], "", "")
-    return AxisLabels(plane.names[axis], amount(values[0], 3), amount(values[1], 3))
+        return AxisLabels(plane.names[axis], [])
+    steps = np.diff(values)
+    is_linear = bool(np.allclose(steps, steps[0], rtol=0.02, atol=0))
+    return AxisLabels(plane.names[axis], [amount(value, 3) for value in values], is_linear)

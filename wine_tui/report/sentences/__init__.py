@@ -21,6 +21,7 @@ from wine_tui.report.sentences.rows import (
 from wine_tui.report.sentences.runs import activity, ending, start_name, title_parts, treatment
 from wine_tui.report.sentences.verdicts import (
     finer_choice,
+    firmness,
     how_k_was_chosen,
     is_warning,
     other_choices,
@@ -41,6 +42,7 @@ __all__ = [
     "drift",
     "ending",
     "finer_choice",
+    "firmness",
     "how_k_was_chosen",
     "is_warning",
     "label_could_match",

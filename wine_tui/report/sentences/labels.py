@@ -15,7 +15,7 @@ ABOUT_AS_MANY = 1.5
 """The ratio within which a label has about as many values as there are clusters."""
 
 
-def label_range(clusters: Clusters) -> str:
+def label_range(clusters: Clusters, noun: str = "cluster", rows: str = "rows") -> str:
     """Such as "2% to 53% left across the clusters (24% overall)"; empty without a label."""
     profile, sizes = clusters.label_profile, clusters.fit.sizes
     if profile is None or np.count_nonzero(sizes) < 2:
@@ -36,10 +36,10 @@ def label_range(clusters: Clusters) -> str:
     else:
         matching = np.average(profile.shares.max(axis=1), weights=sizes)
         return (
-            f"{percent(matching)} of rows have their cluster's commonest {name} "
+            f"{percent(matching)} of {rows} have their {noun}'s commonest {name} "
             f"({percent(profile.overall_shares.max())} have the table's)"
         )
-    return f"{span} across the clusters ({overall} overall)"
+    return f"{span} across the {noun}s ({overall} overall)"
 
 
 def label_in(clusters: Clusters, cluster: int) -> str:

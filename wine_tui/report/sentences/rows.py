@@ -31,7 +31,7 @@ def cluster_text(result: Result, cluster: int, size: int) -> str:
 
 def shares_of_amounts(result: Result) -> list[str]:
     """For each cluster, such as "70% of revenue, 55% of orders"; empty if nothing adds up."""
-    amounts = find_amounts(result.clusters.portrait, result.settings.selection)
+    amounts = find_amounts(result.clusters.portrait)
     return [
         ", ".join(f"{percent(each.shares[cluster])} of {each.name}" for each in amounts)
         for cluster in range(result.k)

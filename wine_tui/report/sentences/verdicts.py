@@ -18,16 +18,16 @@ _LINES = {
     Verdict.TOO_FEW_ROWS: "too few rows to tell whether these clusters are real.",
 }
 _IN_PLAIN_WORDS = {
-    Verdict.SEPARATE: "These are separate groups: few rows lie between one and the next.",
+    Verdict.SEPARATE: "These are separate groups: few {rows} lie between one and the next.",
     Verdict.STABLE: (
-        "These segments are stable: much the same ones are found in any half of the rows. "
-        "They shade into each other, so a row near a border could belong to either side."
+        "These {noun}s are stable: much the same ones are found in a random half of the {rows}. "
+        "They shade into each other, so {rows} near a border could belong to either side."
     ),
     Verdict.WEAK: (
-        "This is a weak split: other rows of the same kind would be divided differently. "
-        "Use it to get an overview, not to make decisions."
+        "This is a weak split: with other {rows} of the same kind, the borders would fall "
+        "elsewhere. It gives an overview, but do not rely on who is in which {noun}."
     ),
-    Verdict.TOO_FEW_ROWS: "There are too few rows to tell whether these groups are real.",
+    Verdict.TOO_FEW_ROWS: "There are too few {rows} to tell whether these {noun}s are real.",
 }
 
 
@@ -36,9 +36,12 @@ def verdict_line(found: Verdict, k: int) -> str:
     return f"K={k}: {_LINES[found] if k > 1 else 'all rows are in one cluster.'}"
 
 
-def verdict_in_plain_words(found: Verdict, k: int) -> str:
+def verdict_in_plain_words(
+    found: Verdict, k: int, rows: str = "rows", noun: str = "segment"
+) -> str:
     """The verdict for a reader who has never heard of K."""
-    return _IN_PLAIN_WORDS[found] if k > 1 else "All rows are in one group."
+    sentence = _IN_PLAIN_WORDS[found] if k > 1 else "All {rows} are in one {noun}."
+    return sentence.format(rows=rows, noun=noun)
 
 
 def is_warning(found: Verdict, k: int) -> bool:
@@ -86,10 +89,14 @@ def how_k_was_chosen(choice: Choice) -> str:
     return f"{tried} K={best.k} has {scores}."
 
 
+def firmness(overlap: float) -> str:
+    """In a word, how well one cluster is found again in half of the rows."""
+    return "solid" if overlap >= 0.85 else "fair" if overlap >= 0.6 else "shaky"
+
+
 def reliability(overlap: float) -> str:
-    """How well one cluster is found again in half of the rows, such as "solid 93%"."""
-    word = "solid" if overlap >= 0.85 else "fair" if overlap >= 0.6 else "shaky"
-    return f"{word} {percent(overlap)}"
+    """The `firmness` with its figure, such as "solid 93%"."""
+    return f"{firmness(overlap)} {percent(overlap)}"
 
 
 def _how(split: Split) -> str:

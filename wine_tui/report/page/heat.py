@@ -1,0 +1,47 @@
+"""The heat map as the page lays it out: a line for each column, or for each of many clusters."""
+
+from dataclasses import dataclass
+
+from wine_tui.describing.heat_map import HeatLine, Statistic
+from wine_tui.model.result import Result
+
+CLUSTERS_ACROSS = 10
+LINES_DOWN, LINES_ACROSS = 40, 7
+OTHER_LINES = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatTable:
+    """The lines that are shown, from the one in which the clusters differ most."""
+
+    clustered: list[HeatLine]
+    others: list[HeatLine]
+    """Of columns that were not clustered, where they set some cluster apart."""
+    clusters_go_across: bool
+    lines_left_off: bool
+    has_means: bool
+    has_medians: bool
+
+
+def heat_table(result: Result) -> HeatTable | None:
+    """None if there is nothing to compare."""
+    lines, across = result.clusters.heat_map, result.k <= CLUSTERS_ACROSS
+    most = LINES_DOWN if across else LINES_ACROSS
+    everything = [line for line in lines if line.is_clustered]
+    others = [
+        line
+        for line in lines
+        if across and not line.is_clustered and any(map(line.side, range(result.k)))
+    ]
+    clustered, others = everything[:most], others[:OTHER_LINES]
+    statistics = {line.statistic for line in clustered + others}
+    if not statistics or result.k == 1:
+        return None
+    return HeatTable(
+        clustered=clustered,
+        others=others,
+        clusters_go_across=across,
+        lines_left_off=len(clustered) < len(everything),
+        has_means=Statistic.MEAN in statistics,
+        has_medians=Statistic.MEDIAN in statistics,
+    )
