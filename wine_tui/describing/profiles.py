@@ -114,10 +114,17 @@ class NumberProfile:
 
     def show(self, value: float) -> str:
         """A figure of this column as people read it; empty for NaN."""
+        return self.show_value(value) if self.is_skewed else self._show_mean(value)
+
+    def show_value(self, value: float) -> str:
+        """The same for a value that a row could have, such as a median: 3 rather than 3.00."""
         column = self.column
-        if self.is_skewed and column.is_whole and column.kind is Kind.NUMBER and value % 1 == 0:
-            return with_separators(column, with_unit(fixed(value, 0), column.unit))  # 3, not 3.00
-        return with_separators(column, column.show(value))
+        if column.is_whole and column.kind is Kind.NUMBER and value % 1 == 0:
+            return with_separators(column, with_unit(fixed(value, 0), column.unit))
+        return self._show_mean(value)
+
+    def _show_mean(self, value: float) -> str:
+        return with_separators(self.column, self.column.show(value))
 
     @cached_property
     def edges(self) -> Values:

@@ -24,7 +24,7 @@ LIFT = 1.5
 """A word must be in this many times as large a share of the cluster's texts as of the others'."""
 ALIKE = 0.4
 """Two texts say the same if they share more than this of their words."""
-_WORD = re.compile(r"[^\W\d_][\w'’-]+")
+_WORD = re.compile(r"[^\W\d_][\w'-]+")
 _FILLERS = frozenset(
     "about after all also an and any are as at be been but by can could did do does for from "
     "had has have he her his how if in into is it its me my no not of on or our she so than "
@@ -73,4 +73,5 @@ def varied(texts: Sequence[str], count: int) -> list[int]:
 
 
 def _words_in(text: str) -> set[str]:
-    return set(_WORD.findall(text[:LONGEST_TEXT].lower())) - _FILLERS
+    words = _WORD.findall(text[:LONGEST_TEXT].lower().replace("’", "'"))
+    return {word.removesuffix("'s") for word in words} - _FILLERS

@@ -66,8 +66,8 @@ def _histogram(profile: NumberProfile, cluster: int) -> Histogram:
         overall_mean=profile.show(profile.overall_figure),
         is_median=profile.is_skewed,
         is_linear=bool(np.allclose(widths, widths[0], rtol=0.01, atol=0)),
-        low=profile.show(low),
-        high=profile.show(high),
+        low=profile.show_value(low),
+        high=profile.show_value(high),
         shares=(own / (own.sum() or 1)).tolist(),
         overall_shares=(everyone / (everyone.sum() or 1)).tolist(),
     )

@@ -18,6 +18,8 @@ WIDTH, HEIGHT, MARGIN = 800, 460, 22
 PLOTTED_ROWS = 4000
 NUMBERED_CLUSTERS = 40
 RINGED = 50
+COLOURS = 12
+"""More clusters than this, lying over each other, cannot be told apart."""
 TICKS = 5
 FAR = 1.0
 """A row this many times the span of the others beyond them is put on the edge."""
@@ -58,11 +60,13 @@ class Scatter:
     height: int = HEIGHT
 
 
-def scatter(clusters: Clusters) -> Scatter:
-    """A sample of the rows, in the plane that shows the clusters best."""
+def scatter(clusters: Clusters) -> Scatter | None:
+    """A sample of the rows, in the plane that shows the clusters best; None if none does."""
     points, fit = clusters.features.points, clusters.fit
     rows = random_rows(points.shape, PLOTTED_ROWS, seed=0)
     plane = _plane(clusters, take_rows(points, rows))
+    if clusters.k > COLOURS and not plane.is_whole_space:
+        return None
     # So that no cluster is too small to be seen, and the most unusual rows are there.
     rows = np.union1d(rows, np.concatenate([*clusters.typical, clusters.most_unusual(RINGED)]))
     positions, labels = plane.positions(take_rows(points, rows)), fit.labels[rows]
@@ -84,12 +88,13 @@ def scatter(clusters: Clusters) -> Scatter:
     dots, middles = on_page(inside), on_page(centroids)
     filled = np.flatnonzero(fit.sizes).tolist()
     numbered = filled if len(filled) <= NUMBERED_CLUSTERS else []
+    has_axes = not clusters.has_vectors
     return Scatter(
         dots={each: _dots(dots[labels == each]) for each in filled},
         rings=_dots(dots[clusters.unusual[rows]]),
         centres=[Mark(each, *middles[each].tolist()) for each in numbered],
-        across=_axis(plane, 0, low[0], high[0]),
-        up=_axis(plane, 1, low[1], high[1]),
+        across=_axis(plane, 0, low[0], high[0]) if has_axes else AxisLabels("", []),
+        up=_axis(plane, 1, low[1], high[1]) if has_axes else AxisLabels("", []),
         rows=len(rows),
         rows_on_edge=int(np.count_nonzero((inside != positions).any(axis=1))),
         is_whole_space=plane.is_whole_space,

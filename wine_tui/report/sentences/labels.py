@@ -36,8 +36,8 @@ def label_range(clusters: Clusters, noun: str = "cluster", rows: str = "rows") -
     else:
         matching = np.average(profile.shares.max(axis=1), weights=sizes)
         return (
-            f"{percent(matching)} of {rows} have their {noun}'s commonest {name} "
-            f"({percent(profile.overall_shares.max())} have the table's)"
+            f"Guessing {name} from the {noun} is right for {percent(matching)} of the {rows} "
+            f"({percent(profile.overall_shares.max())} without it)"
         )
     return f"{span} across the {noun}s ({overall} overall)"
 
@@ -55,7 +55,7 @@ def label_in(clusters: Clusters, cluster: int) -> str:
         return percent(shares[profile.yes])
     commonest = np.argsort(-shares, kind="stable")[:COMMONEST_VALUES]
     return ", ".join(
-        f"{profile.values[at]} {percent(shares[at])}" for at in commonest if shares[at] > 0.005
+        _with_share(profile.values[at], shares[at]) for at in commonest if shares[at] > 0.005
     )
 
 
@@ -76,6 +76,11 @@ def label_could_match(clusters: Clusters) -> bool:
         return False
     values = int(np.count_nonzero(clusters.agreement.counts.sum(axis=0)))
     return max(values, clusters.k) < ABOUT_AS_MANY * min(values, clusters.k)
+
+
+def _with_share(value: str, share: float) -> str:
+    """Brackets keep a value that ends in a digit apart from its share."""
+    return f"{value} ({percent(share)})" if value[-1:].isdigit() else f"{value} {percent(share)}"
 
 
 def _statistic(profile: NumberProfile) -> str:

@@ -21,11 +21,11 @@ _IN_PLAIN_WORDS = {
     Verdict.SEPARATE: "These are separate groups: few {rows} lie between one and the next.",
     Verdict.STABLE: (
         "These {noun}s are stable: much the same ones are found in a random half of the {rows}. "
-        "They shade into each other, so {rows} near a border could belong to either side."
+        "They shade into each other, so some {rows} would fit a neighbouring {noun} as well."
     ),
     Verdict.WEAK: (
-        "This is a weak split: with other {rows} of the same kind, the borders would fall "
-        "elsewhere. It gives an overview, but do not rely on who is in which {noun}."
+        "This is a weak split: with other {rows} of the same kind, the {noun}s would come out "
+        "differently. Take them as an overview, not as natural groups."
     ),
     Verdict.TOO_FEW_ROWS: "There are too few {rows} to tell whether these {noun}s are real.",
 }
