@@ -1,7 +1,7 @@
 """The facts about one clustering. Screen, summary, page and JSON all draw on these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,12 +22,13 @@ from wine_tui.engine import Fit, Workers, squared_distances, take_rows
 from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
-from wine_tui.sampling import cluster_members, random_rows
+from wine_tui.sampling import cluster_members, random_rows, spread_rows
 from wine_tui.structure import evidence
 from wine_tui.structure.agreement import Agreement, agreement
 from wine_tui.structure.silhouette import Silhouettes, row_silhouettes
 from wine_tui.table.columns import Column
 
+FENCE_ROWS = 20_000
 SILHOUETTE_ROWS = 2000
 REFIT_ROWS = 4000
 TYPICAL_ROWS = 3
@@ -165,8 +166,21 @@ class Clusters:
         """The remoteness beyond which a row of each cluster is unusual."""
         if self.earlier:
             return self.earlier.fences
-        remoteness, fit = self.distances.remoteness, self.fit
-        return find_fences(remoteness, fit.labels, fit.sizes, self.portrait.members.sample)
+        fit, members = self.fit, self.portrait.members
+        overall = self.remoteness_of(spread_rows(len(fit.labels), FENCE_ROWS))
+        sampled = self.remoteness_of(members.sample)
+        return find_fences(overall, sampled, members.sample_labels, fit.sizes)
+
+    def remoteness_of(self, points: Indices) -> Values:
+        """That of some points, without a pass over all the rows of a long table."""
+        features, fit = self.features, self.fit
+        if len(fit.labels) <= 2 * FENCE_ROWS:
+            return np.asarray(self.distances.remoteness[points])
+        rows, sizes = features.table_rows(points), (self.earlier or fit).sizes
+        some = replace(features, rows=rows, points=take_rows(features.points, points))
+        with Workers(self.threads) as workers:
+            found = measure_distances(some, fit.centroids, fit.labels[points], sizes, workers)
+        return found.remoteness
 
     @cached_property
     def unusual(self) -> Mask:
@@ -191,10 +205,14 @@ class Clusters:
     @cached_property
     def typical(self) -> list[Indices]:
         """A few points near each centroid, the nearest first. Their texts, if any, differ."""
-        distances, found = self.distances.to_centroid, []
-        for cluster in range(self.k):
-            points = self.portrait.members.sample_of(cluster)
-            nearest = points[distances[points].argsort(kind="stable")[:TYPICAL_TEXTS_TRIED]]
+        members, found = self.portrait.members, []
+        sampled = np.split(
+            self.remoteness_of(members.sample),
+            members.sample_labels.searchsorted(np.arange(1, self.k)),
+        )
+        for cluster, distances in enumerate(sampled):
+            order = distances.argsort(kind="stable")[:TYPICAL_TEXTS_TRIED]
+            nearest = members.sample_of(cluster)[order]
             if self.text_column:
                 texts = self.text_column.cells(self.features.table_rows(nearest))
                 nearest = nearest[varied(texts, TYPICAL_ROWS) or slice(None)]

@@ -1,10 +1,14 @@
-"""How far rows are from their centroids, and which are unusually far."""
+"""How far rows are from their centroids, and which are unusually far.
+
+Clusters differ in width, so each has its own fence. It goes by quartiles, which the unusual rows
+themselves cannot move.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Counts, Indices, Labels, Values
+from wine_tui.arrays import Centroids, Counts, Labels, Values
 from wine_tui.engine import Workers, squared_distances, squared_distances_to_own, take_rows
 from wine_tui.features.features import Features
 from wine_tui.structure.evidence import outlying
@@ -17,7 +21,7 @@ LEAST_ROWS = 10
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """One entry for each point. Values that were drawn in count at their full distance."""
+    """One entry for each point. Values that were clipped count at their full distance."""
 
     to_centroid: Values
     remoteness: Values
@@ -35,6 +39,7 @@ class Yardstick:
 def measure_distances(
     features: Features, centroids: Centroids, labels: Labels, fitted_sizes: Counts, workers: Workers
 ) -> Distances:
+    """The distances of the features' points. `fitted_sizes` tell which clusters are outliers."""
     overshoot = features.space.overshoot(features.columns, features.rows, len(labels), workers)
     squares = squared_distances_to_own(features.points, centroids, labels, workers)
     squares += overshoot
@@ -50,13 +55,16 @@ def measure_distances(
     return Distances(to_centroid, remoteness)
 
 
-def find_fences(remoteness: Values, labels: Labels, sizes: Counts, sample: Indices) -> Values:
-    """For each cluster, the remoteness beyond which a row is unusual. A loose cluster gets more."""
-    overall = _fence(remoteness[:: len(remoteness) // 50_000 or 1])
-    limits = np.full(len(sizes), overall)
-    values, own = remoteness[sample], labels[sample]
+def find_fences(overall: Values, sampled: Values, labels: Labels, sizes: Counts) -> Values:
+    """For each cluster, the remoteness beyond which a row is unusual. A loose cluster gets more.
+
+    `overall` is that of rows from all along the table, and `sampled` that of some rows of every
+    cluster, which have these `labels`.
+    """
+    least = _fence(overall)
+    limits = np.full(len(sizes), least)
     for cluster in np.flatnonzero((sizes >= LEAST_ROWS) & ~outlying(sizes)):
-        limits[cluster] = max(overall, _fence(values[own == cluster]))
+        limits[cluster] = max(least, _fence(sampled[labels == cluster]))
     return limits
 
 

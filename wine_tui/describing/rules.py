@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wine_tui.arrays import Indices, Mask, Matrix, Values
+from wine_tui.arrays import Counts, Indices, Mask, Matrix, Values
 from wine_tui.describing.members import Members
 from wine_tui.sampling import cluster_members, spread_rows
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
@@ -32,13 +32,15 @@ SEARCH_WORK = 3e8
 
 
 class Condition(NamedTuple):
+    """One comparison of a column with a value."""
+
     column: NumberColumn | CategoryColumn
     operator: str
     value: float
     """A threshold; for a category, a code."""
 
     def holds(self, values: Values) -> Mask:
-        """For those `_values` of its column. As in SQL, no condition holds for a gap."""
+        """For those `_values` of its column. As in SQL, none holds for a missing value."""
         if isinstance(self.column, CategoryColumn):
             equal = values == int(self.value)
             return np.asarray(equal if self.operator == "=" else ~equal & (values >= 0))
@@ -47,6 +49,7 @@ class Condition(NamedTuple):
 
     @property
     def digits(self) -> int:
+        """How much there is to read in its value."""
         if isinstance(self.column, CategoryColumn):
             return 1 if self.operator == "=" else 2
         return len(f"{abs(self.value):.14e}".partition("e")[0].replace(".", "").rstrip("0"))
@@ -61,6 +64,8 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
+    """A condition in SQL that selects about the rows of one cluster."""
+
     where: str
     precision: float
     """The share of the rows that it selects which are in the cluster."""
@@ -77,7 +82,7 @@ class _Candidates(NamedTuple):
 
 
 def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Rule | None]:
-    """`columns` has, for each cluster, the columns to try, the most telling first."""
+    """Each cluster's rule, or None. `columns` has the columns to try for each, the best first."""
     labels, sizes, features = members.labels, members.sizes, members.features
     k = len(sizes)
     even = spread_rows(len(labels), SAMPLE_ROWS)
@@ -87,17 +92,12 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
     is_even = np.arange(len(points)) < len(even)
     most = min(max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4), MOST_COLUMNS)
     candidates: dict[str, _Candidates] = {}
-    everyone = slice(None) if features.rows is None else features.rows
 
     def rule_for(cluster: int) -> Rule | None:
         usable = [each for each in columns[cluster] if can_be_named(each.name)][:most]
         for column in usable:
             if column.name not in candidates:
-                found = _conditions(column, rows[is_even])
-                values = _values(found[0].column, rows) if found else rows
-                bits = _bits([each.holds(values) for each in found], len(rows))
-                costs = DIGIT_COST * np.array([each.digits for each in found])
-                candidates[column.name] = _Candidates(found, bits, costs)
+                candidates[column.name] = _candidates(column, rows, rows[is_even])
         conditions = [each for column in usable for each in candidates[column.name].conditions]
         if not conditions or not sizes[cluster]:
             return None
@@ -110,16 +110,31 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
             others_per_member=(len(labels) - sizes[cluster]) / sizes[cluster],
         )
         chosen = [conditions[place] for place in search.best()]
-        selected = np.logical_and.reduce(
-            [each.holds(_values(each.column, everyone)) for each in chosen]
-        )
-        caught = int(np.count_nonzero(selected & (labels == cluster)))
-        where = " and ".join(map(str, chosen))
-        return Rule(
-            where, caught / max(int(np.count_nonzero(selected)), 1), caught / int(sizes[cluster])
-        )
+        return _counted(chosen, members, cluster)
 
     return [rule_for(cluster) for cluster in range(k)]
+
+
+def _counted(conditions: list[Condition], members: Members, cluster: int) -> Rule:
+    """The rule with its figures on all rows. Masks are smaller than values to take rows from."""
+    first, *others = (each.holds(_values(each.column, slice(None))) for each in conditions)
+    for mask in others:
+        first &= mask
+    selected = members.take(first)
+    caught = int(np.count_nonzero(selected & (members.labels == cluster)))
+    return Rule(
+        " and ".join(map(str, conditions)),
+        caught / max(int(np.count_nonzero(selected)), 1),
+        caught / int(members.sizes[cluster]),
+    )
+
+
+def _candidates(column: Column, rows: Indices, even_rows: Indices) -> _Candidates:
+    """The conditions that `even_rows` suggest, with their bits over `rows`."""
+    found = _conditions(column, even_rows)
+    values = _values(found[0].column, rows) if found else rows
+    bits = _bits([each.holds(values) for each in found], len(rows))
+    return _Candidates(found, bits, DIGIT_COST * np.array([each.digits for each in found]))
 
 
 class _Search:
@@ -135,9 +150,11 @@ class _Search:
         self._conditions, self._costs = conditions, costs
         self._inside, self._outside = _bits([inside, outside], len(inside))
         self._members = int(inside.sum())
+        self._scores: dict[frozenset[int], Values] = {}
         self._outsider_weight = others_per_member / max(int(outside.sum()), 1)
 
     def best(self) -> list[int]:
+        """The places of the best rule's conditions."""
         beam: list[tuple[int, ...]] = [()]
         best: tuple[int, ...] = (0,)
         best_score = -1.0
@@ -166,13 +183,18 @@ class _Search:
 
     def _scores_with(self, rule: tuple[int, ...]) -> Values:
         """The F1 score of the rule with each condition added, less the cost of its digits."""
-        inside, outside = self._inside, self._outside
+        if (key := frozenset(rule)) not in self._scores:
+            recall = self._selected(rule, self._inside) / self._members
+            strays = self._selected(rule, self._outside) * self._outsider_weight
+            costs = self._costs + self._costs[list(key)].sum()
+            self._scores[key] = 2 * recall / (1 + recall + strays) - costs
+        return self._scores[key]
+
+    def _selected(self, rule: tuple[int, ...], rows: Values) -> Counts:
+        """For each condition, how many of these rows meet both it and the rule."""
         for place in rule:
-            inside, outside = inside & self._conditions[place], outside & self._conditions[place]
-        recall = np.bitwise_count(self._conditions & inside).sum(axis=1) / self._members
-        strays = np.bitwise_count(self._conditions & outside).sum(axis=1) * self._outsider_weight
-        costs = self._costs + self._costs[list(rule)].sum()
-        return np.asarray(2 * recall / (1 + recall + strays) - costs)
+            rows = rows & self._conditions[place]
+        return np.asarray(np.bitwise_count(self._conditions & rows).sum(axis=1, dtype=np.uint32))
 
 
 def _values(column: NumberColumn | CategoryColumn, rows: Indices | slice) -> Values:
@@ -181,7 +203,7 @@ def _values(column: NumberColumn | CategoryColumn, rows: Indices | slice) -> Val
 
 def _peaks(scores: Values) -> list[int]:
     """The best few that beat their neighbours, which are nearly the same condition."""
-    padded = np.pad(scores, 1, constant_values=-1)
+    padded = np.concatenate([[-1], scores, [-1]])
     peaks = np.flatnonzero((scores > padded[:-2]) & (scores >= padded[2:]))
     return [int(each) for each in peaks[np.argsort(-scores[peaks], kind="stable")[:BEAM]]]
 
@@ -213,7 +235,7 @@ def _conditions(column: Column, rows: Indices) -> list[Condition]:
 
 
 def _cuts(values: Values) -> list[float]:
-    """Round numbers between the sorted values: at even ranks, and in the widest gaps."""
+    """Round numbers between the sorted values: at even ranks, and in the widest valleys."""
     steps = np.flatnonzero(np.diff(values))
     if len(steps) > CUTS:
         slack = len(values) // (4 * CUTS)

@@ -54,9 +54,10 @@ def unusual_rows(result: Result) -> list[tuple[str, int, str]]:
     """The farthest rows: each one's name, its cluster, and the value that stands out."""
     clusters = result.clusters
     points = clusters.most_unusual(UNUSUAL_ROWS)
+    names = sentences.row_names(clusters, points, LONGEST_TEXT)
     return [
         (name, int(clusters.fit.labels[point]), sentences.oddity(clusters, point))
-        for point, name in zip(points.tolist(), _names(result, points), strict=True)
+        for point, name in zip(points.tolist(), names, strict=True)
     ]
 
 

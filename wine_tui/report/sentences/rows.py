@@ -8,6 +8,7 @@ from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.profiles import with_separators
 from wine_tui.describing.rules import Rule
 from wine_tui.features.encoders.base import Cell
+from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.table.columns import Column, NumberColumn, VectorColumn
@@ -53,6 +54,8 @@ def plain_names(clusters: Clusters, points: Indices, longest: int = 60) -> list[
 
 def row_names(clusters: Clusters, points: Indices, longest: int = 60) -> list[str]:
     """Such as "Norway (row 115)", or only "row 115" where rows have no names."""
+    if isinstance(clusters.features.table, GroupedTable):  # a group is no row of the file
+        return plain_names(clusters, points, longest)
     numbers = clusters.features.table.row_numbers(clusters.features.table_rows(points)).tolist()
     return [
         f"{name} (row {number})" if name else f"row {number}"
