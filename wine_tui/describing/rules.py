@@ -18,8 +18,8 @@ from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 from wine_tui.table.conditions import can_be_named, sql_name, sql_text
 
 CONDITIONS = 3
-BEAM = 4
-SAMPLE_ROWS = 8000
+BEAM = 2
+SAMPLE_ROWS = 4000
 CUTS = 40
 MOST_VALUES = 30
 MOST_COLUMNS = 24
@@ -129,14 +129,6 @@ def _counted(conditions: list[Condition], members: Members, cluster: int) -> Rul
     )
 
 
-def _candidates(column: Column, rows: Indices, even_rows: Indices) -> _Candidates:
-    """The conditions that `even_rows` suggest, with their bits over `rows`."""
-    found = _conditions(column, even_rows)
-    values = _values(found[0].column, rows) if found else rows
-    bits = _bits([each.holds(values) for each in found], len(rows))
-    return _Candidates(found, bits, DIGIT_COST * np.array([each.digits for each in found]))
-
-
 class _Search:
     def __init__(
         self,
@@ -148,7 +140,7 @@ class _Search:
         others_per_member: float,
     ) -> None:
         self._conditions, self._costs = conditions, costs
-        self._inside, self._outside = _bits([inside, outside], len(inside))
+        self._inside, self._outside = _bits(np.array([inside, outside]))
         self._members = int(inside.sum())
         self._scores: dict[frozenset[int], Values] = {}
         self._outsider_weight = others_per_member / max(int(outside.sum()), 1)
@@ -208,30 +200,41 @@ def _peaks(scores: Values) -> list[int]:
     return [int(each) for each in peaks[np.argsort(-scores[peaks], kind="stable")[:BEAM]]]
 
 
-def _bits(masks: Sequence[Mask], rows: int) -> Matrix:
-    """Each mask as a row of 64-bit words."""
-    padded = np.zeros((len(masks), -(-rows // 64) * 64), bool)
-    for place, mask in enumerate(masks):
-        padded[place, :rows] = mask
-    return np.packbits(padded, axis=1).view(np.uint64)
+def _bits(masks: Matrix) -> Matrix:
+    """Each row of true and false as a row of 64-bit words."""
+    packed = np.packbits(masks, axis=1)
+    words = np.zeros((len(masks), -(-masks.shape[1] // 64)), np.uint64)
+    words.view(np.uint8)[:, : packed.shape[1]] = packed
+    return words
 
 
-def _conditions(column: Column, rows: Indices) -> list[Condition]:
+def _candidates(column: Column, rows: Indices, even_rows: Indices) -> _Candidates:
+    """The conditions that `even_rows` suggest, with their bits over `rows`."""
+    equal: list[float] = []
+    cuts: list[float] = []
     if isinstance(column, CategoryColumn):
-        codes = column.codes[rows]
-        counts = np.bincount(codes[codes >= 0], minlength=1)
-        common = [int(code) for code in np.argsort(-counts)[:MOST_VALUES] if counts[code]]
-        operators = ("=", "<>") if len(common) > 2 else ("=",)
-        return [Condition(column, operator, code) for operator in operators for code in common]
-    if not isinstance(column, NumberColumn):
-        return []
-    values = np.asarray(column.values[rows], np.float64)
-    values = np.sort(values[np.isfinite(values)])
-    equal = np.unique(values).tolist() if column.is_small_code else []
-    cuts = _cuts(values) if len(equal) != 2 else []
-    return [Condition(column, "=", value) for value in equal] + [
-        Condition(column, operator, cut) for operator in ("<=", ">") for cut in cuts
-    ]
+        counts = np.bincount(column.codes[even_rows] + 1, minlength=1)[1:]
+        equal = [code for code in np.argsort(-counts)[:MOST_VALUES].tolist() if counts[code]]
+    elif isinstance(column, NumberColumn):
+        sample = np.asarray(column.values[even_rows], np.float64)
+        sample = np.sort(sample[np.isfinite(sample)])
+        equal = np.unique(sample).tolist() if column.is_small_code else []
+        cuts = _cuts(sample) if len(equal) != 2 else []
+    else:
+        return _Candidates([], _bits(np.empty((0, len(rows)), bool)), np.empty(0))
+    values = _values(column, rows)
+    is_category = isinstance(column, CategoryColumn)
+    present = _bits((values >= 0 if is_category else np.isfinite(values))[None])
+    same, below = (
+        _bits(compare(values, np.array(marks, values.dtype)[:, None]))
+        for compare, marks in ((np.equal, equal), (np.less_equal, cuts))
+    )
+    parts = [("=", equal, same), ("<=", cuts, below), (">", cuts, present & ~below)]
+    if is_category and len(equal) > 2:
+        parts.append(("<>", equal, present & ~same))
+    found = [Condition(column, operator, mark) for operator, marks, _ in parts for mark in marks]
+    bits = np.vstack([bits for _, _, bits in parts])
+    return _Candidates(found, bits, DIGIT_COST * np.array([each.digits for each in found]))
 
 
 def _cuts(values: Values) -> list[float]:
