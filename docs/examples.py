@@ -14,7 +14,7 @@ TOPICS = {
 
 
 def customers(rows: int = 1200) -> pl.DataFrame:
-    """Three kinds of customer, with gaps, a few staff accounts, and one typing error."""
+    """Three kinds of customer, with missing values, a few staff accounts, and one typing error."""
     rng = np.random.default_rng(0)
     kind = rng.choice(3, rows, p=[0.5, 0.32, 0.18])
     spend = rng.lognormal(np.log([240, 45, 1900])[kind], 0.3).round(2)
@@ -32,6 +32,28 @@ def customers(rows: int = 1200) -> pl.DataFrame:
             "churned": np.where(rng.random(rows) < np.array([0.12, 0.55, 0.04])[kind], "yes", "no"),
         },
         nan_to_null=True,
+    )
+
+
+def order_lines(count: int = 900) -> pl.DataFrame:
+    """A year of a shop's order lines, from occasional, lapsed and trade customers."""
+    rng = np.random.default_rng(0)
+    kind = rng.choice(3, count, p=[0.52, 0.3, 0.18])
+    orders = 1 + rng.poisson(np.array([5, 0.8, 21])[kind])
+    last_order = rng.lognormal(np.log([30, 220, 6])[kind], 0.3).clip(max=350)
+    customer = np.repeat(np.arange(count), orders)
+    is_last = np.diff(customer, append=count) > 0
+    days_ago = np.where(is_last, last_order[customer], rng.uniform(last_order[customer], 364))
+    order = np.repeat(days_ago.argsort()[::-1], rng.integers(2, 6, len(customer)))
+    lines = len(order)
+    return pl.DataFrame(
+        {
+            "order_id": 50_000 + np.cumsum(np.diff(order, prepend=-1) != 0),
+            "date": np.datetime64("2025-12-31") - days_ago[order].astype("timedelta64[D]"),
+            "customer_id": 1001 + customer[order],
+            "quantity": 1 + rng.poisson(np.array([1, 0.5, 3])[kind[customer[order]]]),
+            "price": rng.choice([6.5, 9.9, 12.5, 18.0, 24.9], lines),
+        }
     )
 
 
@@ -69,6 +91,7 @@ def servers(week: int, memory_unit: int = 1) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
+    order_lines().write_csv("orders.csv")
     customers().write_csv("customers.csv")
     Path("tickets").mkdir(exist_ok=True)
     for part in (1, 2):

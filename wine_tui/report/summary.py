@@ -53,7 +53,7 @@ def findings(result: Result) -> list[str]:
 
 
 def cautions(result: Result) -> list[str]:
-    """The findings that are not about K: drift, a sample, or a fit that was cut short."""
+    """The findings that are not about K: drift, a sample, doubtful names, a fit cut short."""
     lines = []
     if drift := result.drift:
         lines += sentences.drift(drift, result.settings)
@@ -61,6 +61,7 @@ def cautions(result: Result) -> list[str]:
         lines.append(
             f"Fitted on a sample of {result.features.table.rows:,} of {sampled.total:,} rows."
         )
+    lines += sentences.refit_doubts(result)
     if result.ending is Ending.AT_THE_LIMIT:
         lines.append(f"{sentences.ending(result)} without converging; --max-iter raises it.")
     return lines

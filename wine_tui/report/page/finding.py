@@ -55,12 +55,12 @@ def finding_of(result: Result, nouns: Nouns) -> Finding:
     segments = _segments(result, nouns)
     rows = nouns.of_rows(sum(each.size for each in segments))
     amounts = find_amounts(result.clusters.portrait)
-    verdict, is_warning = summary.cautions(result), bool(result.drift and result.drift.drifted)
+    verdict, is_warning = summary.cautions(result), result.is_doubtful
     if result.ending is not Ending.APPLIED:
         verdict.insert(
             0, sentences.verdict_in_plain_words(result.verdict, result.k, nouns.rows, nouns.cluster)
         )
-        is_warning = sentences.is_warning(result.verdict, result.k)
+        is_warning = is_warning or sentences.is_warning(result.verdict, result.k)
     label = sentences.label_range(result.clusters, nouns.cluster, nouns.rows)
     headlines = [_outsized(segments, amounts, nouns), label and f"{label}."]
     origin = f"{rows} from" if result.settings.title else "From"
