@@ -1,32 +1,67 @@
-"""What the command does, from Python. docs/python.md has examples."""
+"""What the command does, from Python: `cluster()`, `load()` and the results that they give.
 
+These classes are a thin face on `Result` and `Model`, in NumPy's and polars' types, so that those
+can change without breaking programs. All that works without the fitted table is in
+`StoredClustering`, which is why a result can leave its table behind when it is pickled.
+docs/python.md has examples.
+"""
+
+import copy
 import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wine_tui.command.keywords import settings_of
-from wine_tui.engine import Workers
-from wine_tui.features.selection import Selection
+from wine_tui.command.keywords import READING, errors_in_keywords, in_keywords, settings_of
+from wine_tui.describing.clusters import Clusters
+from wine_tui.engine import Workers, squared_distances
+from wine_tui.errors import DataError
+from wine_tui.files.source import Source
 from wine_tui.model import pipeline, stored
+from wine_tui.model.drift import Drift
+from wine_tui.model.findings import Findings
 from wine_tui.model.model import Model, row_labels
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
-from wine_tui.report import summary
+from wine_tui.report import sentences, summary
 from wine_tui.report.targets import FORMATS, Output, Target
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class StoredClustering:
-    """Clusters that new rows can be given to."""
+    """Clusters that new rows can be given to.
+
+    The methods that take a `table` accept what `cluster()` does, and match its columns by name.
+    Their keywords are those for reading a file, `where` and `threads`. If the clusters were fitted
+    with `by`, the table's rows are grouped first, and each group is a row, sorted by key.
+    """
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._stored = model
+
+    @property
+    def _model(self) -> Model:
+        return self._stored
+
+    @property
+    def _findings(self) -> Findings:
+        return self._model.findings
 
     @property
     def k(self) -> int:
+        """The number of clusters."""
         return self._model.k
+
+    @property
+    def sizes(self) -> list[int]:
+        """How many of the fitted rows each cluster has."""
+        return list(self._model.sizes)
 
     @property
     def columns(self) -> list[str]:
@@ -35,6 +70,7 @@ class StoredClustering:
 
     @property
     def names(self) -> list[str | None]:
+        """Each cluster's name; None for one that has none."""
         named = self._model.names
         return [(named[at] or None) if at < len(named) else None for at in range(self.k)]
 
@@ -50,86 +86,201 @@ class StoredClustering:
                 cells[cluster, place] = cell
         return cells
 
+    @property
+    def verdict(self) -> str | None:
+        """One of "separate", "stable", "weak" and "too few rows". None if saved before 3.0."""
+        verdict = self._findings.verdict
+        return verdict.value if verdict else None
+
+    @property
+    def words(self) -> list[list[str]] | None:
+        """Each cluster's distinctive words; None if the table has no free text."""
+        return copy.deepcopy(self._findings.words)
+
+    def describe(self) -> "pl.DataFrame":
+        """A row for each cluster: its number from 0, name, size, description, rule and centroid.
+
+        The centroid is a struct with a field for each clustered column.
+        """
+        from wine_tui.report import notebook  # and with it polars
+
+        return notebook.segments(self._model, self._findings)
+
     def predict(self, table: object, **reading: object) -> NDArray[np.int32]:
-        """The cluster of each row, from 0; -1 for a row left out. Columns match by name."""
-        settings, source = _settings(table, reading)
+        """Each row's nearest cluster, from 0, of shape (rows,); -1 for a row that is left out."""
+        return self._for_each_row(table, reading, row_labels, np.empty(0, np.int32))
+
+    def transform(self, table: object, **reading: object) -> NDArray[np.float64]:
+        """Each row's distance to each centroid, of shape (rows, K); NaN for a row left out."""
+        centroids = self._model.centroids
+
+        def distances(clusters: Clusters) -> NDArray[np.float64]:
+            # Centroids first: both sides are centred on the first, which must not vary by batch.
+            squares = squared_distances(centroids, clusters.features.points).T
+            return _spread(np.sqrt(squares), clusters)
+
+        return self._for_each_row(table, reading, distances, np.empty((0, self.k)))
+
+    def points(self, table: object, **reading: object) -> NDArray[np.float64]:
+        """The rows as k-means sees them, of shape (rows, coordinates); NaN for a row left out."""
+        return self._for_each_row(
+            table,
+            reading,
+            lambda clusters: _spread(clusters.features.points, clusters),
+            np.empty((0, self._model.space.width)),
+        )
+
+    @errors_in_keywords()
+    def groups(self, table: object, **reading: object) -> "pl.DataFrame":
+        """For clusters fitted with `by`: the table's groups, each with its key and cluster."""
+        from wine_tui.report import notebook
+
+        if not self._model.by:
+            raise DataError("these clusters were fitted without --by; predict() labels their rows")
+        return notebook.groups(self._labelled(table, reading))
+
+    @errors_in_keywords()
+    def drift(self, table: object, **reading: object) -> Drift:
+        """Whether the rows differ from the fitted ones (`drifted`), and in which `columns`."""
+        return pipeline.drift_of(self._model, *_to_read(table, reading))
+
+    def __repr__(self) -> str:
+        unit = "groups" if self._model.by else "rows"
+        return f"<{type(self).__name__} of {sum(self.sizes):,} {unit} into {self.k} clusters>"
+
+    def _repr_html_(self) -> str:
+        from wine_tui.report import notebook
+
+        return notebook.html(self._model, self._findings, self._notes())
+
+    def _notes(self) -> list[str]:
+        return []
+
+    @errors_in_keywords()
+    def _for_each_row(
+        self,
+        table: object,
+        reading: Mapping[str, object],
+        values_of: Callable[[Clusters], NDArray[Any]],
+        empty: NDArray[Any],
+    ) -> NDArray[Any]:
+        """`empty` has the answer's type and width. A filtered partition often has no rows."""
+        if getattr(table, "shape", ())[:1] == (0,):
+            return empty
+        return np.concatenate([empty, *map(values_of, self._labelled(table, reading))])
+
+    def _labelled(self, table: object, reading: Mapping[str, object]) -> Iterator[Clusters]:
+        settings, source = _to_read(table, reading)
         with Workers(settings.threads) as workers:
-            selection = self._model.selecting(Selection(where=settings.selection.where))
-            batches = self._model.reading(source).tables()
-            labels = [row_labels(self._model.predict(each, selection, workers)) for each in batches]
-        return np.concatenate(labels, dtype=np.int32)
+            yield from self._model.label(source, settings.selection, workers)
 
 
 class Clustering(StoredClustering):
-    """What `cluster()` found."""
+    """What `cluster()` found. A pickle of it has the labels, but not the table."""
 
     def __init__(self, result: Result) -> None:
-        self._result = result
+        self._result: Result | None = result
+        self.inertia: float = result.fit.inertia
+        """The sum of the fitted points' squared distances to their centroids."""
+        self.clear: bool | None = result.choice.clear if result.choice else None
+        """Whether the chosen K gives separate groups; None if K was given."""
 
     @property
-    def _model(self) -> Model:  # type: ignore[override]
-        return self._result.model
+    def _model(self) -> Model:
+        return self._result.model if self._result else self._stored
 
     @property
-    def k(self) -> int:
-        return self._result.k
+    def _findings(self) -> Findings:
+        return self._result.findings if self._result else self._stored.findings
 
     @cached_property
     def labels(self) -> NDArray[np.int32]:
-        """The cluster of each row of the input, from 0; -1 for a row left out."""
-        return np.concatenate([row_labels(each) for each in self._result.batches()], dtype=np.int32)
-
-    @property
-    def sizes(self) -> list[int]:
-        return [int(size) for size in self._result.fit.sizes]
-
-    @property
-    def inertia(self) -> float:
-        return self._result.fit.inertia
-
-    @property
-    def clear(self) -> bool | None:
-        """Whether the clusters are clear; None if K was given."""
-        return self._result.choice.clear if self._result.choice else None
+        """The cluster of each row of the input, from 0; -1 for a row that was left out."""
+        batches: Iterable[Clusters] = self._with_table("labels").batches()
+        with errors_in_keywords():
+            return np.concatenate([row_labels(each) for each in batches], dtype=np.int32)
 
     def summary(self) -> str:
-        """What `--no-ui` prints."""
-        return summary.summary(self._result)
+        """The text that `--no-ui` prints."""
+        return summary.summary(self._with_table("summary()"))
 
+    @errors_in_keywords()
     def save(
         self, path: str | os.PathLike[str], *, force: bool = False, distances: bool = False
     ) -> None:
-        """By the name's ending: the result (.json), a report (.html), or else the rows."""
-        path = os.fspath(path)
+        """Writes, by the name's ending, the result (.json), a report (.html), or else the rows.
+
+        `force` replaces a file that exists. `distances` adds each row's distance to its centroid,
+        and whether it is unusual.
+        """
+        result, path = self._with_table("save()"), os.fspath(path)
         ending = os.path.splitext(path)[1].lower()
         kind = next(
             (kind for kind in (Output.RESULT, Output.REPORT) if ending in FORMATS[kind]),
             Output.ROWS,
         )
         target = Target(kind, path, force=force, distances=distances)
-        target.check(*self._result.settings.source.paths)
-        target.write(self._result)
+        target.check(*result.settings.source.paths)
+        target.write(result)
 
-    def __repr__(self) -> str:
-        return f"<Clustering of {sum(self.sizes):,} rows into {self.k} clusters>"
+    def __getstate__(self) -> dict[str, object]:
+        model = self._result.described_model if self._result else self._stored
+        return {**vars(self), "labels": self.labels, "_stored": model, "_result": None}
+
+    def _notes(self) -> list[str]:
+        return list(map(in_keywords, self._result.features.notes)) if self._result else []
+
+    def _with_table(self, what: str) -> Result:
+        if self._result is None:
+            raise DataError(
+                f"{what} needs the table, which a pickled result does not hold; "
+                "call it before pickling, or cluster the table again"
+            )
+        return self._result
 
 
-def cluster(table: object, k: int | str = "auto", **options: object) -> Clustering:
+@errors_in_keywords()
+def cluster(table: object, k: int | str | range = "auto", **options: object) -> Clustering:
     """Clusters a table, as the command `wine-tui` does.
 
-    `table` is a path, a list of paths, or a pandas or polars data frame. The keywords are the
-    command's options, such as `exclude=["id"]` or `weight={"age": 2}`. Bad input raises
-    `ValueError`.
+    `table` is a path, a list of paths, a pandas or polars data frame, or a 2-D array. `k` is a
+    number, "auto", or a range such as "2..12". The other keywords are the command's options:
+
+    - columns, exclude, label, scale, missing, treat, weight, where, by, add, sample
+    - seed, init, max_iter, names, title, threads
+    - for reading a file: na, separator, decimal, header, skip, sheet, encoding
+
+    Those that take a list on the command line take a Python list, and `treat`, `weight` and `add`
+    take a dict, as in `weight={"age": 2}`. Bad input raises `ValueError`.
     """
-    settings, _ = _settings(table, {"k": k, **options})
-    return Clustering(pipeline.run(settings))
+    result = pipeline.run(settings_of(_snapshot(table), {"k": k, **options}))
+    for doubt in sentences.refit_doubts(result):
+        warnings.warn(in_keywords(doubt), stacklevel=3)
+    return Clustering(result)
 
 
+@errors_in_keywords()
 def load(path: str | os.PathLike[str]) -> StoredClustering:
-    """A result that `save()` or `--json` wrote, by this release or an earlier one."""
+    """The result that `save()` or `--json` wrote, with this release or an earlier one."""
     return StoredClustering(stored.read(os.fspath(path)))
 
 
-def _settings(table: object, keywords: dict[str, object]) -> tuple[Settings, Any]:
-    settings = settings_of(table, keywords)
-    return settings, settings.source
+def _snapshot(table: Any) -> object:
+    """Saving reads the rows again, and must find them as they were when they were clustered."""
+    is_lazy = type(table).__name__ == "LazyFrame"
+    return table.collect() if is_lazy else copy.copy(table)
+
+
+def _to_read(table: object, reading: Mapping[str, object]) -> tuple[Settings, Source]:
+    settings = settings_of(table, reading, READING)
+    return settings, cast(Source, settings.source)
+
+
+def _spread(values: NDArray[Any], clusters: Clusters) -> NDArray[np.float64]:
+    """From a line for each point to a line for each row of the table."""
+    features = clusters.features
+    if features.rows is None:
+        return values
+    spread = np.full((features.table.rows, values.shape[1]), np.nan)
+    spread[features.rows] = values
+    return spread

@@ -5,15 +5,13 @@ and any fault is one `UsageError` that begins with the option as it was typed.
 """
 
 import argparse
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from wine_tui import __version__
 from wine_tui.command.assembling import assemble
 from wine_tui.command.options import GROUPS, OPTIONS, Form, Option, Outputs
 from wine_tui.command.quoting import quoted
-from wine_tui.command.repeating import repeat_command as repeat_command
 from wine_tui.demos import Demo
 from wine_tui.errors import UsageError
 from wine_tui.files.source import Source
@@ -113,34 +111,3 @@ def _parser() -> _Parser:
                 **how[option.form],
             )
     return parser
-
-
-def words_of(keywords: Mapping[str, object]) -> list[str]:
-    """Python's keywords as the options that they are named after."""
-    options = {each.keyword: each for each in OPTIONS if each.holder not in (Outputs, Demo)}
-    words = []
-    for keyword, value in keywords.items():
-        if keyword not in options:
-            raise TypeError(f"unknown keyword '{keyword}'; there are {', '.join(options)}")
-        option = options[keyword]
-        if isinstance(value, Mapping):
-            value = list(value.items())
-        elif isinstance(value, os.PathLike):
-            value = os.fspath(value)
-        elif option.form is Form.REPEATED and isinstance(value, str | int | float):
-            value = [value]
-        if isinstance(value, str | int | float) and option.form is not Form.SWITCH:
-            words.append(f"{option.flag}={value}")
-        elif value is not None:
-            words += _words(option, value)
-    return words
-
-
-def _words(option: Option, value: Any) -> list[str]:
-    if option.form is Form.SWITCH:
-        return [option.flag if value else f"--no-{option.keyword}"]
-    words = []
-    for item in value if option.form is Form.REPEATED else [value]:
-        text = item if isinstance(item, str) and option.form is Form.REPEATED else option.show(item)
-        words += [f"{option.flag}={text}"] if text.startswith("-") else [option.flag, text]
-    return words

@@ -34,6 +34,9 @@ class Treatment(StrEnum):
     DATE = "date"
     PLACE = "place"
     VECTOR = "vector"
+    TICK = "tick"
+    ANSWERS = "answers"
+    ORDERED = "ordered"
 
 
 CHOOSABLE = (Treatment.NUMBER, Treatment.LOG, Treatment.CATEGORY, Treatment.DATE)
