@@ -1,118 +1,117 @@
-"""JSON Lines, and a JSON array of records."""
+"""JSON Lines, and a JSON array of records.
+
+A key can first appear anywhere, and every batch must have the same columns, so the whole file is
+parsed before the first batch is given. An array is rewritten as lines, and so is read alike.
+"""
 
 import codecs
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from typing import TypeAlias
 
+import msgspec
 import polars as pl
 
 from wine_tui.errors import DataError
 from wine_tui.files import memory
-from wine_tui.files.cells.cells import of_frame
+from wine_tui.files.cells.cells import Cells, of_frame
 from wine_tui.files.input import InputFile
-from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.table.table import check_width
+from wine_tui.files.readers.json_lines import LineParser, not_records, too_deep
+from wine_tui.files.source import Source
+from wine_tui.table.records import Original
 
-DEEPEST = 100
-LARGEST_PIECE = 1 << 28
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-_TEXT_OR_NOT_A_NUMBER = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*")|\bNaN\b|-?\bInfinity\b')
-"""Python writes these words for gaps, although JSON has none."""
+PIECE_BYTES = 1 << 24
+_START = re.compile(rb'(?:\s*(?:#|//|```).*\n)?\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})')
+Pieces: TypeAlias = Callable[[], Iterable[bytes]]
+
+
+@dataclass(frozen=True, eq=False)
+class JsonLines(Original):
+    """Records as their file spells them."""
+
+    pieces: Pieces
+    """Gives whole lines, each of which is a record or blank."""
 
 
 class JsonReader(Reader):
+    """A nested field becomes a column, and a key whose values are of mixed kinds is text."""
+
     def recognises(self, head: bytes) -> bool:
+        """Also in UTF-16 or after a comment, so that those get a message about JSON."""
         start = head.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").lstrip(b"\xff\xfe")
-        return bool(
-            re.match(
-                rb'(?:\s*(?:#|//|```).*\n)?\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})', start
-            )
-        )
+        return bool(_START.match(start))
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
-        def pieces() -> Iterator[bytes]:
-            found = file.text_pieces(min(size // 2, LARGEST_PIECE), source.encoding)
-            return (piece for piece in found if piece.strip())
+    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+        """One batch if the columns fit in `size` bytes, and otherwise one for each piece."""
+        pieces: Pieces = partial(_pieces, file, source, min(size // 2, PIECE_BYTES))
+        if file.head.lstrip(codecs.BOM_UTF8 + b"\xff\xfe\0 \t\r\n").startswith(b"["):
+            pieces = _array_as_lines(file.name, pieces(), min(size // 2, PIECE_BYTES)).copy
+        parser = LineParser(file.name)
+        frames, held = [], 0.0
+        for piece in pieces():
+            frames.append(parser.learn(piece))
+            held += frames[-1].estimated_size()
+            if held > size:
+                frames.clear()
+        if not frames:
+            for piece in pieces():
+                yield _batch(parser.parse(piece), [piece].copy)
+            return
+        if any(frame.schema != frames[-1].schema for frame in frames):
+            frames = [
+                frame if frame.schema == frames[-1].schema else parser.parse(piece)
+                for frame, piece in zip(frames, pieces(), strict=True)
+            ]
+        whole = pl.concat(frames, rechunk=False)
+        if whole.height == 1 and _holds_a_table(whole):
+            raise not_records(file.name)
+        yield _batch(whole, pieces)
 
-        first = list(islice(pieces(), 2))
-        if first[0].lstrip().startswith(b"["):
-            frames: Iterator[pl.DataFrame] = iter([_array(file, pieces())])
-        elif len(first) == 1:
-            frames = iter([_lines(file, first[0], None)])
-        else:
-            del first
-            # A key can first appear anywhere, and every batch must have the same columns.
-            empty = [_lines(file, piece, None).clear() for piece in pieces()]
-            schema = pl.concat(empty, how="diagonal_relaxed").schema
-            frames = (_lines(file, piece, schema) for piece in pieces())
-        for frame in frames:
-            check_width(frame.width)
-            by_columns = frame.width > 1 and all(each.is_nested() for each in frame.dtypes)
-            if frame.height == 1 and (by_columns or any(map(_holds_records, frame.dtypes))):
-                raise _not_records(file)
-            yield Batch(partial(of_frame, frame, flat=True), partial(of_frame, frame, flat=False))
+
+def _batch(frame: pl.DataFrame, pieces: Pieces) -> Batch:
+    def for_saving() -> Cells:
+        return replace(of_frame(frame, flat=False), original=JsonLines(frame.columns, pieces))
+
+    return Batch(partial(of_frame, frame, flat=True), for_saving)
 
 
-def _array(file: InputFile, pieces: Iterator[bytes]) -> pl.DataFrame:
+def _pieces(file: InputFile, source: Source, size: int) -> Iterator[bytes]:
+    for piece in file.text_pieces(size, source.encoding):
+        if piece and not piece.isspace():
+            yield piece if b"\n" in piece else piece.replace(b"\r", b"\n")
+
+
+def _array_as_lines(name: str, pieces: Iterable[bytes], size: int) -> list[bytes]:
+    """Pieces of about `size` bytes, in which each record is spelled as it was, but on one line."""
     buffer = io.BytesIO()
     for piece in pieces:
         buffer.write(piece)
-        memory.require(15 * buffer.tell())
+        memory.require(8 * buffer.tell())
+    text = re.sub(rb"\n\s*", b"", buffer.getvalue().replace(b"\r", b""))
     try:
-        return _parsed(file, buffer.getvalue(), partial(pl.read_json, infer_schema_length=None))
-    except (pl.exceptions.PolarsError, TypeError) as error:
-        raise DataError(f"{file.name} is not valid JSON ({str(error).splitlines()[0]})") from error
-
-
-def _lines(file: InputFile, data: bytes, schema: pl.Schema | None) -> pl.DataFrame:
-    if b"\n" not in data:
-        data = data.replace(b"\r", b"\n")
-    try:
-        return _parsed(file, data, partial(pl.read_ndjson, schema=schema, infer_schema_length=None))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise _first_bad_line(file, data, error) from error
-
-
-def _parsed(
-    file: InputFile, data: bytes, read: Callable[[io.BytesIO], pl.DataFrame]
-) -> pl.DataFrame:
-    if b"[" * DEEPEST in data.translate(None, _NOT_BRACKETS).replace(b"{", b"["):
-        raise DataError(f"{file.name} is nested more than {DEEPEST} deep; flatten it first")
-    try:
-        return read(io.BytesIO(data))
-    except pl.exceptions.PolarsError:
-        if b"NaN" not in data and b"Infinity" not in data:
-            raise
-        return read(io.BytesIO(_TEXT_OR_NOT_A_NUMBER.sub(lambda found: found[1] or b"null", data)))
-
-
-def _first_bad_line(file: InputFile, data: bytes, error: BaseException) -> DataError:
-    for line in io.BytesIO(data):
         try:
-            is_record = not line.strip() or isinstance(json.loads(line), dict)
-        except ValueError:
-            is_record = False
-        if not is_record:
-            if line.rstrip().endswith((b"{", b"[")):
-                return _not_records(file)
-            start = line.strip()[:40].decode(errors="replace")
-            return DataError(
-                f"{file.name}: the line that starts {start} is no JSON record; mend it"
-            )
-    return DataError(f"cannot read {file.name} as JSON Lines ({str(error).splitlines()[0]})")
+            records: list[bytes] = msgspec.json.decode(text, type=list[msgspec.Raw])  # type: ignore[arg-type]
+        except msgspec.DecodeError:  # Python's own parser also takes NaN, and half an emoji
+            records = [json.dumps(record).encode() for record in json.loads(buffer.getvalue())]
+    except RecursionError as error:
+        raise too_deep(name) from error
+    except ValueError as error:
+        raise DataError(f"{name} is not valid JSON ({error}); mend it there") from error
+    step = max(len(records) * size // len(text), 1)
+    return [b"\n".join(records[at : at + step]) for at in range(0, len(records), step)]
 
 
-def _holds_records(dtype: pl.DataType) -> bool:
-    return isinstance(dtype, pl.List) and dtype.inner.is_nested()
-
-
-def _not_records(file: InputFile) -> DataError:
-    return DataError(
-        f"{file.name} is JSON, but not an array of records or one record a line; "
-        "pick the records out, as in jq -c '.rows[]', or save it with orient='records'"
+def _holds_a_table(record: pl.DataFrame) -> bool:
+    """Whether one record is really a whole table: by columns, or as a list under some key."""
+    by_columns = record.width > 1 and all(
+        dtype.is_nested() or str(cell).startswith(("{", "["))
+        for dtype, cell in zip(record.dtypes, record.row(0), strict=True)
+    )
+    return by_columns or any(
+        isinstance(dtype, pl.List) and dtype.inner.is_nested() for dtype in record.dtypes
     )

@@ -1,74 +1,140 @@
-"""Parquet files. Their stored types are believed."""
+"""Parquet files. Their stored types are believed.
+
+polars reads the columns. It has no types for some of them and drops the file's metadata, so rows
+that are saved as Parquet again are read by pyarrow, which keeps both.
+"""
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, of_frame
 from wine_tui.files.input import InputFile
-from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
+from wine_tui.files.readers.parquet_types import plain
+from wine_tui.files.source import Source
+from wine_tui.table.records import Original
 from wine_tui.table.roles import Role
 from wine_tui.table.table import check_width
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
 PROBED_ROWS = 200
 UNNAMED_INDEX = "__index_level_0__"
 
 
-class ParquetReader(Reader):
-    def recognises(self, head: bytes) -> bool:
-        return head.startswith(b"PAR1") and b"\0" in head  # a CSV can start so too, but is text
+@dataclass(frozen=True, eq=False)
+class ParquetRows(Original):
+    """Rows with their file's own schema and metadata."""
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    table: "Callable[[], pa.Table]"
+    metadata: "Callable[[], pq.FileMetaData]"
+
+
+class ParquetReader(Reader):
+    """An index that pandas stored is a column, and an identifier."""
+
+    def recognises(self, head: bytes) -> bool:
+        """A CSV can start with the same letters, but is text."""
+        return head.startswith(b"PAR1") and b"\0" in head
+
+    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+        """Slices of about `size` bytes, going by the first rows."""
         # Without this, polars panics at a time zone that is an offset, such as +05:30.
         os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
         data = file.local_path or file.read(expansion=2)
         with _explained(file):
             scan = pl.scan_parquet(data, glob=False, hive_partitioning=False)
             check_width(len(schema := scan.collect_schema()))
-            offsets = [name for name, dtype in schema.items() if _has_offset(dtype)]
-            scan = scan.with_columns(
-                pl.col(name).cast(pl.Int64).cast(_in_utc(schema[name])) for name in offsets
-            )
             rows = scan.select(pl.len()).collect().item()
             probe = scan.head(PROBED_ROWS).collect()
             index = _pandas_index(pl.read_parquet_metadata(data).get("pandas"))
         row_bytes = probe.estimated_size() / max(probe.height, 1) + 8 * probe.width
         step = max(min(int(size / max(row_bytes, 1)), rows), 1)
+        arrow = _ArrowFile(file, data, step)
+        uuids = arrow.uuid_columns() if pl.Binary in schema.dtypes() else set()
 
-        def read(start: int, *, flat: bool) -> Cells:
+        def stored(start: int) -> pl.DataFrame:
             file.check_unchanged()
             with _explained(file):
-                frame = scan.slice(start, step).collect()
-            frame, roles = _with_index(frame, index, start)
-            return of_frame(frame, flat=flat, known_roles=roles)
+                return scan.slice(start, step).collect()
+
+        def cells(read: Callable[[], pl.DataFrame], start: int, *, saving: bool) -> Cells:
+            columns = [plain(each, is_uuid=each.name in uuids, saving=saving) for each in read()]
+            frame, roles = _with_index(pl.DataFrame(columns), index, start)
+            found = of_frame(frame, flat=not saving, known_roles=roles)
+            if not saving:
+                return found
+            # An index that only the metadata holds can stay there, unless files are joined.
+            header = frame.columns if source.paths == (file.path,) else schema.names()
+            table = partial(arrow.rows, start, frame.height)
+            return replace(found, original=ParquetRows(header, table, lambda: arrow.file.metadata))
 
         for start in range(0, rows, step):
-            yield Batch(partial(read, start, flat=True), partial(read, start, flat=False))
+            read = partial(cells, cache(partial(stored, start)), start)
+            yield Batch(partial(read, saving=False), partial(read, saving=True))
+
+
+class _ArrowFile:
+    """pyarrow cannot start in the middle of a group of rows, so it reads on from where it was."""
+
+    def __init__(self, file: InputFile, data: str | bytes, step: int) -> None:
+        self._input, self._data, self._step = file, data, step
+        self._batches: Iterator[pa.RecordBatch] | None = None
+        self._held: list[pa.RecordBatch] = []
+        self._first_held = self._read = 0
+
+    @cached_property
+    def file(self) -> "pq.ParquetFile":
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        data = self._data if isinstance(self._data, str) else pa.BufferReader(self._data)
+        with _explained(self._input, pa.ArrowException):
+            file = pq.ParquetFile(data, buffer_size=1 << 16, pre_buffer=False)
+        return file
+
+    def uuid_columns(self) -> set[str]:
+        fields = self.file.schema_arrow
+        return {
+            each.name for each in fields if getattr(each.type, "extension_name", "") == "arrow.uuid"
+        }
+
+    def rows(self, start: int, count: int) -> "pa.Table":
+        import pyarrow as pa
+
+        self._input.check_unchanged()
+        if self._batches is None or start < self._first_held:
+            self._batches = self.file.iter_batches(self._step, use_threads=False)
+            self._held, self._first_held, self._read = [], 0, 0
+        with _explained(self._input, pa.ArrowException):
+            while self._read < start + count:
+                self._held.append(next(self._batches))
+                self._read += len(self._held[-1])
+        table = pa.Table.from_batches(self._held).slice(start - self._first_held)
+        rest = table.slice(count)
+        self._held, self._first_held = rest.to_batches() if len(rest) else [], start + count
+        return table.slice(0, count).replace_schema_metadata(self.file.schema_arrow.metadata)
 
 
 @contextmanager
-def _explained(file: InputFile) -> Iterator[None]:
+def _explained(file: InputFile, *others: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *others) as error:
         cause = str(error).splitlines()[0]
         raise DataError(
             f"cannot read {file.name} as Parquet ({cause}); if it is damaged, copy it again"
         ) from error
-
-
-def _has_offset(dtype: pl.DataType) -> bool:
-    return isinstance(dtype, pl.Datetime) and (dtype.time_zone or "").startswith(("+", "-"))
-
-
-def _in_utc(dtype: pl.DataType) -> pl.DataType:
-    return pl.Datetime(dtype.time_unit, "UTC") if isinstance(dtype, pl.Datetime) else dtype
 
 
 def _pandas_index(metadata: str | None) -> list[object]:
@@ -87,16 +153,13 @@ def _with_index(
     for part in index:
         if isinstance(part, str):
             roles[part] = Role.IDENTIFIER
-        elif isinstance(part, dict) and (part.get("name"), part.get("start"), part.get("step")) != (
-            None,
-            0,
-            1,
-        ):
-            name = str(part.get("name") or UNNAMED_INDEX)
-            if name not in frame.columns and all(
-                isinstance(part.get(key), int) for key in ("start", "step")
-            ):
+        elif isinstance(part, dict):
+            name, start, step = part.get("name"), part.get("start"), part.get("step")
+            if (name, start, step) == (None, 0, 1):
+                continue  # the index of a frame that was given none
+            name = str(name or UNNAMED_INDEX)
+            if name not in frame.columns and isinstance(start, int) and isinstance(step, int):
                 rows = pl.int_range(first_row, first_row + frame.height, eager=True)
-                frame = frame.with_columns((rows * part["step"] + part["start"]).alias(name))
+                frame = frame.hstack([(rows * step + start).alias(name)])
                 roles[name] = Role.IDENTIFIER
     return frame, roles

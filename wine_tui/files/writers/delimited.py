@@ -1,4 +1,8 @@
-"""Writing CSV and TSV, with nothing in it that a spreadsheet would run."""
+"""Writing CSV and TSV.
+
+These files are opened in spreadsheets, which run a cell that starts like a formula. So such a cell
+gets an apostrophe in front, and every other cell is written as it was typed.
+"""
 
 import codecs
 import io
@@ -8,7 +12,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from wine_tui.files.cells.cells import text_of
+from wine_tui.files.writers.columns import as_text
 from wine_tui.progress import Progress
 from wine_tui.table import spelling
 from wine_tui.table.numbers import undecorated
@@ -21,6 +25,8 @@ _HARMLESS = f"{spelling.number_pattern('.')}|{spelling.number_pattern(',')}|^-+$
 
 
 def write_tsv(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]:
+    """As `write_csv`, with tabs between the cells."""
+
     def with_tabs() -> Iterator[Records]:
         for records in batches():
             yield replace(records, style=replace(records.style, separator="\t"))
@@ -29,6 +35,7 @@ def write_tsv(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]
 
 
 def write_csv(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]:
+    """Writes the rows with their file's separator and decimal mark. Returns notes for the user."""
     style, guarded, done = None, 0, 0
     for records in batches():
         if style is None:
@@ -61,7 +68,7 @@ def _cells(column: pl.Series, style: Style) -> tuple[pl.Series, int]:
         return column, 0
     if column.dtype.is_numeric():
         return column, 0
-    return _inert(text_of(column).alias(column.name))
+    return _inert(as_text(column))
 
 
 def _inert(cells: pl.Series) -> tuple[pl.Series, int]:

@@ -1,123 +1,222 @@
-"""Writing a workbook: numbers as numbers, dates as dates, and text that is never a formula."""
+"""Writing a workbook of one sheet, straight into its zip archive.
+
+Libraries take a Python call for each cell, which is several seconds for 50,000 rows, and keep the
+rows in a temporary folder meanwhile. Here polars spells a slice of rows at a time as XML.
+"""
 
 import io
-import math
-import tempfile
-from datetime import date, datetime, time
-from typing import TYPE_CHECKING, BinaryIO
+import zipfile
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
+from xml.sax.saxutils import quoteattr
 
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.files.cells.cells import text_of
+from wine_tui.files.readers.sheet_xml import NumberFormat
+from wine_tui.files.readers.workbook import SheetRows
+from wine_tui.files.writers.columns import places_in
+from wine_tui.files.writers.sheet_cells import INSTEAD, cells_of
+from wine_tui.limits import SHEET_COLUMNS, SHEET_ROWS
 from wine_tui.progress import Progress
 from wine_tui.table.records import Batches, Records
 
-if TYPE_CHECKING:
-    from xlsxwriter import Workbook
-
-SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-INSTEAD = "save it as .csv or .parquet"
-DATE_FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
+SLICE_CELLS = 1 << 18
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
+_LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_FIRST_OWN_FORMAT = 164
 
 
 def check_rows(rows: int) -> None:
+    """Refuses more rows than a sheet holds below its header."""
     if rows >= SHEET_ROWS:
         raise DataError(
             f"a sheet holds {SHEET_ROWS - 1:,} rows, and this table has {rows:,}; {INSTEAD}"
         )
 
 
-def write_workbook(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]:
-    import xlsxwriter
-
-    # Rows wait in a folder of our own, which goes away also if the work is cancelled.
-    with tempfile.TemporaryDirectory() as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        workbook = xlsxwriter.Workbook(buffer := io.BytesIO(), options)
-        sheet = _Sheet(workbook)
-        for records in batches():
-            sheet.add(records, progress)
-        workbook.close()
-    file.write(buffer.getbuffer())
+def write_workbook(batches: Batches, file: BinaryIO, progress: Progress, *, rows: int) -> list[str]:
+    """Writes the header and the `rows` rows of the batches. It has no notes for the user."""
+    parts = batches()
+    first = next(parts)
+    if len(first.header) > SHEET_COLUMNS:
+        raise DataError(
+            f"a sheet holds {SHEET_COLUMNS:,} columns, and this table has more; {INSTEAD}"
+        )
+    sheet = _Sheet(isinstance(first.original, SheetRows) and first.original.counts_from_1904)
+    # Some spreadsheets cannot open the form of zip that is needed beyond 2 GB.
+    row_bytes = sum(100 + 2 * each.estimated_size() / first.rows for each in first.columns)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
+        for name, xml in _fixed_parts(counts_from_1904=sheet.counts_from_1904).items():
+            archive.writestr(name, _XML + xml)
+        with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=rows * row_bytes > 2e9) as out:
+            out.write(_opening(first.header).encode() + sheet.header(first))
+            for records in chain([first], parts):
+                for xml_rows in sheet.rows(records):
+                    progress(f"Saving · {sheet.written - 1:,} rows")
+                    out.write(xml_rows)
+            out.write(b"</sheetData></worksheet>")
+        archive.writestr("xl/styles.xml", _XML + _styles(list(sheet.styles)))
     return []
 
 
 class _Sheet:
-    def __init__(self, workbook: "Workbook") -> None:
-        self._sheet = workbook.add_worksheet()
-        self._bold = workbook.add_format({"bold": True})
-        self._dates = {
-            kind: workbook.add_format({"num_format": shown}) for kind, shown in DATE_FORMATS.items()
+    """Spells rows as XML, and collects the styles that they use."""
+
+    def __init__(self, counts_from_1904: bool) -> None:  # noqa: FBT001
+        self.counts_from_1904 = counts_from_1904
+        self.styles: dict[tuple[NumberFormat, bool], int] = {(0, False): 0}
+        """The number of each style, by its format and whether it is bold."""
+        self.written = 0
+
+    def header(self, records: Records) -> bytes:
+        columns = []
+        for name, stored in zip(records.header, self._stored(records), strict=True):
+            if stored and stored[0].names[stored[1]] is not None:
+                cells, formats = stored[0].names[stored[1]], stored[0].formats
+            else:
+                cells, formats = cells_of(pl.Series([name]), None, from_1904=False)
+            columns.append(self._styled(cells, formats, bold=True))
+        return self._xml(columns)
+
+    def rows(self, records: Records) -> Iterator[bytes]:
+        stored = self._stored(records)
+        own = {at: each[0].column(each[1]) for at, each in enumerate(stored) if each}
+        start = 0
+        for large in records.slices():
+            for part in large.iter_slices(max(SLICE_CELLS // large.width, 1)):
+                columns = []
+                for at, column in enumerate(part):
+                    if found := stored[at]:
+                        cells, formats = own[at].slice(start, part.height), found[0].formats
+                    else:
+                        numbers = records.numbers.get(at)
+                        numbers = None if numbers is None else numbers.slice(start, part.height)
+                        cells, formats = cells_of(column, numbers, from_1904=self.counts_from_1904)
+                    columns.append(self._styled(cells, formats, bold=False))
+                yield self._xml(columns)
+                start += part.height
+
+    def _stored(self, records: Records) -> list[tuple[SheetRows, int] | None]:
+        """Where each column is in its workbook. Days that count from another year are no use."""
+        original = records.original
+        if isinstance(original, SheetRows) and original.counts_from_1904 == self.counts_from_1904:
+            return [None if at is None else (original, at) for at in places_in(original, records)]
+        return [None] * len(records.header)
+
+    def _styled(
+        self, cells: pl.DataFrame, formats: list[NumberFormat], *, bold: bool
+    ) -> pl.DataFrame:
+        own = {
+            style: self.styles.setdefault((formats[style], bold), len(self.styles))
+            for style in sorted(cells["style"].drop_nulls().unique())
         }
-        self._row = 0
+        return cells.with_columns(pl.col("style").replace(own))
 
-    def add(self, records: Records, progress: Progress) -> None:
-        if not self._row:
-            self._write_header(records.header)
-        columns = [
-            _values(column, records.numbers.get(at)) for at, column in enumerate(records.columns)
-        ]
-        for values in zip(*columns, strict=True):
-            if self._row % 1000 == 1:
-                progress(f"Saving · {self._row - 1:,} rows")
-            for place, value in enumerate(values):
-                self._write(place, value)
-            self._row += 1
-
-    def _write_header(self, header: list[str]) -> None:
-        if len(header) > SHEET_COLUMNS:
-            raise DataError(
-                f"a sheet holds {SHEET_COLUMNS:,} columns, and this table has more; {INSTEAD}"
+    def _xml(self, columns: list[pl.DataFrame]) -> bytes:
+        height, kind, value, style = columns[0].height, *map(pl.col, ("type", "value", "style"))
+        numbers = pl.int_range(self.written + 1, self.written + height + 1, eager=True)
+        numbers = numbers.cast(pl.String)
+        self.written += height
+        styled = pl.when(style > 0).then(pl.format(' s="{}"', style)).otherwise(pl.lit(""))
+        rest = (
+            pl.when(value.is_null())
+            .then(pl.when(style > 0).then(pl.lit("/>")))
+            .when(kind == "n")
+            .then("><v>" + value + "</v></c>")
+            .when(kind == "s")
+            .then(' t="inlineStr"><is><t xml:space="preserve">' + value + "</t></is></c>")
+            .otherwise(' t="' + kind + '"><v>' + value + "</v></c>")
+        )
+        spelled = pl.collect_all(
+            cells.lazy().select(
+                pl.concat_str(pl.lit(f'<c r="{_letters(at)}'), numbers, pl.lit('"'), styled, rest)
             )
-        self._sheet.freeze_panes(1, 0)
-        for place, name in enumerate(header):
-            self._sheet.set_column(place, place, min(max(len(name) + 2, 12), 40))
-            self._write_text(place, name, self._bold)
-        self._row = 1
-
-    def _write(self, place: int, value: object) -> None:
-        if isinstance(value, bool):
-            self._sheet.write_boolean(self._row, place, value)
-        elif (
-            isinstance(value, float | int)
-            and math.isfinite(value)
-            and (isinstance(value, float) or abs(value) < 1e15)
-        ):
-            self._sheet.write_number(self._row, place, value)
-        elif type(value) in self._dates and getattr(value, "year", 1900) >= 1900:
-            self._sheet.write_datetime(self._row, place, value, self._dates[type(value)])
-        elif value is not None:
-            self._write_text(place, str(value), None)
-
-    def _write_text(self, place: int, text: str, style: object) -> None:
-        if len(text) > CELL_CHARACTERS:
-            raise DataError(
-                f"a workbook's cell holds {CELL_CHARACTERS:,} characters, and one in row "
-                f"{self._row:,} has {len(text):,}; {INSTEAD}"
-            )
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # xlsxwriter would take this for its own rich text, and write it as XML.
-            self._sheet.write_rich_string(
-                self._row, place, text[:1], self._bold, text[1:2], text[2:]
-            )
-        else:
-            self._sheet.write_string(self._row, place, text, style)
+            for at, cells in enumerate(columns)
+        )
+        parts = ['<row r="' + numbers + '">', *(each.to_series() for each in spelled)]
+        frame = pl.DataFrame({str(at): part for at, part in enumerate(parts)})
+        frame.write_csv(
+            buffer := io.BytesIO(),
+            include_header=False,
+            quote_style="never",
+            separator=" ",
+            line_terminator="</row>",
+        )
+        return buffer.getvalue()
 
 
-def _values(column: pl.Series, numbers: pl.Series | None) -> list[object]:
-    if numbers is not None:
-        return [
-            text if number is None else number for text, number in zip(column, numbers, strict=True)
-        ]
-    if column.dtype.is_float() or column.dtype == pl.Decimal:
-        shortest = column.cast(pl.String) if column.dtype == pl.Float32 else column
-        return shortest.cast(pl.Float64).fill_nan(None).to_list()
-    has_zone = isinstance(column.dtype, pl.Datetime) and column.dtype.time_zone
-    is_native = column.dtype.is_integer() or column.dtype in (
-        pl.Boolean,
-        pl.Date,
-        pl.Datetime,
-        pl.Time,
+def _letters(place: int) -> str:
+    return (_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+
+
+def _opening(header: list[str]) -> str:
+    """The sheet up to its first row: the header stays in view, and columns fit their names."""
+    widths = "".join(
+        f'<col min="{at}" max="{at}" width="{min(max(len(name) + 2, 19), 40)}" customWidth="1"/>'
+        for at, name in enumerate(header, 1)
     )
-    return (column if is_native and not has_zone else text_of(column)).to_list()
+    return (
+        f'{_XML}<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
+        f"</sheetView></sheetViews><cols>{widths}</cols><sheetData>"
+    )
+
+
+def _styles(styles: list[tuple[NumberFormat, bool]]) -> str:
+    codes = dict.fromkeys(code for code, _ in styles if isinstance(code, str))
+    numbers: dict[NumberFormat, int] = {
+        code: at for at, code in enumerate(codes, _FIRST_OWN_FORMAT)
+    }
+    formats = "".join(
+        f'<numFmt numFmtId="{numbers[code]}" formatCode={quoteattr(code)}/>' for code in codes
+    )
+    font = '<sz val="11"/><name val="Calibri"/></font>'
+    used = "".join(
+        f'<xf numFmtId="{numbers.get(code, code)}" fontId="{int(bold)}" fillId="0" borderId="0" '
+        'xfId="0" applyNumberFormat="1" applyFont="1"/>'
+        for code, bold in styles
+    )
+    return (
+        f'<styleSheet xmlns="{_MAIN}">'
+        + (f'<numFmts count="{len(codes)}">{formats}</numFmts>' if codes else "")
+        + f'<fonts count="2"><font>{font}<font><b/>{font}</fonts><fills count="2">'
+        '<fill><patternFill patternType="none"/></fill>'
+        '<fill><patternFill patternType="gray125"/></fill></fills>'
+        '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+        '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>'
+        f'</cellStyleXfs><cellXfs count="{len(styles)}">{used}</cellXfs><cellStyles count="1">'
+        '<cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+    )
+
+
+def _fixed_parts(*, counts_from_1904: bool) -> dict[str, str]:
+    """The parts of the archive that say where the sheet and the styles are."""
+    kinds = {"workbook": "sheet.main", "worksheets/sheet1": "worksheet", "styles": "styles"}
+    types = "".join(
+        f'<Override PartName="/xl/{part}.xml" ContentType="application/'
+        f'vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>'
+        for part, kind in kinds.items()
+    )
+    return {
+        "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+        '<Default Extension="rels" '
+        'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
+        "_rels/.rels": _links(officeDocument="xl/workbook.xml"),
+        "xl/_rels/workbook.xml.rels": _links(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+        "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}">'
+        f'<workbookPr date1904="{int(counts_from_1904)}"/><bookViews><workbookView/></bookViews>'
+        '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>',
+    }
+
+
+def _links(**targets: str) -> str:
+    links = "".join(
+        f'<Relationship Id="rId{at}" Type="{_LINKS}/{kind}" Target="{target}"/>'
+        for at, (kind, target) in enumerate(targets.items(), 1)
+    )
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'

@@ -1,0 +1,150 @@
+"""The type and number format of each cell of an .xlsx sheet, straight from its XML.
+
+fastexcel is quick, but gives whole columns in one type and no formats. openpyxl has both, but
+makes an object of every cell, which takes several seconds for 50,000 rows. So the cells are cut
+out of the XML by polars, and their values stay as the file spells them.
+"""
+
+import posixpath
+import re
+import zipfile
+from functools import cached_property
+from typing import TypeAlias
+from xml.etree import ElementTree
+
+import polars as pl
+
+from wine_tui.files import memory
+
+NumberFormat: TypeAlias = int | str
+"""The number of a format that is built in, or the code of another."""
+
+_BUILT_IN = {
+    **dict.fromkeys((14, 15, 16, 17, 22), "date"),
+    **dict.fromkeys((18, 19, 20, 21), "time"),
+    **dict.fromkeys((45, 46, 47), "duration"),
+}
+_ROW_OR_CELL = r"<row(?:\s[^>]*)?>|<c(?:\s[^>]*)?/>|<c(?:\s[^>]*)?>(?s:.*?)</c>"
+_TEXT_RUN = r"<t(?:\s[^>]*[^/>]|\s)?>(?s:.*?)</t>"
+
+
+def shows(number_format: NumberFormat) -> str:
+    """What a format makes of a number: a "date", a "time" of day, a "duration" or a "number"."""
+    if isinstance(number_format, int):
+        return _BUILT_IN.get(number_format, "number")
+    code = re.sub(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]', "", number_format.lower())
+    if "[" in code:
+        return "duration"
+    if re.search("[dy]|mmm", code):
+        return "date"
+    return "time" if "h" in code else "duration" if "s" in code else "number"
+
+
+class SheetXml:
+    """One sheet of a workbook. Its cells are read when they are asked for."""
+
+    def __init__(self, archive: zipfile.ZipFile, title: str) -> None:
+        self._archive = archive
+        self._names = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+        book = ElementTree.fromstring(self._read("workbook.xml"))
+        links = ElementTree.fromstring(self._read("_rels/workbook.xml.rels"))
+        sheet = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == title)
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        self._path = next(each.attrib["Target"] for each in links if each.get("Id") == link)
+        self.counts_from_1904 = any(
+            each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr")
+        )
+
+    @cached_property
+    def formats(self) -> list[NumberFormat]:
+        """The number format of each of the workbook's styles."""
+        styles = ElementTree.fromstring(self._read("styles.xml") or b"<none/>")
+        codes = {
+            int(each.attrib["numFmtId"]): each.get("formatCode", "General")
+            for each in styles.iterfind("{*}numFmts/{*}numFmt")
+        }
+        numbers = [int(each.get("numFmtId", 0)) for each in styles.iterfind("{*}cellXfs/{*}xf")]
+        return [codes.get(number, number) for number in numbers or [0]]
+
+    def cells(self, styles: list[int] | None = None) -> pl.DataFrame:
+        """A row for each cell, or only for those with these `styles`.
+
+        It has `row` and `column` from 0, `style`, and `type` and `value` as in the XML: "n" for
+        a number, "b", "e" for an error, "d", or "s" for a text, which is still escaped.
+        """
+        tags = _found(self._read(self._path), _ROW_OR_CELL).to_frame("xml")
+        if tags.select(pl.col("xml").str.contains(r'^<\w+ r="').all()).item():
+            if styles is not None:  # each says where it is, so the others need not be looked at
+                wanted = "|".join(map(str, styles))
+                tags = tags.filter(pl.col("xml").str.contains(rf"""\ss=["'](?:{wanted})["']"""))
+            placed = _placed(tags.filter(pl.col("xml").str.starts_with("<c")))
+        else:
+            placed = _counted(_placed(tags))
+        style = _attribute("s", r"\d+").cast(pl.Int32).fill_null(0)
+        cells = placed.with_columns(
+            style=pl.when(style < len(self.formats)).then(style).otherwise(0),
+            type=_attribute("t", r"\w+").fill_null("n"),
+            value=pl.col("xml").str.extract(r"<v(?:\s[^>]*)?>([^<]+)<"),
+        )
+        if styles is not None:
+            return cells.filter(pl.col("style").is_in(styles), type="n").drop("xml")
+        return self._with_texts(cells).drop("xml")
+
+    def _with_texts(self, cells: pl.DataFrame) -> pl.DataFrame:
+        values, types = cells["value"], cells["type"]
+        if len(rows := ((types == "s") & values.is_not_null()).arg_true()):
+            shared = _texts(_found(self._read("sharedStrings.xml"), r"<si\s*/>|<si>(?s:.*?)</si>"))
+            values = values.scatter(rows, shared.gather(values.gather(rows).cast(pl.UInt32)))
+        if len(rows := (types == "inlineStr").arg_true()):
+            values = values.scatter(rows, _texts(cells["xml"].gather(rows)))
+        return cells.with_columns(value=values, type=types.replace(["inlineStr", "str"], "s"))
+
+    def _read(self, path: str) -> bytes:
+        name = self._names.get(posixpath.normpath(posixpath.join("/xl", path))[1:].lower())
+        return self._archive.read(name) if name else b""
+
+
+def _found(xml: bytes, pattern: str) -> pl.Series:
+    """Each match, in XML whose tags have lost any prefix, as in `<x:c>`."""
+    memory.require(8 * len(xml))
+    text = pl.Series([xml]).cast(pl.String)
+    if re.search(rb"<\w+:(?:worksheet|sst)\b", xml[:1000]):
+        text = text.str.replace_all(r"<(/?)\w+:", "<${1}")
+    return text.str.extract_all(pattern).explode().drop_nulls()
+
+
+def _attribute(name: str, pattern: str) -> pl.Expr:
+    return pl.col("xml").str.extract(rf"""^[^>]*?\s{name}=["']({pattern})""")
+
+
+def _placed(tags: pl.DataFrame) -> pl.DataFrame:
+    """With the row and column that each tag states, as in r="B7"."""
+    tags = tags.with_columns(at=_attribute("r", r"\w+"))
+    letters = tags["at"].str.strip_chars_end("0123456789")
+    columns = {each: column_number(each) - 1 for each in letters.unique() if each}
+    return tags.select(
+        "xml",
+        row=pl.col("at").str.strip_chars_start("ABCDEFGHIJKLMNOPQRSTUVWXYZ").cast(pl.Int64) - 1,
+        column=letters.replace_strict(columns, default=None, return_dtype=pl.Int64),
+    )
+
+
+def _counted(tags: pl.DataFrame) -> pl.DataFrame:
+    """The cells. A row or a cell that does not state its place comes next after the one before."""
+    is_row, nth = pl.col("xml").str.starts_with("<row"), pl.int_range(pl.len())
+    stated = pl.when(is_row).then(-1).otherwise("column")
+    return tags.with_columns(
+        row=(pl.col("row") - is_row.cum_sum()).forward_fill().fill_null(-1) + is_row.cum_sum(),
+        column=(stated - nth).forward_fill() + nth,
+    ).filter(~is_row)
+
+
+def _texts(xml: pl.Series) -> pl.Series:
+    """A text can be in several runs, and be followed by how it is pronounced."""
+    runs = xml.str.replace_all(r"<rPh(?s:.*?)</rPh>", "").str.extract_all(_TEXT_RUN)
+    return runs.list.join("").str.replace_all(r"</?t(?:\s[^>]*)?>", "")
+
+
+def column_number(letters: str) -> int:
+    """1 for A, and 27 for AA."""
+    return sum((ord(letter) - ord("@")) * 26**at for at, letter in enumerate(reversed(letters)))
