@@ -31,9 +31,9 @@ def free_memory() -> float:
     free = _number(SYSTEM / "proc/meminfo", r"MemAvailable:\s+(\d+)") * 1024
     for folder in _control_groups("memory"):
         # Cached files give way when memory is short, but those of a tmpfs (shmem) cannot.
-        held = r"(?m)^(?:anon|shmem|total_rss|total_shmem) (\d+)"
-        statistics = re.sub(r"(?ms)\A.*?^(?=total_)", "", _text(folder / "memory.stat"))
-        used = sum(map(int, re.findall(held, statistics)))
+        held = dict(re.findall(r"(\w+) (\d+)", _text(folder / "memory.stat")))
+        names = ("total_rss", "total_shmem") if "total_rss" in held else ("anon", "shmem")
+        used = sum(int(held.get(name, 0)) for name in names)
         for limit in ("memory.max", "memory.high", "memory.limit_in_bytes"):
             free = min(free, _number(folder / limit, r"(\d+)") - used)
     return free

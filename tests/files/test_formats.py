@@ -226,4 +226,4 @@ def test_rows_are_not_saved_from_a_file_that_has_changed(write):
     found = table(write("a\n1\n5\n"))
     write("a\n1\n5\n9\n")
     with pytest.raises(DataError, match="has changed"):
-        found.records(lambda _: None)
+        list(found.records(lambda _: None))

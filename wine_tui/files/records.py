@@ -7,7 +7,11 @@ import polars as pl
 from wine_tui.files.cells.cells import MIXED, Cells, text_of
 from wine_tui.table.columns import NumberColumn
 from wine_tui.table.records import Records
+from wine_tui.table.roles import Role
 from wine_tui.table.table import Table, unique_names
+
+NAMES = (Role.IDENTIFIER, Role.CODE)
+"""Digits that name something are no measurement, and stay text."""
 
 
 def records_of(parts: Iterable[Cells], table: Table) -> Iterator[Records]:
@@ -20,13 +24,19 @@ def records_of(parts: Iterable[Cells], table: Table) -> Iterator[Records]:
         numbers = {
             at: pl.Series(column.values[done : done + cells.rows], nan_to_null=True)
             for at, column in enumerate(() if cells.has_types else table.columns)
-            if isinstance(column, NumberColumn) and not cells.columns[at].dtype.is_numeric()
+            if isinstance(column, NumberColumn) and table.role(column) not in NAMES
         }
+        if cells.original:  # a workbook says which of its cells are numbers
+            numbers = {
+                at: column.struct.field("as stored")
+                for at, column in enumerate(cells.columns)
+                if column.dtype == MIXED
+            }
         yield Records(
             header=[typed or name for typed, name in zip(cells.header, names, strict=True)],
             columns=[text_of(each) if each.dtype == MIXED else each for each in cells.columns],
             style=table.style,
             numbers=numbers,
-            original=getattr(cells, "original", None),
+            original=cells.original,
         )
         done += cells.rows

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,8 +16,7 @@ from wine_tui.table.table import Table, unique_names
 def of_table(table: Table, progress: Progress) -> Iterator[Records]:
     """The table's rows as its files have them, or the numbers of a table that is an array."""
     if table.records:
-        found: Any = table.records(progress)
-        return iter([found]) if isinstance(found, Records) else iter(found)
+        return table.records(progress)
     numbers = table.columns[: 0 if table.array is None else table.array.shape[1]]
     series = [pl.Series(column.as_numbers().values, nan_to_null=True) for column in numbers]
     return iter([Records([column.name for column in numbers], series)])

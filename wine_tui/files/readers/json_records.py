@@ -20,9 +20,9 @@ from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.files.cells.cells import Cells, of_frame
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.json_lines import LineParser, not_records, too_deep
-from wine_tui.files.source import Source
 from wine_tui.table.records import Original
 
 PIECE_BYTES = 1 << 24
@@ -46,7 +46,7 @@ class JsonReader(Reader):
         start = head.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").lstrip(b"\xff\xfe")
         return bool(_START.match(start))
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         """One batch if the columns fit in `size` bytes, and otherwise one for each piece."""
         pieces: Pieces = partial(_pieces, file, source, min(size // 2, PIECE_BYTES))
         if file.head.lstrip(codecs.BOM_UTF8 + b"\xff\xfe\0 \t\r\n").startswith(b"["):
@@ -80,7 +80,7 @@ def _batch(frame: pl.DataFrame, pieces: Pieces) -> Batch:
     return Batch(partial(of_frame, frame, flat=True), for_saving)
 
 
-def _pieces(file: InputFile, source: Source, size: int) -> Iterator[bytes]:
+def _pieces(file: InputFile, source: ReadOptions, size: int) -> Iterator[bytes]:
     for piece in file.text_pieces(size, source.encoding):
         if piece and not piece.isspace():
             yield piece if b"\n" in piece else piece.replace(b"\r", b"\n")
@@ -95,7 +95,7 @@ def _array_as_lines(name: str, pieces: Iterable[bytes], size: int) -> list[bytes
     text = re.sub(rb"\n\s*", b"", buffer.getvalue().replace(b"\r", b""))
     try:
         try:
-            records: list[bytes] = msgspec.json.decode(text, type=list[msgspec.Raw])  # type: ignore[arg-type]
+            records: list[bytes] = msgspec.json.decode(text, type=list[msgspec.Raw])
         except msgspec.DecodeError:  # Python's own parser also takes NaN, and half an emoji
             records = [json.dumps(record).encode() for record in json.loads(buffer.getvalue())]
     except RecursionError as error:

@@ -1,4 +1,4 @@
-"""NumPy's .npy files."""
+"""NumPy's .npy files. One that fits in memory is read without polars, which is slow to import."""
 
 import io
 from collections.abc import Iterator
@@ -18,14 +18,18 @@ from wine_tui.table.table import Table, check_width
 if TYPE_CHECKING:
     from wine_tui.files.cells.cells import Cells
 
+MAGIC = b"\x93NUMPY"
+
 
 class NpyReader(Reader):
     """Rows are copied out of the file, so that rewriting it later cannot change them."""
 
     def recognises(self, head: bytes) -> bool:
-        return head.startswith(b"\x93NUMPY")
+        """By the first bytes that NumPy writes."""
+        return head.startswith(MAGIC)
 
     def table(self, file: InputFile, source: ReadOptions, room: float) -> Table | None:
+        """The whole array as a table, if it fits in `room` bytes beside its points."""
         mapped = _mapped(file)
         if mapped.nbytes + 4 * mapped.size + 40 * len(mapped) > room:
             return None
@@ -35,6 +39,7 @@ class NpyReader(Reader):
         return array_table(file.name, array, source)
 
     def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+        """Slices of about `size` bytes."""
         whole = _mapped(file)
         step, in_memory = max(size // whole[0].nbytes, 1), file.local_path is None
         for start in range(0, len(whole), step):
@@ -60,12 +65,22 @@ def _mapped(file: InputFile) -> Points:
     try:
         if path:
             array = np.load(path, mmap_mode="r", allow_pickle=False)
+            with open(path, "rb") as stream:
+                stream.seek(array.offset + array.nbytes)
+                rest = stream.read(len(MAGIC))
         else:
-            array = np.load(io.BytesIO(file.read(expansion=3)), allow_pickle=False)
+            array = np.load(data := io.BytesIO(file.read(expansion=3)), allow_pickle=False)
+            rest = data.read(len(MAGIC))
     except (ValueError, EOFError) as error:
         raise DataError(
             f"{file.name} is damaged or is not an array of numbers ({error})"
         ) from error
+    if rest:
+        cause = "several arrays, one after another" if rest == MAGIC else "more than its array"
+        raise DataError(
+            f"{file.name} holds {cause}; save all the rows in one call of numpy.save, "
+            "or each array as a file of its own in one folder"
+        )
     if array.dtype.kind not in "biuf" or array.ndim not in (1, 2) or not array.size:
         raise DataError(
             f"{file.name} holds {array.dtype} in the shape {array.shape}; "

@@ -17,9 +17,9 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, of_frame
 from wine_tui.files.input import InputFile
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.parquet_types import plain
-from wine_tui.files.source import Source
 from wine_tui.table.records import Original
 from wine_tui.table.roles import Role
 from wine_tui.table.table import check_width
@@ -47,7 +47,7 @@ class ParquetReader(Reader):
         """A CSV can start with the same letters, but is text."""
         return head.startswith(b"PAR1") and b"\0" in head
 
-    def batches(self, file: InputFile, source: Source, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         """Slices of about `size` bytes, going by the first rows."""
         # Without this, polars panics at a time zone that is an offset, such as +05:30.
         os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
@@ -58,18 +58,21 @@ class ParquetReader(Reader):
             rows = scan.select(pl.len()).collect().item()
             probe = scan.head(PROBED_ROWS).collect()
             index = _pandas_index(pl.read_parquet_metadata(data).get("pandas"))
+        wanted = pl.nth(_places_needed(schema.names(), source.only))
+        probe = probe.select(wanted)
         row_bytes = probe.estimated_size() / max(probe.height, 1) + 8 * probe.width
         step = max(min(int(size / max(row_bytes, 1)), rows), 1)
         arrow = _ArrowFile(file, data, step)
         uuids = arrow.uuid_columns() if pl.Binary in schema.dtypes() else set()
 
-        def stored(start: int) -> pl.DataFrame:
+        def stored(start: int, *, whole: bool) -> pl.DataFrame:
             file.check_unchanged()
             with _explained(file):
-                return scan.slice(start, step).collect()
+                return (scan if whole else scan.select(wanted)).slice(start, step).collect()
 
-        def cells(read: Callable[[], pl.DataFrame], start: int, *, saving: bool) -> Cells:
-            columns = [plain(each, is_uuid=each.name in uuids, saving=saving) for each in read()]
+        def cells(read: Callable[..., pl.DataFrame], start: int, *, saving: bool) -> Cells:
+            frame = read(whole=saving or not source.only)
+            columns = [plain(each, is_uuid=each.name in uuids, saving=saving) for each in frame]
             frame, roles = _with_index(pl.DataFrame(columns), index, start)
             found = of_frame(frame, flat=not saving, known_roles=roles)
             if not saving:
@@ -100,8 +103,7 @@ class _ArrowFile:
 
         data = self._data if isinstance(self._data, str) else pa.BufferReader(self._data)
         with _explained(self._input, pa.ArrowException):
-            file = pq.ParquetFile(data, buffer_size=1 << 16, pre_buffer=False)
-        return file
+            return pq.ParquetFile(data, buffer_size=1 << 16, pre_buffer=False)
 
     def uuid_columns(self) -> set[str]:
         fields = self.file.schema_arrow
@@ -127,14 +129,27 @@ class _ArrowFile:
 
 
 @contextmanager
-def _explained(file: InputFile, *others: type[Exception]) -> Iterator[None]:
+def _explained(file: InputFile, other: type[Exception] = OSError) -> Iterator[None]:
+    failures = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, other)
     try:
         yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, *others) as error:
+    except MemoryError:
+        raise
+    except failures as error:
         cause = str(error).splitlines()[0]
         raise DataError(
             f"cannot read {file.name} as Parquet ({cause}); if it is damaged, copy it again"
         ) from error
+
+
+def _places_needed(header: list[str], only: tuple[str, ...]) -> list[int]:
+    """The columns that have, or have within them, the names in `only`; all, if in doubt."""
+    names = [name.casefold() for name in header]
+    found = [
+        [at for at, name in enumerate(names) if f"{each.casefold()}.".startswith(f"{name}.")]
+        for each in only
+    ]
+    return sorted(set().union(*found)) if found and all(found) else list(range(len(names)))
 
 
 def _pandas_index(metadata: str | None) -> list[object]:

@@ -38,9 +38,9 @@ def _periods(counts: pl.Series, frequency: str) -> pl.Series:
         return pl.Series(counts.name, np.datetime_as_string(moments)).set(counts.is_null(), None)
     if kind == "Q":
         return (1970 + counts // 4).cast(pl.String) + "Q" + (counts % 4 + 1).cast(pl.String)
-    if kind == "W":  # by its last day; the first week ends on the named day around 1970-01-01
+    if kind == "W":  # by its last day. Week 1 ends between 4 and 10 January 1970
         last_day = "MON TUE WED THU FRI SAT SUN".split().index(frequency[2:] or "SUN")
-        return (7 * counts - 10 + (last_day + 1) % 7 + 6).cast(pl.Date).cast(pl.String)
+        return (7 * counts - 4 + (last_day + 1) % 7).cast(pl.Date).cast(pl.String)
     return (f"period ({frequency}) " + counts.cast(pl.String)).alias(counts.name)
 
 

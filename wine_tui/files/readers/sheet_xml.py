@@ -8,7 +8,7 @@ out of the XML by polars, and their values stay as the file spells them.
 import posixpath
 import re
 import zipfile
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 from xml.etree import ElementTree
 
@@ -40,25 +40,37 @@ def shows(number_format: NumberFormat) -> str:
     return "time" if "h" in code else "duration" if "s" in code else "number"
 
 
+def sheets_of(archive: zipfile.ZipFile) -> dict[str, "SheetXml"]:
+    """The sheets that have cells, and not a chart, by title. Empty if the archive is no .xlsx."""
+    book = ElementTree.fromstring(_read(archive, "workbook.xml"))
+    links = ElementTree.fromstring(_read(archive, "_rels/workbook.xml.rels"))
+    paths = {
+        link.get("Id"): link.get("Target", "")
+        for link in links
+        if link.get("Type", "").endswith("/worksheet")
+    }
+    from_1904 = any(
+        each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr")
+    )
+    return {
+        sheet.get("name", ""): SheetXml(archive, paths[value], counts_from_1904=from_1904)
+        for sheet in book.iterfind("{*}sheets/{*}sheet")
+        for key, value in sheet.items()
+        if key.endswith("}id") and value in paths
+    }
+
+
 class SheetXml:
     """One sheet of a workbook. Its cells are read when they are asked for."""
 
-    def __init__(self, archive: zipfile.ZipFile, title: str) -> None:
-        self._archive = archive
-        self._names = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
-        book = ElementTree.fromstring(self._read("workbook.xml"))
-        links = ElementTree.fromstring(self._read("_rels/workbook.xml.rels"))
-        sheet = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == title)
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        self._path = next(each.attrib["Target"] for each in links if each.get("Id") == link)
-        self.counts_from_1904 = any(
-            each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr")
-        )
+    def __init__(self, archive: zipfile.ZipFile, path: str, *, counts_from_1904: bool) -> None:
+        self._read, self._path = partial(_read, archive), path
+        self.counts_from_1904 = counts_from_1904
 
     @cached_property
     def formats(self) -> list[NumberFormat]:
         """The number format of each of the workbook's styles."""
-        styles = ElementTree.fromstring(self._read("styles.xml") or b"<none/>")
+        styles = ElementTree.fromstring(self._read("styles.xml"))
         codes = {
             int(each.attrib["numFmtId"]): each.get("formatCode", "General")
             for each in styles.iterfind("{*}numFmts/{*}numFmt")
@@ -99,9 +111,12 @@ class SheetXml:
             values = values.scatter(rows, _texts(cells["xml"].gather(rows)))
         return cells.with_columns(value=values, type=types.replace(["inlineStr", "str"], "s"))
 
-    def _read(self, path: str) -> bytes:
-        name = self._names.get(posixpath.normpath(posixpath.join("/xl", path))[1:].lower())
-        return self._archive.read(name) if name else b""
+
+def _read(archive: zipfile.ZipFile, path: str) -> bytes:
+    """A part by its path from `xl/`, in any letter case. One that is not there is empty XML."""
+    wanted = posixpath.normpath(posixpath.join("/xl", path))[1:].lower()
+    found = (name for name in archive.namelist() if name.lower() == wanted)
+    return archive.read(name) if (name := next(found, None)) else b"<none/>"
 
 
 def _found(xml: bytes, pattern: str) -> pl.Series:

@@ -13,15 +13,19 @@ from typing import BinaryIO
 import polars as pl
 
 from wine_tui.files.writers.columns import as_text
+from wine_tui.files.writers.numbers import SPACERS
 from wine_tui.progress import Progress
-from wine_tui.table import spelling
-from wine_tui.table.numbers import undecorated
 from wine_tui.table.records import Batches, Records
 from wine_tui.table.style import Style
 from wine_tui.wording import counted
 
 FORMULA = r"^\s*[=+@-]|^[\t\r]"
-_HARMLESS = f"{spelling.number_pattern('.')}|{spelling.number_pattern(',')}|^-+$"
+_CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?)"
+_HARMLESS = (
+    rf"^\s*[+-]\s*{_CURRENCY}?\s*[.,]?[0-9][0-9.,:{SPACERS}]*(?:[eE][+-]?[0-9]+)?"
+    r"[\p{L}\p{Sc}%°/²³]{0,12}\s*$|^\s*-+\s*\p{Sc}?\s*$"
+)
+"""A signed number, perhaps with a unit or as a duration; or dashes."""
 
 
 def write_tsv(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]:
@@ -75,11 +79,7 @@ def _inert(cells: pl.Series) -> tuple[pl.Series, int]:
     """An apostrophe before each cell that a spreadsheet would run; numbers stay as they are."""
     rows = cells.str.contains(FORMULA).arg_true()
     rows = rows.filter(cells.gather(rows).cast(pl.Float64, strict=False).is_null())
-    if rows.is_empty():
-        return cells, 0
-    starts = cells.gather(rows)
-    bare = undecorated(starts.str.strip_chars()).str.replace(spelling.SUFFIX, "${1}")
-    rows = rows.filter(~bare.str.contains(_HARMLESS) | starts.str.contains("=", literal=True))
+    rows = rows.filter(~cells.gather(rows).str.contains(_HARMLESS))
     if rows.is_empty():
         return cells, 0
     risky = pl.repeat(value=False, n=len(cells), eager=True).scatter(rows, values=True)

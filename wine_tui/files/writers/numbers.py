@@ -8,10 +8,10 @@ from decimal import Decimal
 
 import polars as pl
 
-from wine_tui.files.cells import spelling
-
 SURE_DIGITS = 15
 """A float gives back any number of this many digits."""
+SPACERS = " \u00a0\u202f\u2009'’"
+"""What parts the thousands, besides a comma or a point."""
 _WRITTEN_AS_A_CODE = r"^(?:[+-]?0[0-9]|\+[0-9]+$|[0-9]+[eE][0-9]+$)"
 
 
@@ -39,11 +39,16 @@ def _plainly_spelled(cells: pl.Series, read: pl.Series) -> tuple[pl.Series, pl.S
         return cells, numbers
     stripped, spellings = cells.str.strip_chars(), []
     for decimal, other in (".,", ",."):
-        text = stripped.set(~stripped.str.contains(spelling.number_pattern(decimal)), None)
-        text = text.str.replace_all(f"[{other}]|{spelling.GROUPING}", "")
+        text = stripped.set(~stripped.str.contains(_number(decimal, other)), None)
+        text = text.str.replace_all(f"[{other}]|[{SPACERS}]", "")
         text = text.str.replace(",", ".", literal=True)
         spellings.append((text, _parsed(text)))
     return max(spellings, key=lambda each: (each[1] == read).sum())
+
+
+def _number(decimal: str, other: str) -> str:
+    whole = f"[0-9]*|[1-9][0-9]{{0,2}}(?:[{other}{SPACERS}][0-9]{{3}})+"
+    return f"^[+-]?(?:{whole})(?:[{decimal}][0-9]*)?(?:[eE][+-]?[0-9]+)?$"
 
 
 def _parsed(text: pl.Series) -> pl.Series:

@@ -93,7 +93,8 @@ def _table(records: Records, schema: pa.Schema | None) -> pa.Table:
     original = records.original if isinstance(records.original, ParquetRows) else None
     stored = original.table() if original else pa.table({})
     places = places_in(original, records) if original else [None] * len(records.header)
-    fields, arrays, added = [], [], []
+    fields: list[pa.Field] = []
+    arrays, added = [], []
     for at, (name, place) in enumerate(zip(distinct_names(records), places, strict=True)):
         if place is None:
             array = _array(records.numbers.get(at, records.columns[at]))

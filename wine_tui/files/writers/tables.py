@@ -10,11 +10,11 @@ from typing import BinaryIO, TypeAlias
 
 import polars as pl
 
-from wine_tui.files.cells import spelling
 from wine_tui.files.writers import destination
 from wine_tui.files.writers.numbers import exact_numbers
 from wine_tui.progress import Progress
 from wine_tui.table.records import Batches, Records
+from wine_tui.table.spelling import MISSING_WORDS
 
 Writer: TypeAlias = Callable[[Batches, BinaryIO, Progress], list[str]]
 Tolerance: TypeAlias = Callable[[pl.Series], bool]
@@ -50,7 +50,7 @@ def _writer(ending: str, rows: int) -> Writer:
 
 
 def _all_mean_missing(words: pl.Series) -> bool:
-    return bool(words.str.strip_chars().str.to_lowercase().is_in(spelling.GAP_WORDS).all())
+    return bool(words.str.strip_chars().str.to_lowercase().is_in(MISSING_WORDS).all())
 
 
 def _with_numbers(write: Writer, takes_words: Tolerance) -> Writer:

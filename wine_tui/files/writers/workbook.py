@@ -46,13 +46,15 @@ def write_workbook(batches: Batches, file: BinaryIO, progress: Progress, *, rows
         raise DataError(
             f"a sheet holds {SHEET_COLUMNS:,} columns, and this table has more; {INSTEAD}"
         )
-    sheet = _Sheet(isinstance(first.original, SheetRows) and first.original.counts_from_1904)
+    sheet = _Sheet(first)
     # Some spreadsheets cannot open the form of zip that is needed beyond 2 GB.
     row_bytes = sum(100 + 2 * each.estimated_size() / first.rows for each in first.columns)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
         for name, xml in _fixed_parts(counts_from_1904=sheet.counts_from_1904).items():
             archive.writestr(name, _XML + xml)
-        with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=rows * row_bytes > 2e9) as out:
+        with archive.open(
+            "xl/worksheets/sheet1.xml", "w", force_zip64=rows * row_bytes > 2e9
+        ) as out:
             out.write(_opening(first.header).encode() + sheet.header(first))
             for records in chain([first], parts):
                 for xml_rows in sheet.rows(records):
@@ -66,8 +68,9 @@ def write_workbook(batches: Batches, file: BinaryIO, progress: Progress, *, rows
 class _Sheet:
     """Spells rows as XML, and collects the styles that they use."""
 
-    def __init__(self, counts_from_1904: bool) -> None:  # noqa: FBT001
-        self.counts_from_1904 = counts_from_1904
+    def __init__(self, first: Records) -> None:
+        original = first.original
+        self.counts_from_1904 = isinstance(original, SheetRows) and original.counts_from_1904
         self.styles: dict[tuple[NumberFormat, bool], int] = {(0, False): 0}
         """The number of each style, by its format and whether it is bold."""
         self.written = 0
@@ -75,8 +78,8 @@ class _Sheet:
     def header(self, records: Records) -> bytes:
         columns = []
         for name, stored in zip(records.header, self._stored(records), strict=True):
-            if stored and stored[0].names[stored[1]] is not None:
-                cells, formats = stored[0].names[stored[1]], stored[0].formats
+            if stored and (cell := stored[0].names[stored[1]]) is not None:
+                cells, formats = cell, stored[0].formats
             else:
                 cells, formats = cells_of(pl.Series([name]), None, from_1904=False)
             columns.append(self._styled(cells, formats, bold=True))
@@ -84,7 +87,7 @@ class _Sheet:
 
     def rows(self, records: Records) -> Iterator[bytes]:
         stored = self._stored(records)
-        own = {at: each[0].column(each[1]) for at, each in enumerate(stored) if each}
+        own = {at: each[0].columns[each[1]] for at, each in enumerate(stored) if each}
         start = 0
         for large in records.slices():
             for part in large.iter_slices(max(SLICE_CELLS // large.width, 1)):
@@ -207,7 +210,9 @@ def _fixed_parts(*, counts_from_1904: bool) -> dict[str, str]:
         'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
         f'<Default Extension="xml" ContentType="application/xml"/>{types}</Types>',
         "_rels/.rels": _links(officeDocument="xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": _links(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+        "xl/_rels/workbook.xml.rels": _links(
+            worksheet="worksheets/sheet1.xml", styles="styles.xml"
+        ),
         "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}">'
         f'<workbookPr date1904="{int(counts_from_1904)}"/><bookViews><workbookView/></bookViews>'
         '<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>',
