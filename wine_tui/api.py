@@ -29,6 +29,7 @@ from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.report import sentences, summary
 from wine_tui.report.targets import FORMATS, Output, Target
+from wine_tui.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -145,8 +146,8 @@ class StoredClustering:
         return pipeline.drift_of(self._model, *_to_read(table, reading))
 
     def __repr__(self) -> str:
-        unit = "groups" if self._model.by else "rows"
-        return f"<{type(self).__name__} of {sum(self.sizes):,} {unit} into {self.k} clusters>"
+        rows = counted(sum(self.sizes), "group" if self._model.by else "row")
+        return f"<{type(self).__name__} of {rows} into {counted(self.k, 'cluster')}>"
 
     def _repr_html_(self) -> str:
         from wine_tui.report import notebook
@@ -267,8 +268,9 @@ def load(path: str | os.PathLike[str]) -> StoredClustering:
 
 def _snapshot(table: Any) -> object:
     """Saving reads the rows again, and must find them as they were when they were clustered."""
-    is_lazy = type(table).__name__ == "LazyFrame"
-    return table.collect() if is_lazy else copy.copy(table)
+    if type(table).__name__ == "LazyFrame":
+        return table.collect()
+    return copy.copy(table) if hasattr(table, "shape") else table
 
 
 def _to_read(table: object, reading: Mapping[str, object]) -> tuple[Settings, Source]:
