@@ -9,7 +9,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import fastexcel
 import polars as pl
 import pytest
 
@@ -43,10 +42,18 @@ def follow(page):
 
 def test_segmenting_customers():
     follow("docs/customers.md")
-    rows = fastexcel.read_excel("segments.xlsx").load_sheet(0).to_polars()
-    assert rows.filter(cluster_name="Lapsed")["days_since_order"].min() > 45
+    lines = pl.read_csv("orders.csv")
+    revenue = lines.group_by("customer_id").agg(own=(pl.col("quantity") * pl.col("price")).sum())
+    segments = pl.read_excel("segments.xlsx", engine="openpyxl").cast({"customer_id": pl.Int64})
+    segments = segments.join(revenue, on="customer_id")
+    assert len(segments) == 900
+    assert segments.filter(cluster_name="Lapsed")["days_since_date"].quantile(0.05) > 100
+    trade = segments.filter(cluster_name="Trade")["own"]
+    shares = len(trade) / 900, trade.sum() / segments["own"].sum()
+    page = Path("segments.html").read_text("utf-8")
+    assert "Trade: {:.0%} of the customers, and {:.0%} of the revenue.".format(*shares) in page
+    rows = pl.read_csv("churn.csv")
     assert rows.filter(account="staff")["cluster"].is_null().all() and rows["unusual"][17]
-    assert "Lapsed" in Path("segments.html").read_text("utf-8")
 
 
 def test_finding_topics():

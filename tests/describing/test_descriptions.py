@@ -95,6 +95,14 @@ def test_a_value_that_few_of_a_cluster_have_does_not_describe_it():
     assert clusters.phrases[1] == "high x"
 
 
+def test_a_cluster_that_is_most_of_the_rows_is_told_from_the_rest():
+    clusters = described(
+        x=30 * (np.arange(400) < 60) + noise(0), y=noise(1), options={"scale": "none"}
+    )
+    assert clusters.phrases == ["low x", "high x"]
+    assert [[line.side(0), line.side(1)] for line in clusters.heat_map] == [[-1, 1], [0, 0]]
+
+
 def test_a_cluster_between_two_others_is_mid():
     x = 9 * (np.arange(400) % 3) + noise(0)
     assert sorted(described(k=3, x=x).phrases) == ["high x", "low x", "mid x"]

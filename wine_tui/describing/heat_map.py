@@ -16,6 +16,7 @@ from wine_tui.wording import percent
 
 NOTABLE = 0.3
 """From this level a cell is marked as high or low, and only then may a description say so."""
+LEAST_NOTABLE = 0.06
 
 
 class Statistic(StrEnum):
@@ -42,16 +43,28 @@ class HeatLine:
     overall: str
     """The figure of all rows."""
     is_clustered: bool
+    notable: Values
+    """The `notable_levels` of the clusters."""
 
     def side(self, cluster: int) -> int:
         """1 if the cluster is notably high here, -1 if it is notably low, and otherwise 0."""
         level = self.levels[cluster]
-        return int(np.sign(level)) if abs(level) >= NOTABLE else 0
+        return int(np.sign(level)) if abs(level) >= self.notable[cluster] else 0
+
+
+def notable_levels(sizes: Counts) -> Values:
+    """For each cluster, the level from which it is high or low.
+
+    One that is most of the rows cannot lie far from all rows, however unlike the rest it is.
+    """
+    rest = 1 - sizes / max(sizes.sum(), 1)
+    return np.asarray(np.clip(2 * rest * NOTABLE, LEAST_NOTABLE, NOTABLE))
 
 
 def heat_lines(profiles: Sequence[Profile], sizes: Counts, *, clustered: bool) -> list[HeatLine]:
     """The lines of these columns, from the one that differs most. A category's stay together."""
-    groups = [list(_lines(profile, is_clustered=clustered)) for profile in profiles]
+    notable = notable_levels(sizes)
+    groups = [list(_lines(profile, notable, is_clustered=clustered)) for profile in profiles]
 
     def variation(lines: list[HeatLine]) -> float:
         return max(float(np.abs(line.levels) @ np.sqrt(sizes)) for line in lines)
@@ -59,7 +72,7 @@ def heat_lines(profiles: Sequence[Profile], sizes: Counts, *, clustered: bool) -
     return [line for lines in sorted(groups, key=variation, reverse=True) for line in lines]
 
 
-def _lines(profile: Profile, *, is_clustered: bool) -> Iterator[HeatLine]:
+def _lines(profile: Profile, notable: Values, *, is_clustered: bool) -> Iterator[HeatLine]:
     name = profile.column.name
     if isinstance(profile, NumberProfile):
         yield HeatLine(
@@ -70,9 +83,10 @@ def _lines(profile: Profile, *, is_clustered: bool) -> Iterator[HeatLine]:
             cells=[profile.show(figure) for figure in profile.figures.tolist()],
             overall=profile.show(profile.overall_figure),
             is_clustered=is_clustered,
+            notable=notable,
         )
         return
-    for value in _shown_values(profile):
+    for value in _shown_values(profile, notable):
         shares = zip(profile.shares[:, value].tolist(), profile.has_values, strict=True)
         which = "" if value == profile.yes else f" = {profile.values[value]}"
         yield HeatLine(
@@ -83,15 +97,16 @@ def _lines(profile: Profile, *, is_clustered: bool) -> Iterator[HeatLine]:
             cells=[percent(share) if known else "" for share, known in shares],
             overall=percent(profile.overall_shares[value]),
             is_clustered=is_clustered,
+            notable=notable,
         )
 
 
-def _shown_values(profile: CategoryProfile) -> list[int]:
+def _shown_values(profile: CategoryProfile, notable: Values) -> list[int]:
     """Every value that a description may name, the commonest first. Of two, one says it all."""
     if profile.yes is not None:
         return [profile.yes]
     commonest = int(profile.overall_shares.argmax())
-    telling = set(profile.telling[profile.differences >= NOTABLE].tolist())
+    telling = set(profile.telling[profile.differences >= notable].tolist())
     if len(profile.values) <= 2 or not telling:
         return [commonest]
     return sorted(telling, key=lambda value: (-profile.overall_shares[value], value))

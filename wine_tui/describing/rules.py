@@ -229,7 +229,7 @@ def _candidates(column: Column, rows: Indices, even_rows: Indices) -> _Candidate
         _bits(compare(values, np.array(marks, values.dtype)[:, None]))
         for compare, marks in ((np.equal, equal), (np.less_equal, cuts))
     )
-    parts = [("=", equal, same), ("<=", cuts, below), (">", cuts, present & ~below)]
+    parts = [("=", equal, same), (">", cuts, present & ~below), ("<=", cuts, below)]
     if is_category and len(equal) > 2:
         parts.append(("<>", equal, present & ~same))
     found = [Condition(column, operator, mark) for operator, marks, _ in parts for mark in marks]

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from wine_tui.arrays import Counts, Values
-from wine_tui.describing.heat_map import NOTABLE
+from wine_tui.describing.heat_map import NOTABLE, notable_levels
 from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.table.columns import Kind
 from wine_tui.wording import percent
@@ -30,7 +30,7 @@ def find_traits(
     """For each cluster, a few phrases. Its distinctive `words` serve instead, where it has any."""
     usual = AVERAGE if np.count_nonzero(sizes) > 1 else EVERYONE
     differences = np.array([each.differences for each in profiles]).reshape(-1, len(sizes))
-    patterns = cache(_pattern)
+    patterns, notable = cache(_pattern), notable_levels(sizes)
     traits = []
     for cluster, size in enumerate(sizes.tolist()):
         if not size:
@@ -39,12 +39,15 @@ def find_traits(
             traits.append(list(words[cluster]))
         else:
             claims = differences[:, cluster]
-            places = [at for at in np.argsort(-claims)[:CANDIDATES] if claims[at] >= NOTABLE]
-            places.sort()
+            is_notable = claims >= notable[cluster]
+            places = sorted(at for at in np.argsort(-claims)[:CANDIDATES] if is_notable[at])
             found = [patterns(profiles[at], _value(profiles[at], cluster)) for at in places]
             named = [profiles[places[at]] for at in _most_different(claims[places], found)]
             own = [trait(each, cluster) for each in named]
-            traits.append(own if len(own) > 1 else own + _middle(profiles, cluster) or [usual])
+            if len(own) < 2:
+                average = [profiles[at] for at in np.flatnonzero(~is_notable)]
+                own += _middles(average, cluster)[: 2 - len(own)]
+            traits.append(own or [usual])
     unused = [list(profiles) for _ in sizes]
     while groups := _alike(traits):
         for group in groups:
@@ -89,16 +92,15 @@ def _pattern(profile: Profile, value: int) -> Values:
     return np.asarray(centred / (np.linalg.norm(centred) or 1))
 
 
-def _middle(profiles: Sequence[Profile], cluster: int) -> list[str]:
-    """The number, if any, in which the cluster is average and others lie far to both sides."""
+def _middles(average: Sequence[Profile], cluster: int) -> list[str]:
+    """Of the columns in which a cluster is average, those where others lie far to both sides."""
     reaches = {
         each.name: min(each.levels.max(), -each.levels.min())
-        for each in profiles
-        if isinstance(each, NumberProfile) and each.differences[cluster] < NOTABLE
-        if np.isfinite(each.figures[cluster])
+        for each in average
+        if isinstance(each, NumberProfile) and np.isfinite(each.figures[cluster])
     }
-    widest = max(reaches, key=reaches.__getitem__, default=None)
-    return [f"mid {widest}"] if widest and reaches[widest] >= 2 * NOTABLE else []
+    widest = sorted(reaches, key=reaches.__getitem__, reverse=True)
+    return [f"mid {name}" for name in widest if reaches[name] >= 2 * NOTABLE]
 
 
 def _share(profile: CategoryProfile, cluster: int, value: int) -> str:

@@ -16,7 +16,7 @@ class HeatTable:
 
     clustered: list[HeatLine]
     others: list[HeatLine]
-    """Of columns that were not clustered, where they set some cluster apart."""
+    """Of columns that were not clustered, where they set some cluster apart and repeat none."""
     clusters_go_across: bool
     lines_left_off: bool
     has_means: bool
@@ -28,10 +28,11 @@ def heat_table(result: Result) -> HeatTable | None:
     lines, across = result.clusters.heat_map, result.k <= CLUSTERS_ACROSS
     most = LINES_DOWN if across else LINES_ACROSS
     everything = [line for line in lines if line.is_clustered]
+    known = [line.cells for line in everything]
     others = [
         line
         for line in lines
-        if across and not line.is_clustered and any(map(line.side, range(result.k)))
+        if across and line.cells not in known and any(map(line.side, range(result.k)))
     ]
     clustered, others = everything[:most], others[:OTHER_LINES]
     statistics = {line.statistic for line in clustered + others}
