@@ -104,7 +104,7 @@ def test_an_earlier_result_brings_its_own_grouping(earlier, option):
         of_command(f"{earlier} {option}")
 
 
-@pytest.mark.parametrize("words", ["--by a", "--add b=a", "--demo cubes", "--points 0"])
+@pytest.mark.parametrize("words", ["--by a", "--demo cubes", "--points 0"])
 def test_a_demo_refuses_what_it_cannot_do(words):
     with pytest.raises(UsageError, match=f"^{words.split()[0]}"):
         parse(words.split())

@@ -65,7 +65,7 @@ def _spelled(option: Option, typed: str | list[str]) -> str:
 
 def _objection(option: Option, paths: tuple[str, ...], outputs: Outputs) -> str:
     """Why the option does not go with the files and the outputs; empty if it does."""
-    if not paths and (option.holder is Source or option.field in ("apply", "by", "add")):
+    if not paths and (option.holder is Source or option.field in ("apply", "by")):
         return "needs a FILE (use - for standard input)"
     if paths and option.holder is Demo:
         return "is for the demo; leave it out, or leave out FILE"
