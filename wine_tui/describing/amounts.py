@@ -20,8 +20,8 @@ MOST_AMOUNTS = 3
 HIGHEST_RATING = 10
 """A survey's "cost" from 1 to 10 is an opinion, and PURCHASES_FREQUENCY up to 1 a rate."""
 _MONEY = frozenset(
-    "amount assets charges cost costs eur gbp monetary payments profit profits purchases revenue "
-    "revenues sales spend spending spent turnover usd".split()
+    "amount assets charges cost costs eur expenditure expenses fare gbp monetary payments profit "
+    "profits purchases revenue revenues sales spend spending spent turnover usd".split()
 ) | set(CURRENCY_SIGNS)
 _COUNTS = frozenset(
     "bytes clicks count downloads employees frequency orders pop population qty quantity requests "

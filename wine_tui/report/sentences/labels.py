@@ -8,7 +8,7 @@ import numpy as np
 
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.profiles import NumberProfile
-from wine_tui.wording import percent
+from wine_tui.wording import fixed, percent
 
 COMMONEST_VALUES = 3
 ABOUT_AS_MANY = 1.5
@@ -66,7 +66,7 @@ def agreement(clusters: Clusters) -> str:
         return ""
     if (found := clusters.agreement) is None:
         return ""
-    index = f"{found.adjusted_rand:z.3f}"
+    index = fixed(found.adjusted_rand, 3)
     return f"Adjusted Rand index {index} against the label (1 is perfect, 0 chance)"
 
 

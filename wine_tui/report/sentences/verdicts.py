@@ -8,7 +8,7 @@ from wine_tui.choosing.sweep import Choice
 from wine_tui.choosing.verdict import Verdict
 from wine_tui.describing.tree import Split, Tree
 from wine_tui.model.result import Result
-from wine_tui.wording import listing, percent
+from wine_tui.wording import fixed, listing, percent
 
 NAMED_SPLITS = 3
 _LINES = {
@@ -85,7 +85,7 @@ def how_k_was_chosen(choice: Choice) -> str:
     tried += f" on a sample of {sample:,} rows." if sample else "."
     if best.silhouette is None or best.stability is None:
         return tried
-    scores = f"silhouette {best.silhouette:z.2f} and stability {best.stability:.2f}"
+    scores = f"silhouette {fixed(best.silhouette, 2)} and stability {fixed(best.stability, 2)}"
     return f"{tried} K={best.k} has {scores}."
 
 
