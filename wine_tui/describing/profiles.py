@@ -119,8 +119,9 @@ class NumberProfile:
     def show_value(self, value: float) -> str:
         """The same for a value that a row could have, such as a median: 3 rather than 3.00."""
         column = self.column
-        if column.is_whole and column.kind is Kind.NUMBER and value % 1 == 0:
-            return with_separators(column, with_unit(fixed(value, 0), column.unit))
+        if column.is_whole and column.kind is Kind.NUMBER:
+            text = fixed(value, 1).removesuffix(".0")
+            return with_separators(column, with_unit(text, column.unit))
         return self._show_mean(value)
 
     def _show_mean(self, value: float) -> str:

@@ -42,6 +42,11 @@ def _shown(value: object) -> object:
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
+def _breakable(text: str) -> Markup:
+    """The text for a narrow cell: a column's name may break after an underscore."""
+    return Markup("_<wbr>").join(visible(text).split("_"))
+
+
 @cache
 def _template() -> Template:
     environment = Environment(
@@ -54,5 +59,6 @@ def _template() -> Template:
     )
     environment.globals.update(sentences=sentences, bars=charts.bars, version=__version__)
     environment.filters.update(amount=amount, counted=counted, shortened=shortened, percent=percent)
+    environment.filters["breakable"] = _breakable
     environment.tests["histogram"] = lambda each: isinstance(each, Histogram)
     return environment.get_template("page.html")
