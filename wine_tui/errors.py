@@ -1,4 +1,4 @@
-"""The errors that users are shown."""
+"""The errors that users are shown: one line each, with the cause and a remedy that works."""
 
 
 class DataError(ValueError):
@@ -14,13 +14,14 @@ class Stopped(Exception):
 
 
 def explain(error: BaseException) -> str:
+    """Any error as one line for the user."""
     if isinstance(error, DataError):
         return str(error)
     if isinstance(error, UsageError):
         return f"{error} (see wine-tui --help)"
+    cause = next(iter(str(error).splitlines()), "")
     if isinstance(error, MemoryError):
-        return "out of memory; use fewer rows or columns, or a larger machine"
+        return "out of memory; fit on fewer rows with --sample N, or on fewer --columns"
     if isinstance(error, OSError):
         return f"cannot read or write: {error.strerror or error}"
-    cause = next(iter(str(error).splitlines()), "")
     return f"internal error ({type(error).__name__}: {cause}); please report it, with this command"

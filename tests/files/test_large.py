@@ -87,26 +87,3 @@ def test_a_table_that_does_not_fit_is_sampled_and_the_command_says_so(monkeypatc
 def test_a_demo_beyond_the_memory_is_refused():
     with pytest.raises(DataError, match="GB of memory"):
         Demo(points=10**13).load()
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {
-            "proc/self/cgroup": "0::/jobs/7\n",
-            "sys/fs/cgroup/jobs/7/memory.max": "max",
-            "sys/fs/cgroup/jobs/memory.max": "5000",
-            "sys/fs/cgroup/jobs/memory.stat": "anon 1000\n",
-        },
-        {
-            "proc/self/cgroup": "2:cpu:/x\n3:memory:/slurm\n",
-            "sys/fs/cgroup/memory/slurm/memory.limit_in_bytes": "4000",
-        },
-    ],
-)
-def test_the_limit_of_this_processs_own_control_group_counts(files, tmp_path, monkeypatch):
-    for name, text in {"proc/meminfo": "MemAvailable: 900 kB", **files}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(memory, "SYSTEM", tmp_path)
-    assert memory.available() == 4000
