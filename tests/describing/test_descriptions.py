@@ -10,6 +10,7 @@ from tests.helpers import clustered, csv_of
 from wine_tui.describing import portrait
 from wine_tui.describing.amounts import find_amounts
 from wine_tui.describing.description import Description
+from wine_tui.describing.heat_map import most_telling
 from wine_tui.describing.naming import short_names
 from wine_tui.describing.rules import Rule
 from wine_tui.describing.words import varied
@@ -101,6 +102,25 @@ def test_a_cluster_that_is_most_of_the_rows_is_told_from_the_rest():
     )
     assert clusters.phrases == ["low x", "high x"]
     assert [[line.side(0), line.side(1)] for line in clusters.heat_map] == [[-1, 1], [0, 0]]
+
+
+def test_of_two_clusters_on_one_side_the_farther_is_very_so():
+    x = np.array([0, 0, 0, 0, 0, 0, 20, 40])[np.arange(400) % 8] + noise(0)
+    assert sorted(described(k=3, x=x).phrases) == ["high x", "low x", "very high x"]
+
+
+def test_a_short_heat_map_keeps_what_descriptions_name_and_then_one_line_a_column():
+    plan = np.array(["a", "b", "c", "d"])[np.arange(400) % 4]
+    lines = described(
+        k=4, plan=plan, x=noise(0), y=noise(1), options={"weight": {"plan": 9}}
+    ).heat_map
+    assert [line.column for line in lines][:4] == ["plan"] * 4
+    assert [line.name for line in most_telling(lines, ["plan = c (9%)"], 1)] == ["plan = c"]
+    assert {line.name for line in most_telling(lines, ["low y"], 3)} == {"plan = a", "x", "y"}
+
+
+def test_there_are_no_shares_of_a_profit_that_some_cluster_eats_into():
+    assert not find_amounts(described(profit=np.where(HALVES, 90, -30) + noise(0)).portrait)
 
 
 def test_a_cluster_between_two_others_is_mid():

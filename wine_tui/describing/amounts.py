@@ -17,6 +17,8 @@ from wine_tui.table.units import CURRENCY_SIGNS, is_money, with_unit
 from wine_tui.wording import amount
 
 MOST_AMOUNTS = 3
+MOST_LOSS = 0.02
+"""A few refunds do no harm, but beside large losses a share of the profit can exceed 100%."""
 HIGHEST_RATING = 10
 """A survey's "cost" from 1 to 10 is an opinion, and PURCHASES_FREQUENCY up to 1 a rate."""
 _MONEY = frozenset(
@@ -69,7 +71,7 @@ def find_amounts(portrait: Portrait) -> list[Amount]:
     by_sums: dict[bytes, Amount] = {}  # so that one count under two names is shown once
     for profile in sorted(numbers, key=lambda each: not _is_money(each.column)):
         (sums,), _ = portrait.sums.of([profile.column])
-        if (total := float(sums.sum())) > 0:
+        if (total := float(sums.sum())) > 0 and sums[sums < 0].sum() >= -MOST_LOSS * total:
             found = Amount(name=profile.name, total=total, shares=sums / total, profile=profile)
             by_sums.setdefault(sums.tobytes(), found)
     return list(by_sums.values())[:MOST_AMOUNTS]

@@ -33,8 +33,10 @@ class HeatLine:
 
     name: str
     """Such as "income", "left" or "plan = monthly"."""
-    short_name: str
-    """The same, without a question that several columns repeat."""
+    column: str
+    """The column's name, without a question that several columns repeat."""
+    value: str
+    """The category's value; empty for a number, and for yes."""
     statistic: Statistic
     levels: Values
     """For each cluster, its figure's distance from that of all rows, in standard deviations."""
@@ -45,6 +47,11 @@ class HeatLine:
     is_clustered: bool
     notable: Values
     """The `notable_levels` of the clusters."""
+
+    @property
+    def short_name(self) -> str:
+        """The name as descriptions have it."""
+        return f"{self.column} = {self.value}" if self.value else self.column
 
     def side(self, cluster: int) -> int:
         """1 if the cluster is notably high here, -1 if it is notably low, and otherwise 0."""
@@ -72,12 +79,26 @@ def heat_lines(profiles: Sequence[Profile], sizes: Counts, *, clustered: bool) -
     return [line for lines in sorted(groups, key=variation, reverse=True) for line in lines]
 
 
+def most_telling(lines: Sequence[HeatLine], texts: Sequence[str], count: int) -> list[HeatLine]:
+    """`count` of the lines, in order: those that descriptions name, then one for each column."""
+    said = "\n".join(texts)
+    firsts = {line.column: line for line in reversed(lines)}
+
+    def claim(line: HeatLine) -> tuple[bool, bool, bool]:
+        is_first = firsts[line.column] is line
+        return line.short_name in said, is_first and line.column in said, is_first
+
+    kept = set(sorted(lines, key=claim, reverse=True)[:count])
+    return [line for line in lines if line in kept]
+
+
 def _lines(profile: Profile, notable: Values, *, is_clustered: bool) -> Iterator[HeatLine]:
     name = profile.column.name
     if isinstance(profile, NumberProfile):
         yield HeatLine(
             name=name,
-            short_name=profile.name,
+            column=profile.name,
+            value="",
             statistic=Statistic.MEDIAN if profile.is_skewed else Statistic.MEAN,
             levels=profile.levels,
             cells=[profile.show(figure) for figure in profile.figures.tolist()],
@@ -91,7 +112,8 @@ def _lines(profile: Profile, notable: Values, *, is_clustered: bool) -> Iterator
         which = "" if value == profile.yes else f" = {profile.values[value]}"
         yield HeatLine(
             name=name + which,
-            short_name=profile.name + which,
+            column=profile.name,
+            value=which.removeprefix(" = "),
             statistic=Statistic.SHARE,
             levels=profile.levels[:, value],
             cells=[percent(share) if known else "" for share, known in shares],

@@ -18,7 +18,7 @@ from wine_tui.wording import percent
 
 NAMED_COLUMNS = 3
 CANDIDATES = 20
-REPEATING = 0.85
+REPEATING = 0.95
 """The share of its claim that a column loses to a named one with which it correlates fully."""
 CORRELATED_ROWS = 1000
 AVERAGE, EVERYONE, NO_ROWS = "near the average", "all of the rows", "no rows"
@@ -44,7 +44,7 @@ def find_traits(
             found = [patterns(profiles[at], _value(profiles[at], cluster)) for at in places]
             named = [profiles[places[at]] for at in _most_different(claims[places], found)]
             own = [trait(each, cluster) for each in named]
-            if len(own) < 2:
+            if len(own) == 1 or (not own and len(profiles) <= NAMED_COLUMNS):
                 average = [profiles[at] for at in np.flatnonzero(~is_notable)]
                 own += _middles(average, cluster)[: 2 - len(own)]
             traits.append(own or [usual])
@@ -70,11 +70,14 @@ def trait(profile: Profile, cluster: int) -> str:
 
 def _most_different(claims: Values, patterns: Sequence[Values]) -> list[int]:
     """The places of the few columns to name, given each one's claim and its `_pattern`."""
-    claims, chosen = claims.copy(), []
+    chosen: list[int] = []
+    repeats = np.zeros(len(claims))
     for _ in range(min(NAMED_COLUMNS, len(claims))):
-        chosen.append(best := int(claims.argmax()))
-        claims *= 1 - REPEATING * np.abs(np.array(patterns) @ patterns[best])
-        claims[chosen] = -1
+        # Squared, as variance is, so that a slight difference does not win by being unrelated.
+        scores = np.square(claims) * (1 - REPEATING * repeats)
+        scores[chosen] = -1
+        chosen.append(best := int(scores.argmax()))
+        repeats = np.maximum(repeats, np.abs(np.array(patterns) @ patterns[best]))
     return chosen
 
 
@@ -120,9 +123,15 @@ def _alike(traits: list[list[str]]) -> list[list[int]]:
 
 
 def _tell_apart(group: list[int], traits: list[list[str]], unused: list[list[Profile]]) -> None:
-    """Adds the figure of the column in which these clusters differ most from each other."""
+    """Adds "very", or else a figure, for the column in which these clusters differ most."""
     candidates = unused[group[0]]
     profile = max(candidates, key=lambda each: disagreement(each, group), default=None)
+    if isinstance(profile, NumberProfile) and len(group) == 2:
+        milder, stronger = sorted(group, key=profile.differences.__getitem__)
+        shared = trait(profile, milder)
+        if shared in traits[stronger] and disagreement(profile, group) >= NOTABLE:
+            traits[stronger][traits[stronger].index(shared)] = f"very {shared}"
+            return
     for cluster in group:
         if profile is None or not disagreement(profile, group):
             traits[cluster] = [*traits[cluster], f"group {cluster + 1}"]

@@ -10,16 +10,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wine_tui.describing.heat_map import HeatLine, Statistic
+from wine_tui.describing.heat_map import HeatLine, Statistic, most_telling
+from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.grouping.repeats import grouping_hint
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
 from wine_tui.table.columns import Kind
-from wine_tui.wording import amount, counted, percent, shortened, visible
+from wine_tui.wording import amount, counted, listing, percent, shortened, visible
 
 WIDTH = 80
 COMPARED_LINES = 16
-LONGEST_HEADING = 28
+LONGEST_HEADING = 40
 UNUSUAL_ROWS = 5
 TYPICAL_TEXTS = 2
 DETAILED_CLUSTERS = 30
@@ -142,14 +143,14 @@ def _comparison(result: Result) -> list[str]:
         return []
     filled = np.flatnonzero(result.fit.sizes).tolist()
     titles = [shortened(sentences.cluster_title(result.settings, each), 14) for each in filled]
-    grid = [["Cluster", *(f"{title} " for title in titles), "All rows "]]
-    grid += [_cells(line, filled) for line in everything[:COMPARED_LINES]]
-    table = _aligned(grid)
-    if len(table[0]) > WIDTH:
-        grid = [[f"{heading} ", *cells] for heading, *cells in grid]
-        while len((table := _aligned(list(zip(*grid, strict=True))))[0]) > WIDTH and len(grid) > 2:
-            grid.pop()
-    shown = everything[: len(grid) - 1]
+    headings = ["Cluster", *(f"{title} " for title in titles), "All rows "]
+    shown = most_telling(everything, result.clusters.phrases, COMPARED_LINES)
+    table = _aligned([headings, *(_cells(line, filled) for line in shown)])
+    count = len(shown)
+    while len(table[0]) > WIDTH and count:
+        shown, count = most_telling(everything, result.clusters.phrases, count), count - 1
+        grid = [headings, *(_cells(line, filled) for line in shown)]
+        table = _aligned(list(zip(*([f"{top} ", *cells] for top, *cells in grid), strict=True)))
     key = ["Means"] if any(line.statistic is Statistic.MEAN for line in shown) else []
     key += ["* medians"] if any(line.statistic is Statistic.MEDIAN for line in shown) else []
     notes = ["; ".join([*key, "▲ high and ▼ low against all rows."])]
@@ -160,9 +161,9 @@ def _comparison(result: Result) -> list[str]:
 
 
 def _cells(line: HeatLine, clusters: list[int]) -> list[str]:
-    heading = shortened(line.short_name, LONGEST_HEADING) + "*" * (
-        line.statistic is Statistic.MEDIAN
-    )
+    value = line.value and f" = {shortened(line.value, LONGEST_HEADING // 2)}"
+    heading = shortened(line.column, LONGEST_HEADING - len(value)) + value
+    heading += "*" if line.statistic is Statistic.MEDIAN else ""
     cells = [line.cells[each] + _MARKS[line.side(each)] for each in clusters]
     return [heading, *cells, f"{line.overall} "]
 
@@ -193,7 +194,12 @@ def _unusual_rows(result: Result) -> list[str]:
 
 
 def _method(result: Result) -> list[str]:
-    lines = [f"{note}." for note in result.features.notes]
+    table, lines = result.features.table, [f"{note}." for note in result.features.notes]
+    if isinstance(table, GroupedTable):
+        made = (
+            f"Made one row for each {listing(table.keys)}, from {counted(table.file_rows, 'row')}."
+        )
+        lines.insert(0, made)
     lines.append(f"{sentences.ending(result)} · inertia {amount(result.totals().inertia, 6)}")
     lines.append(sentences.agreement(result.clusters))
     return [part for line in lines for part in _wrapped(line, "")]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wine_tui.describing.heat_map import HeatLine, Statistic
+from wine_tui.describing.heat_map import HeatLine, Statistic, most_telling
 from wine_tui.model.result import Result
 
 CLUSTERS_ACROSS = 10
@@ -34,7 +34,10 @@ def heat_table(result: Result) -> HeatTable | None:
         for line in lines
         if across and line.cells not in known and any(map(line.side, range(result.k)))
     ]
-    clustered, others = everything[:most], others[:OTHER_LINES]
+    clustered, others = (
+        most_telling(everything, result.clusters.phrases, most),
+        others[:OTHER_LINES],
+    )
     statistics = {line.statistic for line in clustered + others}
     if not statistics or result.k == 1:
         return None
