@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from wine_tui.structure.trials import ENOUGH_ROWS, STABLE
+
 
 class Verdict(StrEnum):
     """The values are those of the result JSON."""
@@ -10,3 +12,12 @@ class Verdict(StrEnum):
     STABLE = "stable"
     WEAK = "weak"
     TOO_FEW_ROWS = "too few rows"
+
+
+def verdict_of(*, rows: int, k: int, stability: float, is_separate: bool) -> Verdict:
+    """Separate groups can show in few rows, but their absence there tells nothing."""
+    if is_separate:
+        return Verdict.SEPARATE
+    if rows < max(ENOUGH_ROWS, 2 * k):
+        return Verdict.TOO_FEW_ROWS
+    return Verdict.STABLE if stability >= STABLE else Verdict.WEAK

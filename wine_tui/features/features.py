@@ -1,7 +1,7 @@
 """A table ready to be clustered: its points, and the rows and columns that they stand for."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,13 @@ from wine_tui.errors import DataError
 from wine_tui.features.inputs import Input
 from wine_tui.features.planning import NOT_CHOSEN, Plan, find_label, make_plan
 from wine_tui.features.selection import Missing, Scale, Selection, Treatment
-from wine_tui.features.space import FeatureSpace, read_inputs, usable_rows
+from wine_tui.features.space import FeatureSpace, usable_rows
+from wine_tui.features.inputs import read_inputs
+from wine_tui.features.sample import sample_by_content
+from wine_tui.features.encoders.answers import Answers
+from wine_tui.features.encoders.base import Training
+from wine_tui.features.notes import METHODS, fill_note, left_out_note, treatment_notes
+from wine_tui.sampling import JUDGED_ROWS
 from wine_tui.table.columns import CategoryColumn, Column
 from wine_tui.table.conditions import rows_where
 from wine_tui.table.roles import Role
@@ -22,10 +28,12 @@ from wine_tui.wording import amount, counted, some
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Features:
+    """A point for each clustered row, and the way back to the table."""
+
     table: Table
     space: FeatureSpace
     columns: dict[str, Column]
-    """The clustered columns as their treatments read them: -200 is a gap here, not in `table`."""
+    """The clustered columns as their treatments read them: -9999 is missing here, not in `table`."""
     left_out: dict[str, str]
     """Every other column's name, with the reason."""
     label: Column | None
@@ -34,9 +42,14 @@ class Features:
     points: Points
     set_aside: int = 0
     """Rows that `--where` did not choose."""
+    advice: tuple[str, ...] = ()
+    """What the user may want to overrule."""
+    sampled: Indices | None = None
+    """`sample`, where fitting has worked it out already."""
 
     @property
     def rows_skipped(self) -> int:
+        """How many of the table's rows have no point, for any reason."""
         return self.table.rows - len(self.points)
 
     @property
@@ -45,6 +58,7 @@ class Features:
         return self.rows_skipped - self.set_aside - len(self.table.summary_rows)
 
     def table_rows(self, points: Indices) -> Indices:
+        """The table's rows that these points stand for."""
         return points if self.rows is None else self.rows[points]
 
     def of_points(self, values: Values) -> Values:
@@ -69,15 +83,26 @@ class Features:
             raise DataError(f"row {number:,} is not among the rows that are clustered")
         return point
 
-    def have_gaps(self, points: Indices) -> Mask:
-        rows, found = self.table_rows(points), np.zeros(len(points), bool)
-        for column in self.columns.values():
-            if column.missing:
-                found |= ~column.present()[rows]
-        return found
+    @cached_property
+    def sample(self) -> Indices:
+        """Table rows that are clustered, shuffled, and the same in any order of the file."""
+        if self.sampled is not None:
+            return self.sampled
+        return sample_by_content(self.columns.values(), self.rows, len(self.points))
 
-    def blurred(self, points: Indices, rng: np.random.Generator) -> Points:
-        return self.space.blurred(self.columns, self.table_rows(points), rng)
+    @cached_property
+    def described(self) -> dict[str, Column]:
+        """The clustered columns, but with a yes/no column for each of a cell's several answers."""
+        parts = {each.columns[0]: each for each in self.space.encoders if isinstance(each, Answers)}
+        described: dict[str, Column] = {}
+        for name, column in self.columns.items():
+            described |= parts[name].spread(self.columns) if name in parts else {name: column}
+        return described
+
+    @property
+    def method(self) -> str:
+        """What was done to the numbers, in one line; empty under a textbook scaling."""
+        return METHODS[self.space.view] if self.space.view else ""
 
     @cached_property
     def known_groups(self) -> CategoryColumn | None:
@@ -93,20 +118,16 @@ class Features:
         skipped = [f"{counted(self.set_aside, 'row')} by --where"] if self.set_aside else []
         if self.rows_with_gaps:
             skipped.append(f"{counted(self.rows_with_gaps, 'row')} with missing values")
-        skipped += self.table.notes
-        by_reason = defaultdict(list)
-        for name, reason in self.left_out.items():
-            if reason not in (Role.LABEL, NOT_CHOSEN):
-                by_reason[reason].append(name)
-        skipped += [f"{some(names)} ({reason})" for reason, names in by_reason.items()]
-        notes = [f"Left out {'; '.join(skipped)}"] if skipped else []
-        return notes + _treatment_notes(self.space.inputs) + self._fill_notes()
-
-    def _fill_notes(self) -> list[str]:
-        gappy = [column for column in self.columns.values() if column.missing]
-        filled = sum(np.count_nonzero(~self.of_points(column.present())) for column in gappy)
-        how = "" if self.space.scale is Scale.AUTO else " with the mean"
-        return [f"Filled {counted(int(filled), 'missing value')}{how}"] if filled else []
+        incomplete = (column for column in self.columns.values() if column.missing)
+        filled = sum(np.count_nonzero(~self.of_points(column.present())) for column in incomplete)
+        found = [
+            left_out_note([*skipped, *self.table.notes], self.left_out),
+            *treatment_notes(self.space.inputs),
+            fill_note(int(filled), self.space.scale),
+            *self.advice,
+            self.method,
+        ]
+        return [note for note in found if note]
 
 
 def fit_features(
@@ -119,15 +140,22 @@ def fit_features(
         least_present = len(plan.inputs) if selection.missing is Missing.DROP else 1
     else:
         plan, least_present = _plan_of(like, table, selection), like.least_present
-    columns = read_inputs(table, plan.inputs)
+    columns = plan.columns or read_inputs(table, plan.inputs)
     rows, set_aside = _rows_to_cluster(table, columns, least_present, chosen)
     if rows is not None and not len(rows):
         advice = "use fewer columns, or --missing mean" if least_present > 1 else "check the file"
         raise DataError(f"every row has a missing value; {advice}")
-    space = FeatureSpace.fit(
-        plan.inputs, columns, rows, scale=plan.scale, least_present=least_present
-    )
-    return _encoded(table, space, plan, columns, (rows, set_aside), workers=workers)
+    count = table.rows if rows is None else len(rows)
+    sample = plan.sample
+    if sample is not None and rows is not None:
+        sample = sample[np.isin(sample, rows)]
+    if plan.scale is Scale.AUTO and (sample is None or len(sample) < min(count, JUDGED_ROWS)):
+        sample = sample_by_content(columns.values(), rows, count)
+    judged = np.empty(0, np.intp) if sample is None else sample[:JUDGED_ROWS]
+    training = Training(columns=columns, rows=rows, count=count, sample=judged, scale=plan.scale)
+    space = FeatureSpace.fit(plan.inputs, training, workers, least_present=least_present)
+    features = _encoded(table, space, plan, columns, (rows, set_aside), workers=workers)
+    return replace(features, advice=plan.advice, sampled=sample)
 
 
 def place_in(space: FeatureSpace, table: Table, selection: Selection, workers: Workers) -> Features:
@@ -173,6 +201,7 @@ def _plan_of(space: FeatureSpace, table: Table, selection: Selection) -> Plan:
 
 
 def chosen_rows(table: Table, selection: Selection, *, may_be_none: bool = False) -> Indices | None:
+    """The rows that meet `--where`; None where there is no condition."""
     if not selection.where:
         return None
     chosen = rows_where(table, selection.where).copy()
@@ -190,27 +219,3 @@ def _rows_to_cluster(
     if chosen is None:
         return (None if usable.all() else np.flatnonzero(usable)), 0
     return chosen[usable[chosen]], table.rows - len(table.summary_rows) - len(chosen)
-
-
-def _treatment_notes(inputs: list[Input]) -> list[str]:
-    notes = []
-    by_code = defaultdict(list)
-    for each in inputs:
-        for code in each.gap_codes:
-            by_code[code].append(each.name)
-    for code, names in by_code.items():
-        notes.append(f"Took {amount(code, 7)} as missing in {some(names)}")
-    sentences = {
-        Treatment.LOG: "Used the logarithm of {}",
-        Treatment.CATEGORY: "Used {} as categories",
-        Treatment.PLACE: "Used {} as a place on the globe",
-        Treatment.DATE: "Used {} as dates",
-    }
-    for treatment, sentence in sentences.items():
-        if names := [each.name for each in inputs if each.treatment is treatment]:
-            notes.append(sentence.format(some(names)))
-    if names := [each.name for each in inputs if each.copies > 1]:
-        notes.append(f"Counted repeating columns once: {some(names, 4)}")
-    if names := [f"{each.name} × {each.weight:g}" for each in inputs if each.weight != 1]:
-        notes.append(f"Weighted {some(names)}")
-    return notes

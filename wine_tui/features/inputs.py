@@ -1,12 +1,23 @@
-"""A clustered column, and what is done with it. A result stores these."""
+"""A clustered column and what is done with it, as a result stores it; and reading it so."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 from msgspec import Struct
 
+from wine_tui.errors import DataError
+from wine_tui.features import surveys
 from wine_tui.features.selection import Treatment
+from wine_tui.limits import LARGEST
+from wine_tui.table.columns import Column, NumberColumn, VectorColumn
+from wine_tui.table.dates import as_days
+from wine_tui.table.table import Table
+from wine_tui.table.units import conversion
 
 
 class Input(Struct, kw_only=True, frozen=True, omit_defaults=True):
-    """One clustered column, and how it is read."""
+    """One clustered column, and how its values are taken."""
 
     name: str
     treatment: Treatment
@@ -14,16 +25,64 @@ class Input(Struct, kw_only=True, frozen=True, omit_defaults=True):
     """Why it is treated so, in a few words."""
     weight: float = 1.0
     """How many columns it counts as."""
-    copies: int = 1
-    """How many clustered columns say the same, itself included. They share one weight."""
+    share: float = 1.0
+    """Its part of that weight, where several columns state one fact between them."""
     as_is: bool = False
-    """The user chose the treatment, so far values are not drawn in."""
+    """The user asked for plain numbers, so nothing is clipped, ranked or taken as a code."""
     unit: str | None = None
     """None where the unit was not recorded, as in format 1."""
-    gap_codes: tuple[float, ...] = ()
-    """Values such as -9999 that stand for a gap."""
+    missing_codes: tuple[float, ...] = ()
+    """Values such as -9999 that stand for a missing one."""
+    blank_is_zero: bool = False
+    """As in a debit column beside a credit column."""
+    levels: tuple[str, ...] = ()
+    """For ordered words: those that count as 1, 2 and so on."""
 
     @property
     def stretch(self) -> float:
         """What its coordinates are multiplied by. Distances are squared, hence the root."""
-        return float((self.weight / self.copies) ** 0.5)
+        return float((self.weight * self.share) ** 0.5)
+
+
+def read_inputs(table: Table, inputs: Sequence[Input]) -> dict[str, Column]:
+    """The table's columns of those names, each in the form that its treatment needs."""
+    return {each.name: _read(table.find(each.name, by_place=False), each) for each in inputs}
+
+
+def _read(column: Column, source: Input) -> Column:
+    match source.treatment:
+        case Treatment.CATEGORY | Treatment.ANSWERS:
+            return column.as_categories()
+        case Treatment.DATE:
+            return as_days(column)
+        case Treatment.TICK:
+            return surveys.as_ticks(column)
+        case Treatment.ORDERED:
+            return surveys.as_levels(column.as_categories(), source.levels)
+    if source.treatment is Treatment.VECTOR or isinstance(column, VectorColumn):
+        return column
+    numbers = _in_unit(column.as_numbers(), source.unit)
+    if source.missing_codes:
+        is_code = np.isin(numbers.values, source.missing_codes)
+        numbers = replace(numbers, values=np.where(is_code, np.nan, numbers.values))
+    if source.blank_is_zero:
+        numbers = replace(numbers, values=np.nan_to_num(numbers.values))
+    if max(-numbers.extent[0], numbers.extent[1]) > LARGEST:
+        raise DataError(
+            f"column {column.name} has values beyond {LARGEST:g}; "
+            "leave it out, or name the value with --na"
+        )
+    return numbers
+
+
+def _in_unit(column: NumberColumn, unit: str | None) -> NumberColumn:
+    if unit is None or unit == column.unit or column.missing == len(column.values):
+        return column
+    factor = conversion(column.unit, unit)
+    if factor is None:
+        now, then = (f"in {each}" if each else "without a unit" for each in (column.unit, unit))
+        raise DataError(
+            f"column {column.name} has numbers {now}, and the result was fitted on numbers {then}; "
+            "write the column the same way in both files"
+        )
+    return replace(column, values=column.values * factor, unit=unit)

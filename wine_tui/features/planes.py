@@ -20,7 +20,11 @@ class Plane(Protocol):
 
     @property
     def names(self) -> tuple[str, str]:
-        """What each axis shows, in words. The second is empty if there is only one."""
+        """What each axis shows, in words; empty where there are none for it, as among vectors."""
+
+    @property
+    def is_line(self) -> bool:
+        """Whether there is only the first axis."""
 
     @property
     def true_to_scale(self) -> bool:
@@ -30,7 +34,11 @@ class Plane(Protocol):
     def is_whole_space(self) -> bool:
         """Whether the plane leaves nothing out, so that borders drawn in it are exact."""
 
-    def positions(self, points: Points) -> Matrix: ...
+    def positions(self, points: Points) -> Matrix:
+        """Rows × 2: where those points of the space lie in the plane."""
+
+    def is_linear(self, axis: int) -> bool:
+        """Whether equal steps along axis 0 or 1 are equal steps in the file's units."""
 
     def points_at(self, positions: Matrix) -> Points:
         """The points of the space that lie in the plane at these positions."""
@@ -54,6 +62,10 @@ class FlatPlane:
     def is_whole_space(self) -> bool:
         return len(self.directions) <= int(self.directions.any(axis=0).sum())
 
+    @property
+    def is_line(self) -> bool:
+        return not self.directions[:, 1].any()
+
     def positions(self, points: Points) -> Matrix:
         return np.asarray(points @ self.directions)
 
@@ -62,6 +74,9 @@ class FlatPlane:
 
     def values_at(self, axis: int, positions: Values) -> Values | None:
         return self.axes[axis].value_at(positions) if axis < len(self.axes) else None
+
+    def is_linear(self, axis: int) -> bool:
+        return axis >= len(self.axes) or self.axes[axis].is_linear
 
     @cached_property
     def _inverse(self) -> Matrix:
@@ -76,6 +91,7 @@ class Map:
     span: slice
     origin: Values
     true_to_scale: bool = True
+    is_line: bool = False
 
     @property
     def names(self) -> tuple[str, str]:
@@ -100,6 +116,9 @@ class Map:
         if axis:
             return positions
         return wrapped(positions / self._shortening + self.globe.middle_longitude)
+
+    def is_linear(self, axis: int) -> bool:
+        return True
 
     @cached_property
     def _shortening(self) -> float:
@@ -153,7 +172,7 @@ class Views:
         plane = FlatPlane(
             directions=directions, origin=self._origin, names=names, true_to_scale=True
         )
-        return plane if names[1] else replace(plane, true_to_scale=False)
+        return replace(plane, true_to_scale=not plane.is_line)
 
     def _in_words(self, direction: Values) -> str:
         """Such as "more alcohol, less hue"."""
@@ -165,9 +184,9 @@ class Views:
             if not weights[coordinate] or weights[coordinate] < NAMED_SHARE * weights.max():
                 break
             if names.count(name) > 1:
-                words.append(f"a direction in {name}")
-            elif name in self._space.names:
+                continue  # one direction of a vector or a place, which means nothing to people
+            if name in self._space.names:
                 words.append(f"{'more' if rises else 'less'} {name}")
             else:
-                words.append(name if rises else name.replace(" = ", " ≠ ", 1))
+                words.append(name if rises else name.replace(" = ", " ≠ ", 1) if " = " in name else f"not {name}")
         return ", ".join(dict.fromkeys(words))

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
-from wine_tui.features import relations, taming
+from wine_tui.features import relations, surveys
+from wine_tui.features.refining import refined
+from wine_tui.table.columns import TextColumn
 from wine_tui.features.encoders.categories import common_values
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Selection, Treatment
@@ -21,22 +23,26 @@ from wine_tui.wording import amount, some
 
 LABEL_NAMES = ("class", "label", "target", "cluster")
 NOT_CHOSEN = "not chosen"
-UNRELATED = "unrelated to the other columns"
 SHORT_LIST = 4
 _EMBEDDING = re.compile(r"(?i)emb|vec")
 _ADDED_BY_SAVING = re.compile(r"(?:cluster|cluster_name)(?:_\d+)?")
 _ADDED_BY_DISTANCES = re.compile(r"(?:distance|unusual)(?:_\d+)?")
-_LATITUDE = re.compile(r"(?i)(.*(?:\b|_))?lat(?:itude)?((?:\b|_).*)?")
-_LONGITUDE = re.compile(r"(?i)(.*(?:\b|_))?(?:lon|lng|long|longitude)((?:\b|_).*)?")
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """What is done with each of a table's columns."""
+
     scale: Scale
     inputs: list[Input]
     left_out: dict[str, str]
     """Every other column's name, with the reason."""
     label: Column | None
+    advice: tuple[str, ...] = ()
+    columns: dict[str, Column] | None = None
+    """The inputs as they are read, where planning has read them."""
+    sample: Indices | None = None
+    """The rows that they were judged on."""
 
 
 def default_scale(table: Table) -> Scale:
@@ -45,7 +51,7 @@ def default_scale(table: Table) -> Scale:
 
 
 def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
-    """`rows` are those that may be clustered; None for all."""
+    """Decides on each column. `rows` are those that may be clustered; None for all."""
     scale = selection.scale or default_scale(table)
     treatments = {table.find(name).name: treatment for name, treatment in selection.treat}
     weights = {table.find(name).name: weight for name, weight in selection.weight}
@@ -57,34 +63,41 @@ def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
         _is_embedding(table, column) and column.name not in excluded for column in table.columns
     )
 
+    forms = _special_forms(table, excluded) if scale is Scale.AUTO and not has_vectors else {}
+
     left_out: dict[str, str] = {}
     for column in table.columns:
         if column is label:
             left_out[column.name] = Role.LABEL
         elif column.name in insisted:
             continue
-        elif reason := _reason_to_leave_out(table, column, scale, has_vectors=has_vectors):
+        elif column.name not in forms and (reason := _reason_to_leave_out(table, column, scale, has_vectors=has_vectors)):
             left_out[column.name] = reason
         elif named or column.name in excluded:
             left_out[column.name] = NOT_CHOSEN
     in_order = {**named, **{column.name: column for column in table.columns}}
     chosen = [column for name, column in in_order.items() if name not in left_out]
     inputs = [
-        _input(table, column, scale, treatments.get(column.name), weights.get(column.name, 1))
+        replace(forms[column.name], weight=weights.get(column.name, 1))
+        if column.name in forms and column.name not in treatments
+        else _input(table, column, scale, treatments.get(column.name), weights.get(column.name, 1))
         for column in chosen
     ]
+    plan = Plan(scale, inputs, left_out, label)
     if scale is Scale.AUTO and inputs:
-        sample = spread_rows(table.rows) if rows is None else rows[spread_rows(len(rows))]
-        inputs = _refined(table, inputs, sample, insisted, left_out)
-    if not inputs:
+        found = refined(table, inputs, rows, insisted)
+        left_out |= found.given_up
+        in_file_order = {c.name: left_out[c.name] for c in table.columns if c.name in left_out}
+        plan = Plan(scale, found.inputs, in_file_order, label, found.advice, found.columns, found.sample)
+    if not plan.inputs:
         raise _nothing_to_cluster(table, left_out)
-    in_file_order = {c.name: left_out[c.name] for c in table.columns if c.name in left_out}
-    return Plan(scale, inputs, in_file_order, label)
+    return plan
 
 
 def find_label(
     table: Table, selection: Selection, scale: Scale, clustered: set[str]
 ) -> Column | None:
+    """The column that the clusters are compared with: the one named, or one called so."""
     if selection.label is not None:
         return table.find(selection.label)
     unwanted = {each.name for pattern in selection.exclude for each in table.matching(pattern)}
@@ -94,6 +107,34 @@ def find_label(
         if is_label and column.kind is not Kind.VECTOR and column.name not in clustered | unwanted:
             return column
     return None
+
+
+def _special_forms(table: Table, excluded: set[str]) -> dict[str, Input]:
+    """Columns that look constant, empty or like free text, and yet say something of each row."""
+    forms, numbers = {}, []
+    for column in table.columns:
+        name, role = column.name, table.role(column)
+        if name in excluded or _is_a_grouping(table, column):
+            continue
+        if role is Role.CONSTANT and column.missing > len(table.summary_rows):
+            forms[name] = Input(name=name, treatment=Treatment.TICK, reason="a blank is no")
+        elif role in (Role.FEATURE, Role.TEXT) and surveys.has_several_answers(column):
+            forms[name] = Input(name=name, treatment=Treatment.ANSWERS, reason="a yes/no for each")
+        elif role is Role.FEATURE and isinstance(column, NumberColumn):
+            numbers.append(column)
+    for column in relations.taking_turns(numbers, np.setdiff1d(spread_rows(table.rows), table.summary_rows)):
+        forms[column.name] = Input(
+            name=column.name,
+            treatment=Treatment.NUMBER,
+            reason="a blank is 0",
+            unit=column.unit,
+            blank_is_zero=True,
+        )
+    return forms
+
+
+def _is_a_grouping(table: Table, column: Column) -> bool:
+    return column.name.casefold() in LABEL_NAMES or _was_added_by_saving(table, column)
 
 
 def _is_embedding(table: Table, column: Column) -> bool:
@@ -115,13 +156,13 @@ def _reason_to_leave_out(table: Table, column: Column, scale: Scale, *, has_vect
         return role
     if column.kind is Kind.VECTOR:
         return "a short list"
-    gaps = column.missing - len(table.summary_rows)
-    share = gaps / max(table.rows - len(table.summary_rows), 1)
+    missing = column.missing - len(table.summary_rows)
+    share = missing / max(table.rows - len(table.summary_rows), 1)
     if scale is not Scale.AUTO:
         if column.kind is not Kind.NUMBER:
             return Kind.YES_NO if column.kind is Kind.YES_NO else Role.TEXT
         return "more than a third empty" if share > 1 / 3 else ""
-    if column.name.casefold() in LABEL_NAMES or _was_added_by_saving(table, column):
+    if _is_a_grouping(table, column):
         return "an earlier grouping"
     return "more than half empty" if share > 1 / 2 else ""
 
@@ -164,103 +205,17 @@ def _input(
     )
 
 
-def _refined(
-    table: Table, inputs: list[Input], sample: Indices, insisted: set[str], left_out: dict[str, str]
-) -> list[Input]:
-    """What `auto` adds. Columns that it gives up are added to `left_out`."""
-    inputs = _with_gap_codes(table, _with_place(table, inputs))
-    columns = read_inputs(table, inputs)
-    kept = []
-    for each in inputs:
-        column = columns[each.name]
-        problem = "" if each.name in insisted else _problem(column, each, table.rows, sample)
-        if problem:
-            left_out[each.name] = problem
-        else:
-            kept.append(_with_skew(each, column, sample))
-
-    found = relations.relate([columns[each.name] for each in kept], sample)
-    unrelated = {name for name in found.unrelated if name not in insisted}
-    if len(unrelated) < len(kept):  # or nothing would be left
-        left_out |= dict.fromkeys(unrelated, UNRELATED)
-        kept = [each for each in kept if each.name not in unrelated]
-    for place, each in enumerate(kept):
-        if twins := found.twins.get(each.name):
-            reason = "; ".join(filter(None, [each.reason, f"repeats {some(twins, 2)}"]))
-            kept[place] = replace(each, copies=len(twins) + 1, reason=reason)
-    return kept
-
-
-def _is_undecided_number(source: Input) -> bool:
-    return source.treatment is Treatment.NUMBER and not source.as_is
-
-
-def _with_place(table: Table, inputs: list[Input]) -> list[Input]:
-    """The first latitude and longitude whose names match become one place, in that order."""
-
-    def candidates(pattern: re.Pattern[str], low: int, high: int) -> dict[object, Input]:
-        found: dict[object, Input] = {}
-        for each in filter(_is_undecided_number, inputs):
-            if match := pattern.fullmatch(each.name):
-                extent = table.find(each.name).as_numbers().extent
-                if low <= extent[0] and extent[1] <= high:
-                    found.setdefault(match.groups(), each)
-        return found
-
-    latitudes, longitudes = candidates(_LATITUDE, -90, 90), candidates(_LONGITUDE, -180, 360)
-    pair = next(([latitudes[key], longitudes[key]] for key in latitudes if key in longitudes), [])
-    place = [replace(each, treatment=Treatment.PLACE, reason="on the globe") for each in pair]
-    start = min(map(inputs.index, pair), default=0)
-    return inputs[:start] + place + [each for each in inputs[start:] if each not in pair]
-
-
-def _with_gap_codes(table: Table, inputs: list[Input]) -> list[Input]:
-    numbers = {
-        each.name: table.find(each.name).as_numbers()
-        for each in inputs
-        if each.treatment in (Treatment.NUMBER, Treatment.LOG) and not each.as_is
-    }
-    own = {name: taming.gap_codes(column) for name, column in numbers.items()}
-    anywhere = sorted({code for codes in own.values() for code in codes})
-    changed = []
-    for each in inputs:
-        codes = tuple(
-            code
-            for code in anywhere
-            if each.name in own
-            and (code in own[each.name] or taming.ends_in(numbers[each.name], code))
-        )
-        reason = f"{' and '.join(amount(code, 7) for code in codes)} is a gap"
-        changed.append(replace(each, gap_codes=codes, reason=reason) if codes else each)
-    return changed
-
-
-def _problem(column: Column, source: Input, rows: int, sample: Indices) -> str:
-    if source.gap_codes and 2 * column.missing > rows:
-        return f"more than half is {amount(source.gap_codes[0], 7)}"
-    if source.treatment is Treatment.CATEGORY:
-        codes = column.as_categories().codes[sample]
-        counts = np.bincount(codes[codes >= 0], minlength=1)
-        if 2 * counts[common_values(counts)].sum() < counts.sum():
-            return "too many different values"
-    return ""
-
-
-def _with_skew(source: Input, column: Column, sample: Indices) -> Input:
-    if not _is_undecided_number(source) or column.as_numbers().is_small_code:
-        return source
-    values = np.asarray(column.as_numbers().values[sample], np.float64)
-    if not taming.is_skewed(np.sort(values[np.isfinite(values)])):
-        return source
-    reason = "; ".join(filter(None, ["skewed", source.reason]))
-    return replace(source, treatment=Treatment.LOG, reason=reason)
-
-
 def _nothing_to_cluster(table: Table, left_out: dict[str, str]) -> DataError:
     if NOT_CHOSEN in left_out.values():
         return DataError("no column is left to cluster; exclude fewer, or name some with --columns")
     if table.rows == 1:
         return DataError(f"{table.name} has only one row of data; clustering takes two or more")
+    texts = [each for each in table.columns if isinstance(each, TextColumn)]
+    if any(each.typical_words > 2 for each in texts):
+        return DataError(
+            f"{table.name} has only texts, and k-means needs numbers; embed the texts first, and "
+            "save the vectors as a column beside them (docs/embeddings.md has a recipe)"
+        )
     found = some([f"{name} ({reason})" for name, reason in left_out.items()])
     return DataError(
         f"{table.name} has no column to cluster, only {found}; "

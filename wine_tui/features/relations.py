@@ -1,17 +1,22 @@
-"""How columns relate: which only repeat another, and which categories relate to nothing."""
+"""How columns relate: which state one fact between them, and which relate to nothing.
+
+A fact that is spread over several columns would outvote the others, and clusters on a category
+that relates to nothing would only give back its own values.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from statistics import NormalDist
 
 import numpy as np
 
 from wine_tui.arrays import Indices, Matrix
 from wine_tui.features.encoders.categories import common_values
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
 
 LEAST_ROWS = 20
-"""Fewer rows cannot show that columns are unrelated, or that they repeat each other."""
+"""Fewer rows cannot show how columns relate."""
 MOST_COLUMNS = 300
 CHANCE = 0.01
 """How often a category that is unrelated to all other columns is kept all the same."""
@@ -21,15 +26,21 @@ SAME = 0.995
 
 @dataclass(frozen=True)
 class Relations:
+    """By the columns' names."""
+
     unrelated: list[str] = field(default_factory=list)
     twins: dict[str, list[str]] = field(default_factory=dict)
     """For each column that has any, the others that say the same."""
+    dummies: dict[str, float] = field(default_factory=dict)
+    """For each 0/1 column that is one value of a category, its share of that category."""
 
 
 def relate(columns: Sequence[Column], rows: Indices) -> Relations:
+    """Judged on those rows."""
     usable = [each for each in columns if isinstance(each, NumberColumn | CategoryColumn)]
     if len(rows) < LEAST_ROWS or not 1 < len(usable) <= MOST_COLUMNS:
         return Relations()
+    usable.sort(key=lambda column: column.name)
     bases = [_basis(column, rows) for column in usable]
     widths = np.array([basis.shape[1] for basis in bases])
     starts = np.cumsum(widths) - widths
@@ -40,28 +51,86 @@ def relate(columns: Sequence[Column], rows: Indices) -> Relations:
     np.fill_diagonal(shared, 0)
 
     twins = _twins(usable, rows, shared >= SAME**2 * np.maximum.outer(widths, widths))
+    one_fact, dummies = twins | np.eye(len(usable), dtype=bool), {}
+    for places, variances in _dummies(usable, rows):
+        one_fact[np.ix_(places, places)] = True
+        twins[places], twins[:, places] = False, False
+        names = [usable[place].name for place in places]
+        dummies.update(zip(names, (variances / variances.sum()).tolist(), strict=True))
     evidence = _as_deviations(len(rows) * shared, np.outer(widths, widths))
-    evidence[twins] = -np.inf  # a copy of itself is no relation
+    evidence[one_fact] = -np.inf
     related = evidence.max(axis=1) > NormalDist().inv_cdf(1 - CHANCE / (len(usable) - 1))
-    names = np.array([column.name for column in usable], object)
+    related = (one_fact @ related) | twins.any(axis=1)
     return Relations(
         unrelated=[
             column.name
-            for column, is_related in zip(usable, related | twins.any(axis=1), strict=True)
-            if _reads_as_category(column) and not is_related
+            for column, is_related in zip(usable, related, strict=True)
+            if not is_related and _reads_as_category(column)
         ],
         twins={
-            name: list(names[same]) for name, same in zip(names, twins, strict=True) if same.any()
+            column.name: [usable[place].name for place in np.flatnonzero(same)]
+            for column, same in zip(usable, twins, strict=True)
+            if same.any()
         },
+        dummies=dummies,
     )
 
 
+def taking_turns(columns: Sequence[NumberColumn], rows: Indices) -> list[NumberColumn]:
+    """Pairs of which each of those rows fills exactly one, as a bank's debit and credit."""
+    incomplete = [each for each in columns if each.missing] if len(rows) >= LEAST_ROWS else []
+    blanks = {each: np.isnan(each.values[rows]) for each in incomplete}
+    patterns = {pattern.tobytes() for pattern in blanks.values()}
+    return [each for each, pattern in blanks.items() if (~pattern).tobytes() in patterns]
+
+
 def _reads_as_category(column: NumberColumn | CategoryColumn) -> bool:
-    return isinstance(column, CategoryColumn) or column.is_small_code
+    if isinstance(column, CategoryColumn):
+        return True
+    return column.is_small_code or bool(np.isin(column.sample, column.extent).all())
+
+
+def _dummies(
+    columns: Sequence[NumberColumn | CategoryColumn], rows: Indices
+) -> list[tuple[list[int], Matrix]]:
+    """Sets of 0/1 columns of which no row has two: their places, and each one's variance."""
+    ones = {place: found for place, each in enumerate(columns) if (found := _ones(each, rows)) is not None}
+    groups: list[tuple[list[int], Matrix]] = []
+    for place in sorted(ones, key=lambda place: -np.count_nonzero(ones[place])):
+        for members, taken in groups:
+            # By chance alone, several rows would have had both; or else the names say so.
+            expected = np.count_nonzero(taken) * ones[place].mean()
+            named = _stem(columns[place].name) == _stem(columns[members[0]].name) != ""
+            if (named or expected > 5) and not (taken & ones[place]).any():
+                members.append(place)
+                taken |= ones[place]
+                break
+        else:
+            groups.append(([place], ones[place].copy()))
+    return [
+        (members, np.array([ones[place].var() for place in members]))
+        for members, _ in groups
+        if len(members) > 1
+    ]
+
+
+def _ones(column: NumberColumn | CategoryColumn, rows: Indices) -> Matrix | None:
+    """Which rows have 1 or yes; None for a column that is not 0/1 or yes/no."""
+    if isinstance(column, YesNoColumn):
+        column = column.as_numbers()
+    if not (isinstance(column, NumberColumn) and column.extent == (0, 1) and column.is_whole):
+        return None
+    ones = column.values[rows] == 1
+    return ones if 0 < np.count_nonzero(ones) < len(ones) else None
+
+
+def _stem(name: str) -> str:
+    """The `area` of `area_north`."""
+    return name.replace("=", "_").replace(".", "_").rpartition("_")[0]
 
 
 def _basis(column: NumberColumn | CategoryColumn, rows: Indices) -> Matrix:
-    """Orthonormal directions in which the column varies over those rows; gaps add nothing."""
+    """Orthonormal directions in which the column varies over those rows. Missing values add nothing."""
     if isinstance(column, NumberColumn):
         values = np.asarray(column.values[rows], np.float64)
         known = np.sort(values[np.isfinite(values)])

@@ -11,11 +11,11 @@ from msgspec import Struct
 from wine_tui.arrays import Indices, Mask, Points, Values
 from wine_tui.engine import Workers, blocks_of
 from wine_tui.errors import DataError
-from wine_tui.features.blurring import blur_steps, borrow_from_neighbours
+from wine_tui.features.views import View, evened_in_best_view
 from wine_tui.features.encoders import AnyEncoder, encoder_for
 from wine_tui.features.encoders.base import Cell, Columns, Rows, Training
 from wine_tui.features.encoders.scaled import ScaledNumbers
-from wine_tui.features.encoders.tamed import TamedNumbers
+from wine_tui.features.encoders.evened import EvenedNumbers
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
@@ -28,6 +28,8 @@ from wine_tui.table.units import conversion
 
 
 class FeatureSpace(Struct, kw_only=True, dict=True):
+    """How a row becomes a point. A result stores it as it is."""
+
     scale: Scale
     inputs: list[Input]
     encoders: list[AnyEncoder]
@@ -41,50 +43,54 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
 
     @classmethod
     def fit(
-        cls,
-        inputs: Sequence[Input],
-        columns: Columns,
-        rows: Indices | None,
-        *,
-        scale: Scale,
-        least_present: int,
+        cls, inputs: Sequence[Input], training: Training, workers: Workers, *, least_present: int
     ) -> "FeatureSpace":
-        count = len(columns[inputs[0].name].present()) if rows is None else len(rows)
-        sample = spread_rows(count)
-        sample = sample if rows is None else rows[sample]
+        """Fits an encoder to each kind of column, and chooses the view of the numbers."""
         groups = defaultdict(list)
         for each in inputs:
-            groups[encoder_for(each.treatment, scale)].append(each)
+            groups[encoder_for(each.treatment, training.scale)].append(each)
+        numbers = groups.pop(EvenedNumbers, [])
         encoders: list[AnyEncoder] = []
-        # Tamed numbers come last, since their neighbours depend on all the other coordinates.
-        for kind in sorted(groups, key=lambda kind: kind is TamedNumbers):
-            others = [encoder.finish(encoder.measure(columns, sample)) for encoder in encoders]
-            training = Training(
-                columns=columns,
-                rows=rows,
-                count=count,
-                sample=sample,
-                scale=scale,
-                others=np.hstack([np.empty((len(sample), 0)), *others]),
-            )
-            encoders += kind.fit(groups[kind], training)
-        return cls(scale=scale, inputs=list(inputs), encoders=encoders, least_present=least_present)
+        for kind, alike in groups.items():
+            encoders += kind.fit(alike, training)
+        if numbers:
+            encoders.append(evened_in_best_view(numbers, training, encoders, workers))
+        return cls(
+            scale=training.scale, inputs=list(inputs), encoders=encoders, least_present=least_present
+        )
+
+    @cached_property
+    def view(self) -> View | None:
+        """How the numbers are seen; None under a textbook scaling, or where there are none."""
+        numbers = self.encoders[-1]
+        if not isinstance(numbers, EvenedNumbers):
+            return None
+        return View.WHITENED if numbers.whitening else View.BLEND if numbers.ranks else View.UNRANKED
+
+    @cached_property
+    def flags(self) -> Indices:
+        """The coordinates that each hold one column of two values, such as yes and no."""
+        places = [span.start + at for encoder, span in self.spans() for at in encoder.flags]
+        return np.array(places, np.intp)
 
     @cached_property
     def names(self) -> list[str]:
+        """Of the clustered columns."""
         return [each.name for each in self.inputs]
 
     @cached_property
     def width(self) -> int:
+        """How many coordinates a point has."""
         return sum(encoder.width for encoder in self.encoders)
 
     @cached_property
     def coordinate_names(self) -> list[str]:
+        """What each coordinate stands for, such as "age" or "plan = monthly"."""
         return [name for encoder in self.encoders for name in encoder.coordinate_names]
 
     @property
     def is_linear(self) -> bool:
-        """If so, and without gaps, a centroid decodes to the mean of its rows."""
+        """Whether a centroid decodes to the mean of its rows, if they miss no value."""
         return all(isinstance(each, ScaledNumbers) and each.is_linear for each in self.encoders)
 
     def spans(self) -> Iterator[tuple[AnyEncoder, slice]]:
@@ -116,7 +122,7 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
     def overshoot(
         self, columns: Columns, rows: Indices | None, count: int, workers: Workers
     ) -> Values:
-        """For each row, the squared distance that was taken off it by drawing far values in."""
+        """For each row, the squared distance that was taken off it by clipping far values."""
         extra = np.zeros(count)
 
         def add_block(part: slice) -> None:
@@ -135,18 +141,6 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
             if (extra := encoder.overshoot(columns, slice(row, row + 1))) is not None:
                 squares[span] += extra[0]
         return self.heaviest_columns(squares)[0]
-
-    def blurred(self, columns: Columns, rows: Rows, rng: np.random.Generator) -> Points:
-        """Those rows' points without the lumps that discrete columns and filled gaps make."""
-        measured = np.hstack([encoder.measure(columns, rows) for encoder in self.encoders])
-        borrow_from_neighbours(measured)
-        parts = []
-        for encoder, span in self.spans():
-            part = measured[:, span]
-            if not isinstance(encoder, Vector):
-                blur_steps(part, rng)
-            parts.append(encoder.finish(part))
-        return np.hstack(parts)
 
     def decode(self, points: Points) -> dict[str, Sequence[Cell]]:
         """By column, the values in the file's terms that these points stand for."""
@@ -185,50 +179,14 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         return table.array if whole and encoder.changes_nothing else None
 
 
-def read_inputs(table: Table, inputs: Sequence[Input]) -> dict[str, Column]:
-    """The table's columns of those names, each in the form that its treatment needs."""
-    return {each.name: _read(table.find(each.name, by_place=False), each) for each in inputs}
-
-
 def usable_rows(table: Table, columns: Columns, least_present: int) -> Mask:
-    gappy = [column for column in columns.values() if column.missing]
-    needed = least_present - (len(columns) - len(gappy))
+    """Which rows are data, and have a value in at least that many of the columns."""
+    incomplete = [column for column in columns.values() if column.missing]
+    needed = least_present - (len(columns) - len(incomplete))
     usable = np.ones(table.rows, bool)
     if needed > 0:
         usable = (
-            sum((column.present() for column in gappy), np.zeros(table.rows, np.int32)) >= needed
+            sum((column.present() for column in incomplete), np.zeros(table.rows, np.int32)) >= needed
         )
     usable[table.summary_rows] = False
     return usable
-
-
-def _read(column: Column, source: Input) -> Column:
-    if source.treatment is Treatment.CATEGORY:
-        return column.as_categories()
-    if source.treatment is Treatment.DATE:
-        return as_days(column)
-    if source.treatment is Treatment.VECTOR or isinstance(column, VectorColumn):
-        return column
-    numbers = _in_unit(column.as_numbers(), source.unit)
-    if source.gap_codes:
-        is_code = np.isin(numbers.values, source.gap_codes)
-        numbers = replace(numbers, values=np.where(is_code, np.nan, numbers.values))
-    if max(-numbers.extent[0], numbers.extent[1]) > LARGEST:
-        raise DataError(
-            f"column {column.name} has values beyond {LARGEST:g}; "
-            "leave it out, or name the value with --na"
-        )
-    return numbers
-
-
-def _in_unit(column: NumberColumn, unit: str | None) -> NumberColumn:
-    if unit is None or unit == column.unit or column.missing == len(column.values):
-        return column
-    factor = conversion(column.unit, unit)
-    if factor is None:
-        now, then = (f"in {each}" if each else "without a unit" for each in (column.unit, unit))
-        raise DataError(
-            f"column {column.name} has numbers {now}, and the result was fitted on numbers {then}; "
-            "write the column the same way in both files"
-        )
-    return replace(column, values=column.values * factor, unit=unit)

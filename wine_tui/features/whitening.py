@@ -7,10 +7,9 @@ group, so the way that they differ shows that shape without knowing the groups, 
 
 import numpy as np
 
-from wine_tui.arrays import Counts, Mask, Matrix, Points
+from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.engine import squared_distances
-from wine_tui.features.taming import narrowness
-from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import MOST_CODES
 
 ROWS = 800
 NEIGHBOURS = 0.1
@@ -18,30 +17,30 @@ NEIGHBOURS = 0.1
 ROUNDS = 3
 SHRINKAGE = 0.05
 """How much of a round shape is mixed in, so that no direction is stretched without bound."""
-LEAST_ROWS = 20
-MOST_STRETCH = 10
 
 
-def local_whitening(
-    numbers: Points, *, smooth: Mask, copies: Counts, others: Points
-) -> Matrix | None:
-    """The symmetric matrix to multiply rows of standardised `numbers` by; None if it is no use.
+def local_whitening(numbers: Points, *, shares: Values, others: Points) -> Matrix | None:
+    """The symmetric matrix to multiply rows of evened `numbers` by; None if it is no use.
 
-    Only the `smooth` columns take part: neighbours share the steps of a discrete column, which
-    would make it look all-important. `others` are the rows' other coordinates.
+    Rows are a shuffled sample, and `others` are their other coordinates. `shares` are the parts of
+    a column that each number counts as.
     """
-    if np.count_nonzero(smooth) < 2 or len(numbers) < LEAST_ROWS:
+    numbers, others = numbers[:ROWS] * np.sqrt(shares), others[:ROWS]
+    # Neighbours share the steps of a discrete column, which would make it look all-important.
+    ordered = np.sort(numbers, axis=0)
+    half = len(ordered) // 2
+    smooth = np.count_nonzero(np.diff(ordered, axis=0), axis=0) >= MOST_CODES
+    smooth &= (ordered[half:] != ordered[: len(ordered) - half]).all(axis=0)
+    if np.count_nonzero(smooth) < 2:
         return None
-    rows = spread_rows(len(numbers), ROWS)
-    numbers = numbers[rows] / np.sqrt(copies)
-    fixed = np.hstack([numbers[:, ~smooth], others[rows]])
+    fixed = np.hstack([numbers[:, ~smooth], others])
     fixed_distances = squared_distances(fixed.astype(np.float32)) if fixed.shape[1] else 0
-    values, columns = numbers[:, smooth], float(np.sum(1 / copies[smooth]))
-    shrinkage = min(SHRINKAGE + columns / len(rows), 1)
-    # Where one column alone shows the groups, near rows must be sought along it from the start.
-    whitening = np.diag([min(narrowness(column), MOST_STRETCH) for column in values.T])
+    values, columns = numbers[:, smooth], float(shares[smooth].sum())
+    shrinkage = min(SHRINKAGE + columns / len(values), 1)
+    whitening = np.eye(values.shape[1])
     for _ in range(ROUNDS):
-        distances = squared_distances((values @ whitening).astype(np.float32)) + fixed_distances
+        distances = squared_distances((values @ whitening).astype(np.float32))
+        distances += fixed_distances
         scatter = _scatter_among_neighbours(values, distances)
         if not np.trace(scatter) > 0:
             return None
@@ -55,12 +54,11 @@ def local_whitening(
 
 def _scatter_among_neighbours(values: Points, distances: Matrix) -> Matrix:
     """The sum of (a - b)(a - b)ᵀ over each row a and its nearest rows b."""
-    count = max(int(NEIGHBOURS * len(values)), 3)
-    reach = np.partition(distances, count - 1, axis=1)[:, count - 1 : count]
+    count = int(NEIGHBOURS * len(values))
+    reach = np.partition(distances, count, axis=1)[:, count : count + 1]
     # The neighbours of a small, far group lie in other groups, and must not outweigh the rest.
-    usual = 4 * float(np.median(reach))
-    near = (distances <= reach) * (usual / np.maximum(reach, usual) if usual else 1.0)
-    near = near.astype(np.float64)
+    usual = 4 * np.median(reach)
+    near = (distances <= reach) * (usual / np.maximum(reach, usual) if usual else np.float32(1))
     degrees = near.sum(axis=0) + near.sum(axis=1)
-    across = values.T @ (near @ values)
+    across = values.T @ (near @ values.astype(np.float32))
     return np.asarray((values.T * degrees) @ values - across - across.T)

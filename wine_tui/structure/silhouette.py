@@ -1,23 +1,55 @@
-"""Silhouettes: how much nearer each row is to its own cluster than to the next."""
+"""Two measures of how well clusters stand apart, for many clusterings of the same rows.
+
+The silhouette compares each row's distance to its own cluster with that to the next. It is high
+for almost any cut in two. The modularity is the share of near rows that stay together, less
+chance, which is low for few clusters. Their product favours neither few nor many.
+"""
+
+from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Labels, Matrix, Points, Values
+from wine_tui.arrays import Indices, Labels, Matrix, Points, Values
 from wine_tui.engine import squared_distances
+
+NEAR_ROWS = 15
+"""For each row; a tenth of the rows where that is fewer."""
 
 
 class Silhouettes:
     """Keeps the distances between a few thousand points, to score many clusterings of them."""
 
-    def __init__(self, points: Points) -> None:
-        self._distances = np.empty((len(points), len(points)), np.float32)
+    def __init__(self, points: Points, unseen: Values | None = None) -> None:
+        """`unseen` is each row's squared length in any directions that `points` leaves out."""
         # Silhouettes have no unit, and this one keeps the distances within float32's range.
-        points = np.asarray(points, np.float64) / (float(np.ptp(points, axis=0).max()) or 1)
+        unit = float(np.ptp(points, axis=0).max()) or 1
+        points = (points - points.mean(axis=0)) / unit
+        self._distances = np.empty((len(points), len(points)), np.float32)
         for start in range(0, len(points), 200):
             block = slice(start, start + 200)
             squares = squared_distances(points[block], points)
+            if unseen is not None:
+                squares += (unseen[block, None] + unseen) / unit**2
             self._distances[block] = np.sqrt(squares, out=squares)
         np.fill_diagonal(self._distances, 0)
+
+    def mean(self, labels: Labels, k: int) -> float | None:
+        """The mean silhouette; None with one cluster, or with as many as there are rows."""
+        return mean_silhouette(self.mean_distances(labels, k), labels)
+
+    def modularity(self, labels: Labels) -> float:
+        """Near 1 for many clusters that part no near rows, and 0 for one cluster or for chance."""
+        rows, neighbours = self._near_pairs
+        chance = np.square(np.bincount(labels) / len(labels)).sum()
+        return float(np.count_nonzero(labels[rows] == labels[neighbours]) / len(rows) - chance)
+
+    @cached_property
+    def _near_pairs(self) -> tuple[Indices, Indices]:
+        count = min(NEAR_ROWS, len(self._distances) // 10 + 1)
+        reach = np.partition(self._distances, count, axis=1)[:, count : count + 1]
+        near = self._distances <= reach
+        np.fill_diagonal(near, val=False)
+        return np.divmod(np.flatnonzero(near), len(near))
 
     def mean_distances(self, labels: Labels, k: int) -> Matrix:
         """Rows × K: to the other rows of each cluster; infinite where there are none."""

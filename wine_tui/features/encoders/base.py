@@ -28,10 +28,8 @@ class Training:
     """The rows that are clustered; None for all."""
     count: int
     sample: Indices
-    """A few thousand of them."""
+    """A few thousand of them, shuffled. The textbook scalings read all rows, and get none."""
     scale: Scale
-    others: Points
-    """The sample's coordinates from the encoders that are fitted already."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +42,11 @@ class Axis:
     value_at: Callable[[Values], Values]
     """From positions to the file's units."""
     true_to_scale: bool = False
+    is_linear: bool = True
+    """Whether equal steps along it are equal steps in the file's units."""
 
     def positions(self, coordinates: Points) -> Values:
+        """Where each of these points lies along it."""
         if isinstance(self.direction, int):
             return coordinates[:, self.direction]
         return np.asarray(coordinates @ self.direction)
@@ -63,18 +64,25 @@ class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
 
     @property
     def coordinate_names(self) -> list[str]:
+        """What each of its coordinates stands for."""
         raise NotImplementedError
 
     @property
     def width(self) -> int:
+        """How many coordinates it makes."""
         return len(self.coordinate_names)
 
+    @property
+    def flags(self) -> list[int]:
+        """The places of those coordinates that each hold one column of two values."""
+        return []
+
     def measure(self, columns: Columns, rows: Rows) -> Points:
-        """Rows × width, with NaN for gaps, and each coordinate from one column alone."""
+        """Rows × width, with NaN for missing values, and each coordinate from one column alone."""
         raise NotImplementedError
 
     def finish(self, measured: Points) -> Points:
-        """The coordinates that are clustered: gaps filled, and weighted. May reuse `measured`."""
+        """The coordinates that are clustered: none missing, and weighted. May reuse `measured`."""
         raise NotImplementedError
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
@@ -82,10 +90,11 @@ class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
         raise NotImplementedError
 
     def axes(self) -> list[Axis]:
+        """Its columns that a plot can run along."""
         return []
 
     def overshoot(self, columns: Columns, rows: Rows) -> Matrix | None:
-        """Rows × width: the squares that `finish` takes off, if it draws far values in."""
+        """Rows × width: the squares that are taken off far values, if it clips them."""
         return None
 
 

@@ -1,6 +1,7 @@
 """Categories and yes/no columns: one coordinate for each common value."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Self
 
@@ -10,7 +11,7 @@ from wine_tui.arrays import Counts, Indices, Matrix, Points
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
-from wine_tui.features.taming import STEPS_VARIANCE, WIDEST
+from wine_tui.features.curves import TWO_VALUES_VARIANCE, WIDEST
 from wine_tui.table.columns import NO, YES, CategoryColumn
 
 RARE = 0.01
@@ -49,7 +50,7 @@ class OneHot(Encoder, kw_only=True, tag="category"):
         shares = np.array(sizes) / max(sum(sizes), 1)
         variances = shares * (1 - shares)
         variance = float(variances[-1] if len(shares) == 2 else variances.sum())
-        wanted = {Scale.AUTO: STEPS_VARIANCE, Scale.STANDARD: 1, Scale.LOG: 1}.get(training.scale)
+        wanted = {Scale.AUTO: TWO_VALUES_VARIANCE, Scale.STANDARD: 1, Scale.LOG: 1}.get(training.scale)
         if training.scale is Scale.AUTO:  # so that a rare value does not take a cluster
             variance = max(variance, 1 / WIDEST**2)
         length = (wanted / variance) ** 0.5 if wanted and variance else 1
@@ -64,6 +65,11 @@ class OneHot(Encoder, kw_only=True, tag="category"):
     @property
     def coordinate_names(self) -> list[str]:
         return [f"{self.columns[0]} = {value}" for value in self._levels[self._first :]]
+
+    @property
+    def flags(self) -> list[int]:
+        """Its one coordinate, if it has two values."""
+        return [0] * self._first
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
         column = columns[self.columns[0]].as_categories()
@@ -121,5 +127,7 @@ def common_values(counts: Counts) -> Indices:
 
 def spelling_key(value: str) -> str:
     """The same for a value as another program would write it: TRUE, True and yes; 3 and 3.0."""
-    key = value.casefold().removesuffix(".0")
+    key = value.casefold()
+    with suppress(ValueError):
+        key = f"{float(key):z.15g}" if len(key) <= 15 else key
     return "1" if key in YES else "0" if key in NO else key

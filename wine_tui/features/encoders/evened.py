@@ -1,0 +1,283 @@
+"""Numbers under `--scale auto`: put on one footing, with missing values estimated."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+
+from wine_tui.arrays import Matrix, Points, Values
+from wine_tui.features.curves import CLIPPED_AT, TWO_VALUES_VARIANCE, WIDEST, Ranks, Scores, moments
+from wine_tui.features.encoders.base import (
+    Axis,
+    Cell,
+    Columns,
+    Encoder,
+    Rows,
+    Training,
+    check_lengths,
+    numbers_of,
+)
+from wine_tui.features.inputs import Input
+from wine_tui.features.selection import Treatment
+
+MOST_RELATED = 150
+"""Beyond this many columns they are taken one by one, since relations cost their square."""
+FITTED_VALUES = 2_000_000
+RIDGE = 0.05
+"""Keeps an estimate modest where the other columns nearly repeat each other."""
+UNBOUNDED = 1e30
+
+
+class StoredRanks(Struct):
+    """The fields of `Ranks`, with an entry for each column."""
+
+    middles: list[float]
+    reaches: list[float]
+    heights: list[list[float]]
+
+
+class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
+    """x becomes z = (x - centre) / deviation, after asinh(x / log_scale) where that is not 0.
+
+    z is clipped to `lows` and `highs`, and its height in `ranks` is added. A missing value gets
+    what the row's other numbers suggest. The row is then multiplied by `whitening` and `stretches`.
+    """
+
+    log_scales: list[float]
+    centres: list[float]
+    deviations: list[float]
+    lows: list[float]
+    highs: list[float]
+    stretches: list[float]
+    ranks: StoredRanks | None = None
+    two_valued: list[int] = []
+    """The places of the columns that had only two values."""
+    correlations: list[list[float]] | None = None
+    whitening: list[list[float]] | None = None
+
+    def __post_init__(self) -> None:
+        count = len(self.columns)
+        check_lengths(
+            count,
+            log_scales=self.log_scales,
+            centres=self.centres,
+            deviations=self.deviations,
+            lows=self.lows,
+            highs=self.highs,
+            stretches=self.stretches,
+        )
+        if ranks := self.ranks:
+            check_lengths(count, middles=ranks.middles, reaches=ranks.reaches, heights=ranks.heights)
+            if len(set(map(len, ranks.heights))) > 1 or len(ranks.heights[0]) < 2:
+                raise ValueError("each column must have equally many heights")
+        for matrix in (self.correlations, self.whitening):
+            if matrix is not None and np.shape(matrix) != (count, count):
+                raise ValueError(f"a matrix must be {count} × {count}")
+        if min(*self.deviations, *self.stretches, *(ranks.reaches if ranks else ())) <= 0:
+            raise ValueError("deviations, stretches and reaches must be positive")
+
+    @classmethod
+    def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
+        """One encoder, in the blend of scores and ranks, which suits most tables."""
+        return [cls.fitted(inputs, training, ranked=True)]
+
+    @classmethod
+    def fitted(cls, inputs: Sequence[Input], training: Training, *, ranked: bool) -> Self:
+        """Without ranks, a column of positive numbers goes by its logarithm instead."""
+        names = [each.name for each in inputs]
+        rows = training.sample[: max(FITTED_VALUES // len(names), 200)]
+        values = numbers_of(training.columns, names, rows).T
+        least, most = np.array([training.columns[name].as_numbers().extent for name in names]).T
+        # The few values that differ may not be in the sample.
+        flat = np.fmin.reduce(values, axis=1) == np.fmax.reduce(values, axis=1)
+        values[flat, 0], values[flat, -1] = least[flat], most[flat]
+        two_valued = ~((values > least[:, None]) & (values < most[:, None])).any(axis=1)
+
+        as_is = np.array([each.as_is for each in inputs])
+        asked = np.array([each.treatment is Treatment.LOG for each in inputs])
+        plain = np.array([each.treatment is Treatment.NUMBER for each in inputs]) & ~as_is
+        log_scales = np.where(plain & (least > 0) & (not ranked), least / 10, 0)
+        log_scales[asked] = [_log_scale(column) for column in values[asked]]
+        _take_logarithms(values, log_scales)
+
+        scores = Scores.fit(values)
+        if as_is.any():
+            scores.centres[as_is], deviations = moments(values[as_is])
+            scores.deviations[as_is] = np.where(deviations > 0, deviations, 1)
+            scores.lows[as_is], scores.highs[as_is] = -UNBOUNDED, UNBOUNDED
+        unclipped = scores.of(values)
+        block, ranks = scores.clipped(unclipped), None
+        if ranked:
+            ranks = Ranks.fit(unclipped)
+            heights = ranks.of(unclipped)
+            weights = ~(as_is | asked | two_valued)[:, None] / np.maximum(moments(heights)[1], 1 / WIDEST)
+            block += heights * weights.astype(np.float32)
+            ranks = Ranks(ranks.middles, ranks.reaches, ranks.heights * weights)
+
+        means, deviations = moments(block)
+        spans = np.nan_to_num(np.fmax.reduce(block, axis=1) - np.fmin.reduce(block, axis=1))
+        deviations = np.maximum(deviations[:, 0], np.where(as_is, 0, spans / WIDEST))
+        factors = np.where(two_valued, TWO_VALUES_VARIANCE**0.5, 1) / np.where(deviations, deviations, 1)
+        stored_ranks = ranks and StoredRanks(
+            middles=(ranks.middles[:, 0] * factors).tolist(),
+            reaches=(ranks.reaches[:, 0] * factors).tolist(),
+            heights=((ranks.heights - means) * factors[:, None]).round(4).tolist(),
+        )
+        encoder = cls(
+            columns=names,
+            log_scales=log_scales.tolist(),
+            centres=scores.centres[:, 0].tolist(),
+            deviations=(scores.deviations[:, 0] / factors).tolist(),
+            lows=(scores.lows[:, 0] * factors).tolist(),
+            highs=(scores.highs[:, 0] * factors).tolist(),
+            stretches=[each.stretch for each in inputs],
+            ranks=stored_ranks,
+            two_valued=np.flatnonzero(two_valued).tolist(),
+        )
+        if 1 < len(names) <= MOST_RELATED:
+            centred = np.nan_to_num((block - means) * factors[:, None])
+            encoder.correlations = (centred @ centred.T / len(rows)).round(6).tolist()
+        return encoder
+
+    @property
+    def coordinate_names(self) -> list[str]:
+        """The columns' own."""
+        return self.columns
+
+    @property
+    def flags(self) -> list[int]:
+        """The columns of two values, which whitening leaves alone."""
+        return self.two_valued
+
+    def measure(self, columns: Columns, rows: Rows) -> Points:
+        """Rows × columns: the clipped scores plus the heights of their ranks."""
+        return self._curve(self._unclipped(columns, rows), self._scores, self._ranks).T
+
+    def finish(self, measured: Points) -> Points:
+        """Estimates what is missing, and whitens and weights the row."""
+        block = self.filled(measured)
+        if self.whitening is not None:
+            return np.asarray(block @ self._mixing)
+        return block if set(self.stretches) == {1} else np.asarray(block * self.stretches)
+
+    def filled(self, measured: Points) -> Points:
+        """In place. A missing value gets its expectation given the row, so it pulls it nowhere."""
+        missing = np.isnan(measured)
+        if not missing.any():
+            return measured
+        np.copyto(measured, 0, where=missing)
+        if self.correlations is None:
+            return measured
+        counts = missing.sum(axis=1)
+        for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
+            alike = np.flatnonzero(counts == count)
+            for rows in np.array_split(alike, len(alike) * count**2 // FITTED_VALUES + 1):
+                places = np.nonzero(missing[rows])[1].reshape(-1, count)
+                pulls = np.take_along_axis(measured[rows] @ self._precision, places, axis=1)
+                among_them = self._precision[places[:, :, None], places[:, None, :]]
+                estimates = np.linalg.solve(among_them, pulls[..., None])
+                measured[rows[:, None], places] = -estimates[..., 0]
+        return measured
+
+    def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        """For each column, the values that these points stand for."""
+        plain = coordinates / self.stretches if self.whitening is None else coordinates @ self._unmixing
+        return list(self._restored(slice(None), plain.T).tolist())
+
+    def axes(self) -> list[Axis]:
+        """One for each column."""
+
+        def values_at(place: int, positions: Values) -> Values:
+            plain = positions / self.stretches[place] if self.whitening is None else positions
+            return np.asarray(self._restored(slice(place, place + 1), plain[None])[0])
+
+        return [
+            Axis(
+                name,
+                place if self.whitening is None else self._unmixing[:, place],
+                partial(values_at, place),
+                is_linear=not (self.log_scales[place] or is_ranked),
+            )
+            for place, (name, is_ranked) in enumerate(zip(self.columns, self._are_ranked, strict=True))
+        ]
+
+    def overshoot(self, columns: Columns, rows: Rows) -> Matrix:
+        """Rows × columns: the squares that clipping takes off."""
+        scores = self._unclipped(columns, rows)
+        far = np.nonzero((scores < self._scores.lows) | (scores > self._scores.highs))
+        beyond = scores[far].astype(np.float64)
+        bounds = np.clip(beyond, self._scores.lows[far[0], 0], self._scores.highs[far[0], 0])
+        squares = np.zeros(scores.shape)
+        squares[far] = (np.square(beyond) - np.square(bounds)) * np.square(self.stretches)[far[0]]
+        return squares.T
+
+    @cached_property
+    def _scores(self) -> Scores:
+        centres, deviations = np.array([self.centres, self.deviations])[..., None]
+        return Scores(centres, deviations, *np.array([self.lows, self.highs], np.float32)[..., None])
+
+    @cached_property
+    def _ranks(self) -> Ranks | None:
+        if self.ranks is None:
+            return None
+        middles, reaches = np.array([self.ranks.middles, self.ranks.reaches], np.float32)[..., None]
+        return Ranks(middles, reaches, np.array(self.ranks.heights, np.float32))
+
+    @property
+    def _are_ranked(self) -> list[bool]:
+        if self._ranks is None:
+            return [False] * len(self.columns)
+        return list(np.ptp(self._ranks.heights, axis=1) > 0)
+
+    @cached_property
+    def _mixing(self) -> Matrix:
+        return np.asarray(np.array(self.whitening) * self.stretches, np.float32)
+
+    @cached_property
+    def _unmixing(self) -> Matrix:
+        return np.linalg.pinv(self._mixing.astype(np.float64))
+
+    @cached_property
+    def _precision(self) -> Matrix:
+        return np.linalg.pinv(np.array(self.correlations) + RIDGE * np.eye(len(self.columns)))
+
+    def _unclipped(self, columns: Columns, rows: Rows) -> Matrix:
+        values = numbers_of(columns, self.columns, rows).T
+        return self._scores.of(_take_logarithms(values, np.array(self.log_scales)))
+
+    @staticmethod
+    def _curve(unclipped: Matrix, scores: Scores, ranks: Ranks | None) -> Matrix:
+        block = scores.clipped(unclipped)
+        if ranks:
+            block += ranks.of(unclipped)
+        return block
+
+    def _restored(self, which: slice, measured: Matrix) -> Matrix:
+        """The reverse of `measure`, for a block of those columns × rows."""
+        scores = Scores(*(each[which] for each in vars(self._scores).values()))
+        unclipped = measured
+        if whole := self._ranks:
+            ranks = Ranks(whole.middles[which], whole.reaches[which], whole.heights[which])
+            # The height is bounded, so the score is near `measured`: close in on it by halves.
+            step = 2 * CLIPPED_AT
+            for _ in range(20):
+                below = unclipped + ranks.of(unclipped.astype(np.float32)) < measured
+                unclipped, step = unclipped + np.where(below, step, -step), step / 2
+        values = unclipped * scores.deviations + scores.centres
+        log_scales = np.array(self.log_scales[which])[:, None]
+        return np.where(log_scales, np.sinh(np.clip(values, -700, 700)) * log_scales, values)
+
+
+def _take_logarithms(values: Matrix, log_scales: Values) -> Matrix:
+    """In place, of the columns that have a scale. asinh also takes zeros and negatives."""
+    for place in np.flatnonzero(log_scales):
+        np.arcsinh(values[place] / log_scales[place], out=values[place])
+    return values
+
+
+def _log_scale(values: Values) -> float:
+    """Below this the logarithm turns into a straight line, so that 0 is near the small values."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    return float(np.quantile(sizes, 0.1)) if len(sizes) else 1.0

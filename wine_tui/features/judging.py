@@ -1,0 +1,98 @@
+"""Sampled rows in the form that clusters are judged on.
+
+That is their points, and the same points blurred. Coordinates are put in the order of their
+names, so that nothing depends on the order of the columns, and very many are cut down to their
+main directions, so that trying many K stays cheap.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wine_tui.arrays import Centroids, Indices, Matrix, Points, Values
+from wine_tui.engine import squared_lengths
+from wine_tui.features.encoders.base import Columns, Encoder
+from wine_tui.features.encoders.evened import MOST_RELATED
+from wine_tui.features.encoders.vector import Vector
+from wine_tui.structure.axes import main_axes
+from wine_tui.structure.blurring import blur_widths, borrow_from_neighbours
+from wine_tui.structure.trials import ENOUGH_ROWS
+
+MOST_COORDINATES = 100
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class JudgedRows:
+    """Each array has one entry for each of `rows`."""
+
+    rows: Indices
+    """Of the table."""
+    points: Points
+    blurred: Points
+    unseen: Values | None = None
+    """Where coordinates were cut down: the squared length that each point lost."""
+    origin: Values | float = 0.0
+    axes: Matrix | None = None
+    """Where coordinates were cut down: the space's × those here."""
+    order: Indices
+    """The place in the space of each coordinate, before any cutting down."""
+
+    def in_the_space(self, centroids: Centroids) -> Centroids:
+        """From the coordinates here to those of the feature space."""
+        whole = centroids if self.axes is None else centroids @ self.axes.T + self.origin
+        return np.asarray(whole[:, self.order.argsort()])
+
+    def from_the_space(self, centroids: Centroids) -> Centroids:
+        """The reverse of `in_the_space`."""
+        ordered = centroids[:, self.order]
+        return np.asarray(ordered if self.axes is None else (ordered - self.origin) @ self.axes)
+
+
+def judged_rows(encoders: Sequence[Encoder], columns: Columns, rows: Indices) -> JudgedRows:
+    """Those rows of a shuffled sample, less any that only repeat another after a join."""
+    names = [name for encoder in encoders for name in encoder.coordinate_names]
+    order = np.argsort(names, kind="stable")
+    ends = np.cumsum([encoder.width for encoder in encoders])[:-1]
+
+    def finished(measured: Points) -> Points:
+        parts = zip(encoders, np.split(measured, ends, axis=1), strict=True)
+        return np.hstack([encoder.finish(part.copy("K")) for encoder, part in parts])[:, order]
+
+    measured = np.hstack([encoder.measure(columns, rows) for encoder in encoders])
+    points = blurred = finished(measured)
+    if len(kept := _without_copies(points)) < len(rows):
+        rows, measured, points = rows[kept], measured[kept], points[kept]
+        blurred = points
+    # Any direction among very many columns mixes so many that their steps do not show.
+    if len(columns) <= MOST_RELATED and not all(isinstance(each, Vector) for each in encoders):
+        borrow_from_neighbours(measured)
+        noise = np.random.default_rng(0).standard_normal(measured.shape, np.float32)
+        blurred = finished(measured + noise[:, order.argsort()] * blur_widths(measured))
+    if points.shape[1] <= MOST_COORDINATES:
+        return JudgedRows(rows=rows, points=points, blurred=blurred, order=order)
+    origin = points.mean(axis=0)
+    centred = points - origin
+    axes = main_axes(centred, MOST_COORDINATES)
+    reduced = centred @ axes
+    return JudgedRows(
+        rows=rows,
+        points=reduced,
+        blurred=reduced if blurred is points else (blurred - origin) @ axes,
+        unseen=np.maximum(squared_lengths(centred) - squared_lengths(reduced), 0),
+        origin=origin,
+        axes=axes,
+        order=order,
+    )
+
+
+def _without_copies(points: Points) -> Indices:
+    """Where most rows of measurements repeat, as after a join, each is evidence only once."""
+    # Equal rows have equal sums, and with these weights other rows hardly ever do.
+    sums = np.einsum("ij,j->i", points, np.sqrt(np.arange(2, points.shape[1] + 2)))
+    _, firsts, counts = np.unique(sums, return_index=True, return_counts=True)
+    if len(firsts) < ENOUGH_ROWS or np.median(counts) < 2:
+        return np.arange(len(points))
+    # Discrete columns repeat by nature; a measurement has a new value in almost every row.
+    measurements = sum(len(np.unique(values)) > 0.9 * len(firsts) for values in points[firsts].T)
+    return np.sort(firsts) if measurements > 1 else np.arange(len(points))

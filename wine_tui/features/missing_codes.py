@@ -1,0 +1,99 @@
+"""Numbers that stand for a missing value, such as -9999, or 8 and 9 on a scale of 1 to 5.
+
+Left in, they make clusters of their own. But -18 can be a freezer and 999 a price, so a value is
+erased only if it is unmistakable, or if several columns share it. Any other is only pointed out.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wine_tui.table.columns import NumberColumn
+
+SEVERAL_COLUMNS = 3
+LEAST_OTHER_VALUES = 3
+_LIKE_A_CODE = re.compile(r"-[1-9](?:00+)?|-?[6-9]*[7-9](?:\.9+)?")
+_UNMISTAKABLE = re.compile(r"(?:-999+|9999+)(?:\.9+)?")
+
+
+class MissingCodes(NamedTuple):
+    """Both are by the column's name."""
+
+    sure: dict[str, tuple[float, ...]]
+    possible: dict[str, float]
+    """A repeated value that stands apart, but may be real."""
+
+
+def find_missing_codes(columns: Sequence[NumberColumn]) -> MissingCodes:
+    """Judges all the columns together."""
+    apart_in = defaultdict(list)
+    for column in columns:
+        for value in _values_apart(column):
+            apart_in[value].append(column)
+    sure: dict[str, tuple[float, ...]] = {}
+    possible = {}
+    for value, holders in apart_in.items():
+        is_shared = _is_shared(value, holders, columns)
+        for column in holders:
+            if is_shared or _is_unmistakable(value, column):
+                sure[column.name] = (*sure.get(column.name, ()), value)
+            elif np.count_nonzero(column.sample == value) > 1 and abs(value) > 9:
+                possible[column.name] = value
+    return MissingCodes(sure, possible)
+
+
+def _looks_like_a_code(value: float) -> bool:
+    """Such as -1, -200, 8, 98 or -999."""
+    return bool(_LIKE_A_CODE.fullmatch(f"{value:.7g}"))
+
+
+def _values_apart(column: NumberColumn) -> list[float]:
+    """At either end: negatives, or values like codes, with an empty stretch before the rest."""
+    low, high = column.extent
+    if low == -high or not (low < 0 or _looks_like_a_code(high)):  # a scale can run from -3 to 3
+        return []
+    values = np.unique([*column.sample, low, high])
+    ends = values[: len(values) - LEAST_OTHER_VALUES][:9], values[: LEAST_OTHER_VALUES - 1 : -1][:9]
+    negatives = _run([each < 0 and (each == low or _looks_like_a_code(each)) for each in ends[0]])
+    highest = _run([_looks_like_a_code(each) for each in ends[1]])
+    found: list[float] = []
+    # The most values that stand apart together: 8 and 9, but not 7 as well on a scale of 1 to 7.
+    for count in range(highest, 0, -1):
+        rest = values[min(negatives, len(values) - count - 1) : -count]
+        if values[-count] - rest[-1] > max(1, (rest[-1] - rest[0]) / 4):
+            found, values = values[-count:].tolist(), values[:-count]
+            break
+    for count in range(min(negatives, len(values) - LEAST_OTHER_VALUES), 0, -1):
+        rest = values[count:]
+        if rest[0] - values[count - 1] > max(1, 0 if rest[0] >= 0 else (rest[-1] - rest[0]) / 2):
+            return found + values[:count].tolist()
+    return found
+
+
+def _run(flags: list[bool]) -> int:
+    """How many are true before the first that is not."""
+    return [*flags, False].index(False)
+
+
+def _is_unmistakable(value: float, column: NumberColumn) -> bool:
+    """Nines, and negative or far beyond any other value: 9999 can be the dearest of the prices."""
+    others = column.sample[column.sample != value]
+    is_far = value < 0 or value > 10 * np.median(others) and value > 3 * others[-1]
+    return bool(_UNMISTAKABLE.fullmatch(f"{value:.9g}") and is_far)
+
+
+def _is_shared(value: float, holders: list[NumberColumn], columns: Sequence[NumberColumn]) -> bool:
+    if len(holders) < SEVERAL_COLUMNS or not _looks_like_a_code(value):
+        return False
+    # A price of 999 stands in the same rows of list price, price and amount paid.
+    rows = (column.values == value for column in holders)
+    first = next(rows)
+    if value > 0 and all(np.array_equal(first, other) for other in rows):
+        return False
+    # Among many columns of counts, a few have a stray 9 by chance.
+    top = max(column.extent[1] for column in holders)
+    similar = sum(value <= column.extent[1] <= top for column in columns)
+    return value < 0 or 2 * len(holders) > similar

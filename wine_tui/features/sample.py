@@ -1,0 +1,54 @@
+"""A sample of rows that depends only on what the rows hold.
+
+Every decision about a table is made on this sample, so none depends on the order of its rows or
+columns. Rows are sorted by a hash of their values, and taken at even steps from that order.
+"""
+
+import zlib
+from collections.abc import Iterable
+
+import numpy as np
+
+from wine_tui.arrays import Indices, Values
+from wine_tui.engine import blocks_of
+from wine_tui.limits import MOST_CLUSTERS
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
+
+MOST_ROWS = 20 * MOST_CLUSTERS
+HASHED_COLUMNS = 64
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: int) -> Indices:
+    """Up to `MOST_ROWS` of `rows`, or of all `count`, shuffled: the first few are a sample too."""
+    by_name = sorted(columns, key=lambda column: column.name)[:HASHED_COLUMNS]
+    salted = [
+        (values, np.uint64((2 * zlib.crc32(ascii(column.name).encode()) + 1) * int(_GOLDEN) % 2**64))
+        for column in by_name
+        if (values := _values(column)) is not None
+    ]
+    keys, place_bits = np.zeros(count, np.uint64), np.uint64(count.bit_length())
+    for part in blocks_of(count, 4):
+        block = keys[part]
+        for values, salt in salted:
+            bits = np.add(values[part if rows is None else rows[part]], 0.0, dtype=np.float64)
+            block ^= bits.view(np.uint64)
+            block ^= block >> np.uint64(32)
+            block *= salt
+        # The row's place goes in the lowest bits, since sorting is far quicker than argsort.
+        block >>= place_bits
+        block <<= place_bits
+        block += np.arange(part.start, part.stop, dtype=np.uint64)
+    keys.sort()
+    size = min(count, MOST_ROWS)
+    steps = np.random.default_rng(0).permutation(size) * count // max(size, 1)
+    places = (keys[steps] % (np.uint64(1) << place_bits)).astype(np.intp)
+    return places if rows is None else rows[places]
+
+
+def _values(column: Column) -> Values | None:
+    if isinstance(column, VectorColumn):
+        return np.asarray(column.vectors[:, :8] @ np.sqrt(np.arange(2, 10))[: column.vectors.shape[1]])
+    if isinstance(column, CategoryColumn):
+        return column.codes
+    return column.values if isinstance(column, NumberColumn) else None

@@ -1,0 +1,140 @@
+"""The columns that survey tools export: ticks, several answers in a cell, and ordered words.
+
+As plain categories these would lose their meaning: a blank is no missing tick, "Bus;Tram" is near
+"Bus", and "Agree" is nearer "Strongly agree" than "Disagree" is.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from wine_tui.arrays import Matrix
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, TextColumn, YesNoColumn
+
+NO_AND_YES = ("no", "yes")
+JUDGED_CELLS = 300
+MOST_ANSWERS = 40
+_BETWEEN_ANSWERS = re.compile(r"\s*[;|,](?![^(]*\))\s*")
+
+_STRENGTHS = {
+    **dict.fromkeys(("slightly", "a little", "not very", "not so"), 1),
+    **dict.fromkeys(("somewhat", "fairly", "moderately", "partly", "rather", "tend to"), 2),
+    **dict.fromkeys(("", "quite", "mostly"), 3),
+    **dict.fromkeys(("very", "strongly", "highly"), 4),
+    **dict.fromkeys(("extremely", "completely", "totally", "definitely"), 5),
+    **dict.fromkeys(("not", "not at all"), 0),
+}
+_GRADED = re.compile(
+    rf"(?:({'|'.join(_STRENGTHS)}) )?(dis|un)?"
+    r"(?:agree|satisfied|likely|important|happy|useful|helpful|interested|confident|familiar)"
+    r"(?: (strongly|somewhat|slightly|completely))?"
+)
+_MIDDLE = re.compile(r"neutral|undecided|neither\b.*")
+_NO_ANSWER = re.compile(
+    r"(?:i )?(?:don.?t|do not) know|not (?:sure|applicable)|no (?:opinion|answer)|prefer not.*"
+)
+_SCALES = (
+    "never, almost never, very rarely, rarely, seldom, occasionally, sometimes, often, frequently, "
+    "very often, usually, most of the time, almost always, always",
+    "never, rarely, yearly, once a year, a few times a year, less than once a month, monthly, "
+    "once a month, a few times a month, weekly, once a week, a few times a week, "
+    "several times a week, daily, every day, several times a day",
+    "terrible, very poor, very bad, poor, bad, below average, fair, average, neutral, okay, "
+    "above average, good, very good, excellent",
+    "not at all, none, very low, a little, slightly, low, somewhat, medium, moderate, moderately, "
+    "high, a lot, very, very high, very much, extremely",
+)
+
+
+def as_ticks(column: Column) -> YesNoColumn:
+    """Yes for a cell that holds anything, and no for a blank."""
+    codes = column.present().astype(np.int8)
+    return YesNoColumn(column.name, codes, NO_AND_YES, reading=column.reading)
+
+
+def answers_in(cell: str) -> list[str]:
+    """The answers that one cell lists."""
+    return [answer for answer in _BETWEEN_ANSWERS.split(cell) if answer]
+
+
+def has_several_answers(column: Column) -> bool:
+    """Whether cells list a few answers in many combinations, unlike "Paris, France"."""
+    if isinstance(column, TextColumn):
+        cells = column.cells(spread_rows(len(column.texts), JUDGED_CELLS))
+    else:
+        cells = list(column.names[:JUDGED_CELLS]) if isinstance(column, CategoryColumn) else []
+    lists = [answers_in(cell) for cell in set(cells) if cell]
+    mentions = Counter(answer for answers in lists for answer in answers)
+    repeated = {answer for answer, count in mentions.items() if count > 1}
+    first = {answers[0] for answers in lists if answers}
+    later = {answer for answers in lists for answer in answers[1:]}
+    # Most of a question's answers can come first or later, and a country only ever comes later.
+    return len(repeated) <= MOST_ANSWERS and 3 * len(first & later) > len(mentions) > 2
+
+
+def ticks_by_cell(column: CategoryColumn, answers: Sequence[str]) -> Matrix:
+    """The column's values × those answers: whether the value lists the answer."""
+    places = {answer: place for place, answer in enumerate(answers)}
+    ticks = np.zeros((len(column.names), len(answers)), bool)
+    for code, cell in enumerate(column.names):
+        ticks[code, [places[each] for each in answers_in(cell) if each in places]] = True
+    return ticks
+
+
+def ordered_levels(columns: Sequence[CategoryColumn]) -> dict[str, tuple[str, ...]]:
+    """For each column whose values are all on one usual scale: that scale's words, in order.
+
+    Columns on one scale get the same words, so a 4 means the same in each of them.
+    """
+    scales = {}
+    for column in columns:
+        said = [word for word in map(_plain, column.names) if not _NO_ANSWER.fullmatch(word)]
+        if len(said) > 1 and (scale := _scale_of(said)) is not None:
+            scales[column.name] = scale, said
+    by_scale: dict[int, set[str]] = {}
+    for scale, said in scales.values():
+        by_scale.setdefault(scale, set()).update(said)
+    return {
+        name: tuple(sorted(by_scale[scale], key=lambda word: (_position(word, scale), word)))
+        for name, (scale, _) in scales.items()
+        if len(by_scale[scale]) > 2
+    }
+
+
+def as_levels(column: CategoryColumn, levels: Sequence[str]) -> NumberColumn:
+    """1 for the first level and so on. Another word of the scale lies between its neighbours."""
+    scale = _scale_of(levels) or 0
+    known, numbers = np.unique([_position(word, scale) for word in levels], return_inverse=True)
+    positions = [_position(_plain(name), scale) for name in column.names]
+    by_code = np.interp([*positions, np.nan], known, np.unique(numbers) + 1)
+    return NumberColumn(column.name, by_code[column.codes], reading=column.reading)
+
+
+def _plain(word: str) -> str:
+    return " ".join(word.casefold().split())
+
+
+def _scale_of(words: Sequence[str]) -> int | None:
+    """A place in `_SCALES`; one past them for the graded words, such as "strongly agree"."""
+    for scale in reversed(range(len(_SCALES) + 1)):
+        if not any(np.isnan(_position(word, scale)) for word in words):
+            return scale
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _position(word: str, scale: int) -> float:
+    """Higher for more of it; NaN for a word that is not on the scale."""
+    if scale < len(_SCALES):
+        words = _SCALES[scale].split(", ")
+        return words.index(word) if word in words else np.nan
+    if graded := _GRADED.fullmatch(word):
+        before, opposite, after = graded.groups()
+        strength = _STRENGTHS[before or after or ""]
+        is_denied = (before or "").startswith("not")
+        return strength - 3 if is_denied else -strength if opposite else strength
+    return 0 if _MIDDLE.fullmatch(word) else np.nan

@@ -1,0 +1,76 @@
+"""One choice for the whole table: how its numbers are seen.
+
+The blend of scores and ranks suits most tables. Whitening finds long, thin groups, but turns one
+cloud into a ball, whose cuts are arbitrary. Ranks spread a dense group and close the valleys
+around a small one. So those two are changed only where that shows separate groups.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
+
+import numpy as np
+from msgspec.structs import replace
+
+from wine_tui.arrays import Points
+from wine_tui.features.encoders.base import Encoder, Training
+from wine_tui.engine import Workers
+from wine_tui.features.judging import judged_rows
+from wine_tui.features.encoders.evened import MOST_RELATED, EvenedNumbers
+from wine_tui.features.inputs import Input
+from wine_tui.features.whitening import local_whitening
+from wine_tui.structure.trials import ENOUGH_ROWS, Trials
+
+PROBED_ROWS = 1200
+
+
+class View(StrEnum):
+    """In the order in which they are preferred, where they show equally many separate groups."""
+
+    WHITENED = "whitened"
+    BLEND = "blend"
+    UNRANKED = "unranked"
+
+
+def best_view(groups: Mapping[View, int]) -> View:
+    """From the separate groups that each view shows: the most, or the blend if there are none."""
+    best = max((view for view in View if view in groups), key=groups.__getitem__)
+    return best if groups[best] else View.BLEND
+
+
+def evened_in_best_view(
+    inputs: Sequence[Input], training: Training, others: Sequence[Encoder], workers: Workers
+) -> EvenedNumbers:
+    """The encoder of the numbers. `others` are those of the other columns."""
+    blend = EvenedNumbers.fitted(inputs, training, ranked=True)
+    columns, rows = training.columns, training.sample[:PROBED_ROWS]
+    if len(inputs) > MOST_RELATED or len(rows) < ENOUGH_ROWS:
+        return blend
+
+    def count_groups(encoder: EvenedNumbers) -> int:
+        judged = judged_rows([*others, encoder], columns, rows)
+        return Trials(judged.points, judged.blurred, workers).separate_groups()
+
+    encoders = {View.UNRANKED: EvenedNumbers.fitted(inputs, training, ranked=False)}
+    if whitened := _whitened(blend, inputs, training, others):
+        encoders[View.WHITENED] = whitened
+    groups = {view: count_groups(encoder) for view, encoder in encoders.items()}
+    if groups[View.UNRANKED] > groups.get(View.WHITENED, 0):
+        groups[View.BLEND] = count_groups(blend)
+    return encoders.get(best_view(groups), blend)
+
+
+def _whitened(
+    encoder: EvenedNumbers, inputs: Sequence[Input], training: Training, others: Sequence[Encoder]
+) -> EvenedNumbers | None:
+    columns, rows = training.columns, training.sample[:PROBED_ROWS]
+    rest = [each.finish(each.measure(columns, rows)) for each in others]
+    by_name = np.argsort(encoder.columns)  # so that not even rounding depends on their order
+    whitening = local_whitening(
+        encoder.filled(encoder.measure(columns, rows))[:, by_name],
+        shares=np.array([each.share for each in inputs])[by_name],
+        others=np.hstack([np.empty((len(rows), 0)), *rest]),
+    )
+    if whitening is None:
+        return None
+    back = by_name.argsort()
+    return replace(encoder, whitening=whitening[np.ix_(back, back)].round(5).tolist())

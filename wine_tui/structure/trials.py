@@ -1,0 +1,74 @@
+"""Clusterings of one sample at any K, and the tests of them. Each is worked out once.
+
+Two things are asked of a K. Is it stable: does a random half of the rows give the same clusters?
+And are its clusters separate: do rows that had no say in the centroids thin out between them?
+"""
+
+
+import numpy as np
+
+from wine_tui.arrays import Centroids, Indices, Points
+from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
+from wine_tui.structure.agreement import adjusted_rand, crosstab
+from wine_tui.structure.evidence import half_fits
+from wine_tui.structure.valleys import Valleys
+
+ENOUGH_ROWS = 20
+ROWS_PER_CLUSTER = 5
+"""A K is tried unasked only if its clusters have this many rows on average."""
+STABLE = 0.75
+"""The adjusted Rand index between the clusters of all rows and those of a half."""
+COUNTED_UP_TO = 8
+
+
+class Trials:
+    """`points` are a shuffled sample, and `blurred` the same rows without their steps and piles."""
+
+    def __init__(self, points: Points, blurred: Points, workers: Workers) -> None:
+        self.points, self.blurred, self.workers = points, blurred, workers
+        self.fits: dict[int, Fit] = {}
+        """By K. A caller may put its own here, to have that tested."""
+        self._halves: dict[int, list[tuple[Centroids, Indices]]] = {}
+        self._stabilities: dict[int, float] = {}
+
+    def most_clusters(self, wanted: int) -> int:
+        """The largest K up to `wanted` that the rows can support; 3 for even a tiny table."""
+        rows = len(self.points)
+        by_rows = max(rows // ROWS_PER_CLUSTER, min(rows // 3, 3), 1)
+        return count_distinct(self.points, min(wanted, by_rows))
+
+    def fit(self, k: int) -> Fit:
+        """The clustering of the whole sample. K must be possible."""
+        if k not in self.fits:
+            self.fits[k] = quick_fit(self.points, k, self.workers)
+        return self.fits[k]
+
+    def stability(self, k: int) -> float:
+        """1 if every half finds the same clusters, and about 0 if they are chance."""
+        if k not in self._stabilities:
+            halves = self._halves[k] = list(half_fits(self.points, k, self.workers))
+            refits = (assign(self.points, centroids, self.workers) for centroids, _ in halves)
+            counts = (crosstab(self.fit(k).labels, labels, (k, k)) for labels in refits)
+            self._stabilities[k] = max(float(np.mean([*map(adjusted_rand, counts)])), 0)
+        return self._stabilities[k]
+
+    def valleys(self, k: int) -> Valleys:
+        """Those of the whole sample's fit. k-means seeks out thin places, so they flatter it."""
+        return self._valleys(self.blurred, self.fit(k).centroids)
+
+    def are_separate(self, k: int) -> bool:
+        """Whether the clusters are stable, and have deep valleys also among held-out rows."""
+        if not self.valleys(k).are_deep or self.stability(k) < STABLE:
+            return False
+        found = [self._valleys(self.blurred[rest], centroids) for centroids, rest in self._halves[k]]
+        return Valleys.pooled(found, repeats=len(found) // 2).are_deep
+
+    def separate_groups(self) -> int:
+        """The most clusters, at any small K that is separate, that have a valley on every side."""
+        ks = range(2, self.most_clusters(COUNTED_UP_TO) + 1)
+        counts = {k: found.deep_ones for k in ks if (found := self.valleys(k)).are_deep}
+        by_count = sorted(counts, key=lambda k: -counts[k])
+        return next((counts[k] for k in by_count if self.are_separate(k)), 0)
+
+    def _valleys(self, rows: Points, centroids: Centroids) -> Valleys:
+        return Valleys.between(rows, assign(rows, centroids, self.workers), centroids)
