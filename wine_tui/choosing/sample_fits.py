@@ -50,7 +50,9 @@ class SampleFits:
             everything = features.table_rows(np.arange(count))
             judged = judged_rows(features.space.encoders, features.columns, everything)
         self._judged, self._share = judged, len(judged.rows) / count
-        self._rows = judged.rows if features.rows is None else features.rows.searchsorted(judged.rows)
+        self._rows = (
+            judged.rows if features.rows is None else features.rows.searchsorted(judged.rows)
+        )
         self._scores: dict[int, Score] = {}
         self._scored = 0
         self.trials = Trials(judged.points, judged.blurred, workers)

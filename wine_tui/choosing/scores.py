@@ -83,6 +83,7 @@ def other_peaks(scores: Sequence[Score]) -> list[Score]:
     peaks = [
         each
         for each, before, after in zip(scores, heights, heights[2:], strict=False)
-        if each is not best and each.separation >= max(before, after, NEARLY_AS_GOOD * best.separation)
+        if each is not best
+        and each.separation >= max(before, after, NEARLY_AS_GOOD * best.separation)
     ]
     return sorted(peaks, key=lambda each: -each.separation)[:OTHER_K]

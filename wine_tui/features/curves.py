@@ -25,6 +25,8 @@ TWO_VALUES_VARIANCE = 0.4
 """For yes/no columns and categories, where a number has 1. One cut removes all the variance of a
 yes/no column but under two thirds of a number's, so at 1 it would outvote the measurements."""
 KNOTS = 25
+UNBOUNDED = 1e30
+"""As far out as a score can lie, which keeps it within float32."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +58,7 @@ class Scores:
         """Not yet clipped. It changes `values`, which are float64 so that no digit is lost."""
         values -= self.centres
         values /= self.deviations
-        with np.errstate(over="ignore"):
-            return values.astype(np.float32)
+        return np.clip(values, -UNBOUNDED, UNBOUNDED, out=np.empty_like(values, np.float32))
 
     def clipped(self, scores: Matrix) -> Matrix:
         """A copy, within the bounds."""
@@ -80,10 +81,11 @@ class Ranks:
         ordered = np.sort(scores, axis=1)
         counts = np.count_nonzero(ordered == ordered, axis=1, keepdims=True)
         low, middles, high = (
-            np.nan_to_num(np.take_along_axis(ordered, counts * share // 8, 1)) for share in (1, 4, 7)
+            np.nan_to_num(np.take_along_axis(ordered, counts * share // 8, 1))
+            for share in (1, 4, 7)
         )
         reaches = np.where(high > low, (high - low) / 2, 1)
-        knots, beyond = cls(middles, reaches, np.empty((len(scores), KNOTS)))._places(scores)
+        knots, beyond = _places(scores, middles, reaches, KNOTS)
         # Each value is shared between the knots on both sides of it.
         size, present = len(scores) * KNOTS, (scores == scores).ravel()
         passed = np.bincount(knots.ravel(), np.where(present, beyond.ravel(), 0), size)
@@ -93,7 +95,7 @@ class Ranks:
 
     def of(self, scores: Matrix) -> Matrix:
         """The height at each score; NaN where that is missing."""
-        knots, beyond = self._places(scores)
+        knots, beyond = _places(scores, self.middles, self.reaches, self.heights.shape[1])
         heights, rises = self._tables
         beyond *= rises.take(knots, mode="clip")
         beyond += heights.take(knots, mode="clip")
@@ -104,20 +106,20 @@ class Ranks:
         heights = self.heights.astype(np.float32).ravel()
         return heights, np.diff(heights, append=heights[-1:])
 
-    def _places(self, scores: Matrix) -> tuple[Indices, Matrix]:
-        """The knot below each score, counted through all columns, and how far beyond it that is."""
-        last = self.heights.shape[1] - 1
-        places = np.subtract(scores, self.middles, dtype=np.float32)
-        spans = np.abs(places)
-        spans += self.reaches.astype(np.float32)
-        places /= spans
-        places *= np.float32(last / 2 * (1 - 1e-6))
-        places += np.float32(last / 2)
-        whole = np.floor(np.fmax(places, 0, out=spans), out=spans)
-        places -= whole
-        knots = whole.astype(np.intp)
-        knots += np.arange(0, self.heights.size, last + 1)[:, None]
-        return knots, places
+
+def _places(scores: Matrix, middles: Matrix, reaches: Matrix, count: int) -> tuple[Indices, Matrix]:
+    """The knot below each score, numbered through all columns, and how far beyond it that is."""
+    places = np.subtract(scores, middles, dtype=np.float32)
+    spans = np.abs(places)
+    spans += reaches.astype(np.float32)
+    places /= spans
+    places *= np.float32((count - 1) / 2 * (1 - 1e-6))
+    places += np.float32((count - 1) / 2)
+    whole = np.floor(np.fmax(places, 0, out=spans), out=spans)
+    places -= whole
+    knots = whole.astype(np.intp)
+    knots += np.arange(0, len(scores) * count, count)[:, None]
+    return knots, places
 
 
 def moments(values: Matrix) -> tuple[Matrix, Matrix]:

@@ -1,29 +1,27 @@
 """A table ready to be clustered: its points, and the rows and columns that they stand for."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Indices, Mask, Points, Values
+from wine_tui.arrays import Indices, Points, Values
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
-from wine_tui.features.inputs import Input
-from wine_tui.features.planning import NOT_CHOSEN, Plan, find_label, make_plan
-from wine_tui.features.selection import Missing, Scale, Selection, Treatment
-from wine_tui.features.space import FeatureSpace, usable_rows
-from wine_tui.features.inputs import read_inputs
-from wine_tui.features.sample import sample_by_content
 from wine_tui.features.encoders.answers import Answers
 from wine_tui.features.encoders.base import Training
+from wine_tui.features.inputs import read_inputs
 from wine_tui.features.notes import METHODS, fill_note, left_out_note, treatment_notes
+from wine_tui.features.planning import NOT_CHOSEN, Plan, find_label, make_plan
+from wine_tui.features.sample import sample_by_content
+from wine_tui.features.selection import Missing, Scale, Selection
+from wine_tui.features.space import FeatureSpace, usable_rows
 from wine_tui.sampling import JUDGED_ROWS
 from wine_tui.table.columns import CategoryColumn, Column
 from wine_tui.table.conditions import rows_where
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
-from wine_tui.wording import amount, counted, some
+from wine_tui.wording import counted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -52,13 +52,13 @@ def read_inputs(table: Table, inputs: Sequence[Input]) -> dict[str, Column]:
 def _read(column: Column, source: Input) -> Column:
     match source.treatment:
         case Treatment.CATEGORY | Treatment.ANSWERS:
-            return column.as_categories()
+            return column.as_typed_categories()
         case Treatment.DATE:
             return as_days(column)
         case Treatment.TICK:
             return surveys.as_ticks(column)
         case Treatment.ORDERED:
-            return surveys.as_levels(column.as_categories(), source.levels)
+            return surveys.as_levels(column.as_typed_categories(), source.levels)
     if source.treatment is Treatment.VECTOR or isinstance(column, VectorColumn):
         return column
     numbers = _in_unit(column.as_numbers(), source.unit)

@@ -69,7 +69,7 @@ def _values_apart(column: NumberColumn) -> list[float]:
     for count in range(min(negatives, len(values) - LEAST_OTHER_VALUES), 0, -1):
         rest = values[count:]
         if rest[0] - values[count - 1] > max(1, 0 if rest[0] >= 0 else (rest[-1] - rest[0]) / 2):
-            return found + values[:count].tolist()
+            return [*found, *values[:count].tolist()]
     return found
 
 
@@ -81,7 +81,7 @@ def _run(flags: list[bool]) -> int:
 def _is_unmistakable(value: float, column: NumberColumn) -> bool:
     """Nines, and negative or far beyond any other value: 9999 can be the dearest of the prices."""
     others = column.sample[column.sample != value]
-    is_far = value < 0 or value > 10 * np.median(others) and value > 3 * others[-1]
+    is_far = value < 0 or (value > 10 * np.median(others) and value > 3 * others[-1])
     return bool(_UNMISTAKABLE.fullmatch(f"{value:.9g}") and is_far)
 
 

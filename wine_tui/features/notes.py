@@ -50,7 +50,9 @@ def treatment_notes(inputs: Sequence[Input]) -> list[str]:
         if each.treatment in _TREATMENTS:
             names[_TREATMENTS[each.treatment]].append(each.name)
         if each.levels:
-            names[f"Numbered the answers in {{}}: {each.reason}".partition(";")[0]].append(each.name)
+            names[f"Numbered the answers in {{}}: {each.reason}".partition(";")[0]].append(
+                each.name
+            )
         if each.blank_is_zero:
             names["Took a blank as 0 in {}"].append(each.name)
         if each.share < 1:

@@ -188,5 +188,11 @@ class Views:
             if name in self._space.names:
                 words.append(f"{'more' if rises else 'less'} {name}")
             else:
-                words.append(name if rises else name.replace(" = ", " ≠ ", 1) if " = " in name else f"not {name}")
+                words.append(
+                    name
+                    if rises
+                    else name.replace(" = ", " ≠ ", 1)
+                    if " = " in name
+                    else f"not {name}"
+                )
         return ", ".join(dict.fromkeys(words))

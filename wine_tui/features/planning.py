@@ -9,17 +9,14 @@ from msgspec.structs import replace
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
 from wine_tui.features import relations, surveys
-from wine_tui.features.refining import refined
-from wine_tui.table.columns import TextColumn
-from wine_tui.features.encoders.categories import common_values
 from wine_tui.features.inputs import Input
+from wine_tui.features.refining import refined
 from wine_tui.features.selection import Scale, Selection, Treatment
-from wine_tui.features.space import read_inputs
 from wine_tui.sampling import spread_rows
-from wine_tui.table.columns import Column, Kind, NumberColumn, VectorColumn
+from wine_tui.table.columns import Column, Kind, NumberColumn, TextColumn, VectorColumn
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
-from wine_tui.wording import amount, some
+from wine_tui.wording import some
 
 LABEL_NAMES = ("class", "label", "target", "cluster")
 NOT_CHOSEN = "not chosen"
@@ -71,7 +68,9 @@ def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
             left_out[column.name] = Role.LABEL
         elif column.name in insisted:
             continue
-        elif column.name not in forms and (reason := _reason_to_leave_out(table, column, scale, has_vectors=has_vectors)):
+        elif column.name not in forms and (
+            reason := _reason_to_leave_out(table, column, scale, has_vectors=has_vectors)
+        ):
             left_out[column.name] = reason
         elif named or column.name in excluded:
             left_out[column.name] = NOT_CHOSEN
@@ -88,7 +87,9 @@ def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
         found = refined(table, inputs, rows, insisted)
         left_out |= found.given_up
         in_file_order = {c.name: left_out[c.name] for c in table.columns if c.name in left_out}
-        plan = Plan(scale, found.inputs, in_file_order, label, found.advice, found.columns, found.sample)
+        plan = Plan(
+            scale, found.inputs, in_file_order, label, found.advice, found.columns, found.sample
+        )
     if not plan.inputs:
         raise _nothing_to_cluster(table, left_out)
     return plan
@@ -122,7 +123,9 @@ def _special_forms(table: Table, excluded: set[str]) -> dict[str, Input]:
             forms[name] = Input(name=name, treatment=Treatment.ANSWERS, reason="a yes/no for each")
         elif role is Role.FEATURE and isinstance(column, NumberColumn):
             numbers.append(column)
-    for column in relations.taking_turns(numbers, np.setdiff1d(spread_rows(table.rows), table.summary_rows)):
+    for column in relations.taking_turns(
+        numbers, np.setdiff1d(spread_rows(table.rows), table.summary_rows)
+    ):
         forms[column.name] = Input(
             name=column.name,
             treatment=Treatment.NUMBER,

@@ -82,7 +82,9 @@ def _with_place(table: Table, inputs: list[Input]) -> list[Input]:
 
 
 def _with_order(table: Table, inputs: list[Input]) -> list[Input]:
-    undecided = [each for each in inputs if each.treatment is Treatment.CATEGORY and not each.reason]
+    undecided = [
+        each for each in inputs if each.treatment is Treatment.CATEGORY and not each.reason
+    ]
     columns = [table.find(each.name) for each in undecided]
     scales = surveys.ordered_levels([each for each in columns if isinstance(each, CategoryColumn)])
     return [

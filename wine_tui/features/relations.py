@@ -6,7 +6,6 @@ that relates to nothing would only give back its own values.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from statistics import NormalDist
 
 import numpy as np
@@ -51,7 +50,8 @@ def relate(columns: Sequence[Column], rows: Indices) -> Relations:
     np.fill_diagonal(shared, 0)
 
     twins = _twins(usable, rows, shared >= SAME**2 * np.maximum.outer(widths, widths))
-    one_fact, dummies = twins | np.eye(len(usable), dtype=bool), {}
+    one_fact = twins | np.eye(len(usable), dtype=bool)
+    dummies: dict[str, float] = {}
     for places, variances in _dummies(usable, rows):
         one_fact[np.ix_(places, places)] = True
         twins[places], twins[:, places] = False, False
@@ -94,7 +94,11 @@ def _dummies(
     columns: Sequence[NumberColumn | CategoryColumn], rows: Indices
 ) -> list[tuple[list[int], Matrix]]:
     """Sets of 0/1 columns of which no row has two: their places, and each one's variance."""
-    ones = {place: found for place, each in enumerate(columns) if (found := _ones(each, rows)) is not None}
+    ones = {
+        place: found
+        for place, each in enumerate(columns)
+        if (found := _ones(each, rows)) is not None
+    }
     groups: list[tuple[list[int], Matrix]] = []
     for place in sorted(ones, key=lambda place: -np.count_nonzero(ones[place])):
         for members, taken in groups:

@@ -23,7 +23,10 @@ def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: in
     """Up to `MOST_ROWS` of `rows`, or of all `count`, shuffled: the first few are a sample too."""
     by_name = sorted(columns, key=lambda column: column.name)[:HASHED_COLUMNS]
     salted = [
-        (values, np.uint64((2 * zlib.crc32(ascii(column.name).encode()) + 1) * int(_GOLDEN) % 2**64))
+        (
+            values,
+            np.uint64((2 * zlib.crc32(ascii(column.name).encode()) + 1) * int(_GOLDEN) % 2**64),
+        )
         for column in by_name
         if (values := _values(column)) is not None
     ]
@@ -48,7 +51,9 @@ def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: in
 
 def _values(column: Column) -> Values | None:
     if isinstance(column, VectorColumn):
-        return np.asarray(column.vectors[:, :8] @ np.sqrt(np.arange(2, 10))[: column.vectors.shape[1]])
+        return np.asarray(
+            column.vectors[:, :8] @ np.sqrt(np.arange(2, 10))[: column.vectors.shape[1]]
+        )
     if isinstance(column, CategoryColumn):
         return column.codes
     return column.values if isinstance(column, NumberColumn) else None

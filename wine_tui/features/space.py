@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,21 +9,15 @@ from msgspec import Struct
 
 from wine_tui.arrays import Indices, Mask, Points, Values
 from wine_tui.engine import Workers, blocks_of
-from wine_tui.errors import DataError
-from wine_tui.features.views import View, evened_in_best_view
 from wine_tui.features.encoders import AnyEncoder, encoder_for
-from wine_tui.features.encoders.base import Cell, Columns, Rows, Training
-from wine_tui.features.encoders.scaled import ScaledNumbers
+from wine_tui.features.encoders.base import Cell, Columns, Training
 from wine_tui.features.encoders.evened import EvenedNumbers
+from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.inputs import Input
-from wine_tui.features.selection import Scale, Treatment
-from wine_tui.limits import LARGEST
-from wine_tui.sampling import spread_rows
-from wine_tui.table.columns import Column, NumberColumn, VectorColumn
-from wine_tui.table.dates import as_days
+from wine_tui.features.selection import Scale
+from wine_tui.features.views import View, evened_in_best_view
 from wine_tui.table.table import Table
-from wine_tui.table.units import conversion
 
 
 class FeatureSpace(Struct, kw_only=True, dict=True):
@@ -56,7 +49,10 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         if numbers:
             encoders.append(evened_in_best_view(numbers, training, encoders, workers))
         return cls(
-            scale=training.scale, inputs=list(inputs), encoders=encoders, least_present=least_present
+            scale=training.scale,
+            inputs=list(inputs),
+            encoders=encoders,
+            least_present=least_present,
         )
 
     @cached_property
@@ -65,7 +61,9 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         numbers = self.encoders[-1]
         if not isinstance(numbers, EvenedNumbers):
             return None
-        return View.WHITENED if numbers.whitening else View.BLEND if numbers.ranks else View.UNRANKED
+        return (
+            View.WHITENED if numbers.whitening else View.BLEND if numbers.ranks else View.UNRANKED
+        )
 
     @cached_property
     def flags(self) -> Indices:
@@ -186,7 +184,8 @@ def usable_rows(table: Table, columns: Columns, least_present: int) -> Mask:
     usable = np.ones(table.rows, bool)
     if needed > 0:
         usable = (
-            sum((column.present() for column in incomplete), np.zeros(table.rows, np.int32)) >= needed
+            sum((column.present() for column in incomplete), np.zeros(table.rows, np.int32))
+            >= needed
         )
     usable[table.summary_rows] = False
     return usable

@@ -5,18 +5,17 @@ cloud into a ball, whose cuts are arbitrary. Ranks spread a dense group and clos
 around a small one. So those two are changed only where that shows separate groups.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 import numpy as np
 from msgspec.structs import replace
 
-from wine_tui.arrays import Points
-from wine_tui.features.encoders.base import Encoder, Training
 from wine_tui.engine import Workers
-from wine_tui.features.judging import judged_rows
+from wine_tui.features.encoders.base import Encoder, Training
 from wine_tui.features.encoders.evened import MOST_RELATED, EvenedNumbers
 from wine_tui.features.inputs import Input
+from wine_tui.features.judging import judged_rows
 from wine_tui.features.whitening import local_whitening
 from wine_tui.structure.trials import ENOUGH_ROWS, Trials
 

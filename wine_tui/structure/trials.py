@@ -4,7 +4,6 @@ Two things are asked of a K. Is it stable: does a random half of the rows give t
 And are its clusters separate: do rows that had no say in the centroids thin out between them?
 """
 
-
 import numpy as np
 
 from wine_tui.arrays import Centroids, Indices, Points
@@ -60,7 +59,9 @@ class Trials:
         """Whether the clusters are stable, and have deep valleys also among held-out rows."""
         if not self.valleys(k).are_deep or self.stability(k) < STABLE:
             return False
-        found = [self._valleys(self.blurred[rest], centroids) for centroids, rest in self._halves[k]]
+        found = [
+            self._valleys(self.blurred[rest], centroids) for centroids, rest in self._halves[k]
+        ]
         return Valleys.pooled(found, repeats=len(found) // 2).are_deep
 
     def separate_groups(self) -> int:

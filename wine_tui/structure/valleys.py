@@ -50,7 +50,9 @@ class Valleys:
     @classmethod
     def pooled(cls, parts: Sequence["Valleys"], *, repeats: int) -> "Valleys":
         """Those of several fits as one, where each row was counted `repeats` times."""
-        middles, ends, weights = np.hstack([(each.middles, each.ends, each.weights) for each in parts])
+        middles, ends, weights = np.hstack(
+            [(each.middles, each.ends, each.weights) for each in parts]
+        )
         return cls(middles, ends, weights / repeats)
 
     @property

@@ -1,11 +1,11 @@
 """One encoder for each kind of column. `AnyEncoder` and `encoder_for` register them."""
 
+from wine_tui.features.encoders.answers import Answers
 from wine_tui.features.encoders.base import Encoder
 from wine_tui.features.encoders.categories import OneHot
+from wine_tui.features.encoders.evened import EvenedNumbers
 from wine_tui.features.encoders.place import Globe
 from wine_tui.features.encoders.scaled import ScaledNumbers
-from wine_tui.features.encoders.evened import EvenedNumbers
-from wine_tui.features.encoders.answers import Answers
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.selection import Scale, Treatment
 

@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from wine_tui.arrays import Counts, Indices, Matrix, Points
+from wine_tui.features.curves import TWO_VALUES_VARIANCE, WIDEST
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
-from wine_tui.features.curves import TWO_VALUES_VARIANCE, WIDEST
 from wine_tui.table.columns import NO, YES, CategoryColumn
 
 RARE = 0.01
@@ -50,7 +50,9 @@ class OneHot(Encoder, kw_only=True, tag="category"):
         shares = np.array(sizes) / max(sum(sizes), 1)
         variances = shares * (1 - shares)
         variance = float(variances[-1] if len(shares) == 2 else variances.sum())
-        wanted = {Scale.AUTO: TWO_VALUES_VARIANCE, Scale.STANDARD: 1, Scale.LOG: 1}.get(training.scale)
+        wanted = {Scale.AUTO: TWO_VALUES_VARIANCE, Scale.STANDARD: 1, Scale.LOG: 1}.get(
+            training.scale
+        )
         if training.scale is Scale.AUTO:  # so that a rare value does not take a cluster
             variance = max(variance, 1 / WIDEST**2)
         length = (wanted / variance) ** 0.5 if wanted and variance else 1

@@ -8,7 +8,15 @@ import numpy as np
 from msgspec import Struct
 
 from wine_tui.arrays import Matrix, Points, Values
-from wine_tui.features.curves import CLIPPED_AT, TWO_VALUES_VARIANCE, WIDEST, Ranks, Scores, moments
+from wine_tui.features.curves import (
+    CLIPPED_AT,
+    TWO_VALUES_VARIANCE,
+    UNBOUNDED,
+    WIDEST,
+    Ranks,
+    Scores,
+    moments,
+)
 from wine_tui.features.encoders.base import (
     Axis,
     Cell,
@@ -27,7 +35,6 @@ MOST_RELATED = 150
 FITTED_VALUES = 2_000_000
 RIDGE = 0.05
 """Keeps an estimate modest where the other columns nearly repeat each other."""
-UNBOUNDED = 1e30
 
 
 class StoredRanks(Struct):
@@ -52,7 +59,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     highs: list[float]
     stretches: list[float]
     ranks: StoredRanks | None = None
-    two_valued: list[int] = []
+    two_valued: tuple[int, ...] = ()
     """The places of the columns that had only two values."""
     correlations: list[list[float]] | None = None
     whitening: list[list[float]] | None = None
@@ -69,7 +76,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
             stretches=self.stretches,
         )
         if ranks := self.ranks:
-            check_lengths(count, middles=ranks.middles, reaches=ranks.reaches, heights=ranks.heights)
+            check_lengths(
+                count, middles=ranks.middles, reaches=ranks.reaches, heights=ranks.heights
+            )
             if len(set(map(len, ranks.heights))) > 1 or len(ranks.heights[0]) < 2:
                 raise ValueError("each column must have equally many heights")
         for matrix in (self.correlations, self.whitening):
@@ -112,18 +121,26 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         if ranked:
             ranks = Ranks.fit(unclipped)
             heights = ranks.of(unclipped)
-            weights = ~(as_is | asked | two_valued)[:, None] / np.maximum(moments(heights)[1], 1 / WIDEST)
+            weights = ~(as_is | asked | two_valued)[:, None] / np.maximum(
+                moments(heights)[1], 1 / WIDEST
+            )
             block += heights * weights.astype(np.float32)
             ranks = Ranks(ranks.middles, ranks.reaches, ranks.heights * weights)
 
         means, deviations = moments(block)
         spans = np.nan_to_num(np.fmax.reduce(block, axis=1) - np.fmin.reduce(block, axis=1))
         deviations = np.maximum(deviations[:, 0], np.where(as_is, 0, spans / WIDEST))
-        factors = np.where(two_valued, TWO_VALUES_VARIANCE**0.5, 1) / np.where(deviations, deviations, 1)
-        stored_ranks = ranks and StoredRanks(
-            middles=(ranks.middles[:, 0] * factors).tolist(),
-            reaches=(ranks.reaches[:, 0] * factors).tolist(),
-            heights=((ranks.heights - means) * factors[:, None]).round(4).tolist(),
+        factors = np.where(two_valued, TWO_VALUES_VARIANCE**0.5, 1) / np.where(
+            deviations, deviations, 1
+        )
+        stored_ranks = (
+            None
+            if ranks is None
+            else StoredRanks(
+                middles=(ranks.middles[:, 0] * factors).tolist(),
+                reaches=(ranks.reaches[:, 0] * factors).tolist(),
+                heights=((ranks.heights - means) * factors[:, None]).round(4).tolist(),
+            )
         )
         encoder = cls(
             columns=names,
@@ -134,7 +151,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
             highs=(scores.highs[:, 0] * factors).tolist(),
             stretches=[each.stretch for each in inputs],
             ranks=stored_ranks,
-            two_valued=np.flatnonzero(two_valued).tolist(),
+            two_valued=tuple(np.flatnonzero(two_valued).tolist()),
         )
         if 1 < len(names) <= MOST_RELATED:
             centred = np.nan_to_num((block - means) * factors[:, None])
@@ -149,7 +166,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     @property
     def flags(self) -> list[int]:
         """The columns of two values, which whitening leaves alone."""
-        return self.two_valued
+        return list(self.two_valued)
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
         """Rows × columns: the clipped scores plus the heights of their ranks."""
@@ -183,7 +200,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
         """For each column, the values that these points stand for."""
-        plain = coordinates / self.stretches if self.whitening is None else coordinates @ self._unmixing
+        plain = (
+            coordinates / self.stretches if self.whitening is None else coordinates @ self._unmixing
+        )
         return list(self._restored(slice(None), plain.T).tolist())
 
     def axes(self) -> list[Axis]:
@@ -200,7 +219,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
                 partial(values_at, place),
                 is_linear=not (self.log_scales[place] or is_ranked),
             )
-            for place, (name, is_ranked) in enumerate(zip(self.columns, self._are_ranked, strict=True))
+            for place, (name, is_ranked) in enumerate(
+                zip(self.columns, self._are_ranked, strict=True)
+            )
         ]
 
     def overshoot(self, columns: Columns, rows: Rows) -> Matrix:
@@ -216,7 +237,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     @cached_property
     def _scores(self) -> Scores:
         centres, deviations = np.array([self.centres, self.deviations])[..., None]
-        return Scores(centres, deviations, *np.array([self.lows, self.highs], np.float32)[..., None])
+        return Scores(
+            centres, deviations, *np.array([self.lows, self.highs], np.float32)[..., None]
+        )
 
     @cached_property
     def _ranks(self) -> Ranks | None:
@@ -267,7 +290,8 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
                 unclipped, step = unclipped + np.where(below, step, -step), step / 2
         values = unclipped * scores.deviations + scores.centres
         log_scales = np.array(self.log_scales[which])[:, None]
-        return np.where(log_scales, np.sinh(np.clip(values, -700, 700)) * log_scales, values)
+        unlogged = np.sinh(np.clip(values, -300, 300)) * log_scales
+        return np.asarray(np.where(log_scales, unlogged, values))
 
 
 def _take_logarithms(values: Matrix, log_scales: Values) -> Matrix:

@@ -121,7 +121,13 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
 
     def axes(self) -> list[Axis]:
         return [
-            Axis(name, place, partial(self._restored, place), self.changes_nothing, not self.log_shifts[place])
+            Axis(
+                name,
+                place,
+                partial(self._restored, place),
+                self.changes_nothing,
+                not self.log_shifts[place],
+            )
             for place, name in enumerate(self.columns)
         ]
 
