@@ -40,13 +40,12 @@ def relate(columns: Sequence[Column], rows: Indices) -> Relations:
     if len(rows) < LEAST_ROWS or not 1 < len(usable) <= MOST_COLUMNS:
         return Relations()
     usable.sort(key=lambda column: column.name)
-    bases = [_basis(column, rows) for column in usable]
+    bases = [_basis(column, rows).astype(np.float32) for column in usable]
     widths = np.array([basis.shape[1] for basis in bases])
-    starts = np.cumsum(widths) - widths
-    together = np.hstack(bases)
+    starts, together = np.cumsum(widths) - widths, np.hstack(bases)
     # For each pair of columns, the sum of their squared canonical correlations.
-    squares = np.square(together.T @ together)
-    shared = np.add.reduceat(np.add.reduceat(squares, starts, axis=0), starts, axis=1)
+    squares = [np.square(basis.T @ together).sum(axis=0) for basis in bases]
+    shared = np.add.reduceat(squares, starts, axis=1, dtype=np.float64)
     np.fill_diagonal(shared, 0)
 
     twins = _twins(usable, rows, shared >= SAME**2 * np.maximum.outer(widths, widths))
