@@ -122,6 +122,16 @@ def test_a_far_row_is_unusual_even_in_a_cluster_of_its_own():
     assert sentences.member_names(clusters, 2) == ["web-40 (row 41)"]
 
 
+def test_a_rare_yes_is_not_enough_to_be_unusual():
+    points, _ = groups([(0, 0), (9, 9)], 300)
+    points[7] = 30, -30
+    promoted = (np.arange(600) % 50 == 7).astype(int)
+    path = csv_of(x=points[:, 0], y=points[:, 1], promoted=promoted)
+    clusters = clustered(path, k=2, init="rows:1,600", scale="standard").clusters
+    assert (clusters.distances.remoteness > clusters.fences.max())[promoted == 1].all()
+    assert np.flatnonzero(clusters.unusual & (promoted == 1)).tolist() == [7]
+
+
 def test_vectors_are_described_by_their_words():
     rng = np.random.default_rng(0)
     topics = [["refund", "invoice", "charge"], ["login", "password", "locked"]]

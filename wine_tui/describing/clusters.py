@@ -185,7 +185,20 @@ class Clusters:
     @cached_property
     def unusual(self) -> Mask:
         """For each point, whether it lies beyond its cluster's fence."""
-        return np.asarray(self.distances.remoteness > self.fences[self.fit.labels])
+        unusual = np.asarray(self.distances.remoteness > self.fences[self.fit.labels])
+        far = np.flatnonzero(unusual)
+        unusual[far] = self.are_unusual(far, self.distances.remoteness[far])
+        return unusual
+
+    def are_unusual(self, points: Indices, remoteness: Values) -> Mask:
+        """Whether those points, of that remoteness, are unusual for more than one yes or no.
+
+        The rarer of two values always lies far from a centroid, yet is nothing to look into.
+        """
+        labels, flags = self.fit.labels[points], self.features.space.flags
+        offsets = self.features.points[np.ix_(points, flags)] - self.fit.centroids[:, flags][labels]
+        excused = np.square(offsets).max(axis=1, initial=0)
+        return np.asarray(np.square(remoteness) - excused > np.square(self.fences[labels]))
 
     def most_unusual(self, count: int) -> Indices:
         """Of the unusual points of all clusters, the farthest first."""

@@ -35,7 +35,7 @@ class Portrait:
     @cached_property
     def clustered(self) -> list[Profile]:
         """The profiles of the clustered columns, in the table's order."""
-        return self._profiles(list(self._features.columns.values()))
+        return self._profiles(list(self._features.described.values()))
 
     @cached_property
     def others(self) -> list[Profile]:

@@ -45,7 +45,7 @@ def find_traits(
             named = [profiles[places[at]] for at in _most_different(claims[places], found)]
             own = [trait(each, cluster) for each in named]
             if len(own) == 1 or (not own and len(profiles) <= NAMED_COLUMNS):
-                average = [profiles[at] for at in np.flatnonzero(~is_notable)]
+                average = [profiles[at] for at in np.flatnonzero(~is_notable).tolist()]
                 own += _middles(average, cluster)[: 2 - len(own)]
             traits.append(own or [usual])
     unused = [list(profiles) for _ in sizes]

@@ -1,4 +1,8 @@
-"""The rows that are plotted: a fixed sample, which grows to hold every cluster."""
+"""The rows that are plotted: a fixed sample, which grows to hold every cluster.
+
+A terminal has far fewer cells than a large table has rows. One sample serves every step of a run,
+so the picture holds still while the colours change.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,6 +22,8 @@ ROWS_PER_CLUSTER = 30
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
+    """The sampled points, and the planes to see them in."""
+
     rows: Indices
     """First those added on purpose, then the sample in random order: thin it from the end."""
     points: Points
@@ -27,6 +33,7 @@ class Cloud:
 
     @classmethod
     def of(cls, points: Points) -> "Cloud":
+        """A seeded sample of these points."""
         rows = random_rows(points.shape, MOST_ROWS, seed=0)
         sample = take_rows(points, rows)
 
@@ -51,6 +58,7 @@ class Cloud:
         )
 
     def including(self, points: Points, rows: Indices) -> "Cloud":
+        """The cloud with those rows of `points` too, where thinning leaves them."""
         return replace(
             self,
             rows=np.concatenate([rows, self.rows]),

@@ -4,6 +4,7 @@ import numpy as np
 
 from wine_tui.arrays import Centroids, Matrix, Points
 from wine_tui.engine import Workers, count_distinct, quick_fit
+from wine_tui.structure.axes import main_axes
 from wine_tui.structure.evidence import outlying
 
 MOST_CENTROIDS = 24
@@ -15,14 +16,7 @@ def principal_axes(points: Points, count: int = 3) -> Matrix:
     """Up to `count` directions of most spread, as columns."""
     centred = points - points.mean(axis=0)
     centred /= np.abs(centred).max() or 1
-    within = None
-    if centred.shape[1] > 100:  # find the main few directions first, by subspace iteration
-        within = np.random.default_rng(0).standard_normal((centred.shape[1], count + 10))
-        for _ in range(4):
-            within = np.linalg.qr(centred.T @ (centred @ within))[0]
-        centred = centred @ within
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
-    return _upright(axes if within is None else within @ axes)
+    return _upright(main_axes(centred, count))
 
 
 def separating_axes(points: Points, k: int, workers: Workers) -> Matrix:

@@ -71,7 +71,7 @@ def scatter(clusters: Clusters) -> Scatter | None:
     rows = np.union1d(rows, np.concatenate([*clusters.typical, clusters.most_unusual(RINGED)]))
     positions, labels = plane.positions(take_rows(points, rows)), fit.labels[rows]
     centroids = plane.positions(fit.centroids)
-    if not plane.names[1]:  # one column: spread the rows out, so that they can be seen
+    if plane.is_line:  # one column: spread the rows out, so that they can be seen
         positions[:, 1] = np.random.default_rng(0).random(len(rows))
         centroids[:, 1] = 0.5
     low, high = _bounds(positions)
@@ -88,13 +88,12 @@ def scatter(clusters: Clusters) -> Scatter | None:
     dots, middles = on_page(inside), on_page(centroids)
     filled = np.flatnonzero(fit.sizes).tolist()
     numbered = filled if len(filled) <= NUMBERED_CLUSTERS else []
-    has_axes = not clusters.has_vectors
     return Scatter(
         dots={each: _dots(dots[labels == each]) for each in filled},
         rings=_dots(dots[clusters.unusual[rows]]),
         centres=[Mark(each, *middles[each].tolist()) for each in numbered],
-        across=_axis(plane, 0, low[0], high[0]) if has_axes else AxisLabels("", []),
-        up=_axis(plane, 1, low[1], high[1]) if has_axes else AxisLabels("", []),
+        across=_axis(plane, 0, low[0], high[0]),
+        up=_axis(plane, 1, low[1], high[1]),
         rows=len(rows),
         rows_on_edge=int(np.count_nonzero((inside != positions).any(axis=1))),
         is_whole_space=plane.is_whole_space,
