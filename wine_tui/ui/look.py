@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from rich.cells import cell_len, set_cell_size
 from rich.color import Color, blend_rgb
 from rich.color_triplet import ColorTriplet
 from rich.style import Style
@@ -21,11 +22,21 @@ ON_LIGHT = (
     "#af8700 #ff0087 #0087d7 #87875f #87005f #5f8700 #d75f5f #00af00"
 )
 BASIC = "bright_blue yellow cyan bright_red magenta default green bright_magenta"
+# For the values of a column. They are none of the above, or they would be taken for clusters.
+VALUES_ON_DARK = "#ffffff #ff0000 #875fff #00ff00 #ff00ff #875f00 #5f87af #d7d700"
+VALUES_ON_LIGHT = "#000000 #ff8700 #00afd7 #5f00d7 #87d700 #ff87ff #875f00 #0000ff"
+BASIC_VALUES = "bright_white red bright_green blue bright_yellow bright_cyan"
+VALUE_MARKS = "ABCDEFGH"
 MARKS = "o+x#*@%=svzwcuen&$"
 BULLETS = "●■▲◆"
 SHADE_MARKS = ".:+#"
 TINT = 0.13
 """How much of a cluster's colour its region of the plot takes on."""
+
+
+def cut_to(text: str, width: int) -> str:
+    """The text, with an ellipsis if it takes more than `width` cells of the screen."""
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,8 @@ class Look:
     """256 (or more), 16, or 0 under NO_COLOR."""
     ascii: bool
     dark: bool = True
+    plain_badges: bool = False
+    """Set while the plot's colours stand for a column, so that colour has one meaning at a time."""
 
     @property
     def marked(self) -> bool:
@@ -74,12 +87,19 @@ class Look:
     def levels(self) -> list[Style]:
         """For a column's values from low to high: cold to warm."""
         if self.colours < 256:
-            ramp = "bright_blue cyan yellow bright_red"
+            ramp = "blue bright_cyan bright_yellow red"
         elif self.dark:
-            ramp = "#0087ff #87d7d7 #ffd75f #ff5f00"
+            ramp = "#5f5fff #d75fff #ff5f00 #ffff00"
         else:
-            ramp = "#0000af #0087af #d78700 #af0000"
+            ramp = "#0000d7 #8700d7 #d70087 #ff8700"
         return [Style(color=name) for name in ramp.split()]
+
+    @cached_property
+    def value_styles(self) -> list[Style]:
+        """One for each of `VALUE_MARKS`, for a column's commonest values."""
+        many = VALUES_ON_DARK if self.dark else VALUES_ON_LIGHT
+        names = (BASIC_VALUES if self.colours < 256 else many).split()
+        return [Style(color=names[place % len(names)]) for place in range(len(VALUE_MARKS))]
 
     @cached_property
     def _tints(self) -> list[Style]:
@@ -108,16 +128,15 @@ class Look:
             return MARKS[cluster_id % len(MARKS)]
         return BULLETS[cluster_id // len(self._palette) % len(BULLETS)]
 
-    def badge(self, cluster_id: int, cluster: int, name: str = "") -> Text:
+    def badge(self, cluster_id: int, cluster: int, name: str = "", *, digits: int = 1) -> Text:
         """A cluster's mark, number and name, as in "● 3 Regulars"."""
-        title = f" {cluster + 1} {visible(name)}".rstrip()
-        return Text.assemble((self.mark(cluster_id), self.style(cluster_id)), title)
+        title = f" {cluster + 1:>{digits}} {visible(name)}".rstrip()
+        style = self.faint if self.plain_badges else self.style(cluster_id)
+        return Text.assemble((self.mark(cluster_id), style), title)
 
     def heat(self, z_score: float) -> Style:
-        """Orange for high and blue for low."""
-        level = min(int(abs(z_score) / 0.4), 3)
-        if not level:
-            return Style()
+        """Orange for notably high and blue for notably low, deeper with each half a deviation."""
+        level = min(int(abs(z_score) / 0.5) + 1, 3)
         if self.colours < 256:
             return Style(color="yellow" if z_score > 0 else "cyan", reverse=level > 2)
         if self.dark:

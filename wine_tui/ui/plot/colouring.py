@@ -12,11 +12,11 @@ from rich.style import Style
 from wine_tui.arrays import Indices, Labels, Values
 from wine_tui.errors import DataError
 from wine_tui.table.columns import Column, Kind, NumberColumn
-from wine_tui.ui.look import SHADE_MARKS, Look
+from wine_tui.ui.look import SHADE_MARKS, VALUE_MARKS, Look
 from wine_tui.ui.plot.canvas import Lines
 from wine_tui.wording import shortened, visible
 
-MOST_VALUES = 8
+MOST_VALUES = len(VALUE_MARKS)
 JUDGED_ROWS = 2000
 LONGEST_NAME = 16
 REST_MARK = "?"
@@ -46,8 +46,7 @@ class Colouring:
         else:
             counts = Counter(filter(None, column.cells(self._sample)))
             self._names = sorted(name for name, _ in counts.most_common(MOST_VALUES))
-            styles = [look.style(place) for place in range(MOST_VALUES)]
-            marks = [look.mark(place) for place in range(MOST_VALUES)]
+            styles, marks = look.value_styles, list(VALUE_MARKS)
         count = len(self._names)
         marks = [*marks[:count], REST_MARK] if look.marked else ["●"] * (count + 1)
         self.palette = Palette([*styles[:count], look.faint], marks)

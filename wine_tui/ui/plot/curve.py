@@ -16,8 +16,6 @@ def curve(
     values: dict[int, float],
     top: int,
     chosen: int,
-    *,
-    colour: int,
     look: Look,
     size: tuple[int, int],
 ) -> Lines:
@@ -41,7 +39,7 @@ def curve(
     owners, bits = rasterise(frame, line, np.zeros(len(line), int), np.ones(1))
     cells = np.flatnonzero(owners >= 0)
     sketch = Sketch(frame.width, height)
-    sketch.put(cells, "." if look.ascii else BRAILLE[bits[cells]], [look.style(colour)])
+    sketch.put(cells, "." if look.ascii else BRAILLE[bits[cells]], [look.style(0)])
     if chosen in values:
         sketch.put(frame.cells(np.array([(chosen, values[chosen])])), "●", [Style(bold=True)])
 

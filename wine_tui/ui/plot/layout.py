@@ -40,7 +40,8 @@ def lay_out(scene: Scene, legend: Lines) -> PlotLayout:
     notes = [[Segment(note, scene.look.muted)] for note in _notes(scene)]
     below = [*legend, *notes][: scene.height // 3]
     has_words = scene.height >= ROOM_FOR_WORDS
-    height = scene.height - (1 + len(below) if has_words else 0)
+    is_named = bool(scene.plane.names[1]) or scene.is_line
+    height = scene.height - (is_named + len(below) if has_words else 0)
     roomy = scene.width >= ROOM_FOR_AXES[0] and height >= ROOM_FOR_AXES[1]
     home, frame = _frames(scene, scene.width, height)
     axes = None
@@ -54,8 +55,8 @@ def lay_out(scene: Scene, legend: Lines) -> PlotLayout:
             margin = min(needed, margin + 4)
         up = {line: label.rjust(margin - 1) for line, label in up.items()}
         axes = Axes(_ticks(scene, frame, 0), up)
-    first = [Segment(_upward(scene, frame), scene.look.muted)]
-    return PlotLayout([first, *below] if has_words else [], home, frame, axes)
+    first = [[Segment(_upward(scene, frame), scene.look.muted)]] if is_named else []
+    return PlotLayout([*first, *below] if has_words else [], home, frame, axes)
 
 
 def title(scene: Scene) -> str:
@@ -67,7 +68,7 @@ def title(scene: Scene) -> str:
 
 
 def subtitle(scene: Scene) -> str:
-    return f"→ {_axis_name(scene, 0, scene.width - 6)}"
+    return f"→ {_axis_name(scene, 0, scene.width - 6)}" if scene.plane.names[0] else ""
 
 
 def _frames(scene: Scene, width: int, height: int) -> tuple[Frame, Frame]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from rich.segment import Segment
 from rich.style import Style
 
 from wine_tui.arrays import Indices, Labels, Matrix, Values
@@ -23,7 +24,9 @@ ROWS_PER_CELL = 6
 """More would fill every dot, and hide where the rows are dense."""
 LEAST_ROWS = 2000
 FEW_ROWS = 0.8
-"""With up to this many rows in view for each cell, they get full-size marks and names."""
+"""With up to this many rows in view for each cell, they get full-size marks."""
+NAMED_ROWS = 0.4
+"""With this many they get their names. With more, only those at the rim would have room."""
 VERY_FEW_ROWS = 0.15
 """And with this many, a centroid takes as few cells as it can."""
 CELLS_PER_NUMBER = 12
@@ -74,12 +77,23 @@ class _Scatter:
         if column := scene.view.colour_by:
             sample = self._features.table_rows(scene.data.sample.rows)
             self._colouring = Colouring(column, sample, scene.look)
-        legend = self._colouring.legend(scene.width) if self._colouring else []
+        legend = self._colouring.legend(scene.width) if self._colouring else self._chance_legend()
         self._layout = layout.lay_out(scene, legend)
         self._frame = self._layout.frame
         self._sketch = Sketch(self._frame.width, self._frame.height)
         self._room = max(ROWS_PER_CELL * self._frame.area, LEAST_ROWS)
         self._choose_rows()
+
+    def _chance_legend(self) -> Lines:
+        """The line stays when the picking is over, so that the plot does not jump."""
+        if not self._scene.shows_chances:
+            return []
+        if not self._scene.is_picking:
+            return [[]]
+        look = self._look
+        marks = SHADE_MARKS if look.marked else "●" * len(look.shades)
+        shades = [Segment(mark, style) for mark, style in zip(marks, look.shades, strict=True)]
+        return [[Segment("Chance to be next: low ", Style()), *shades, Segment(" high", Style())]]
 
     def _choose_rows(self) -> None:
         """Those in view, and at home the far ones too."""
@@ -110,7 +124,7 @@ class _Scatter:
         self._draw_cursor()
         if step is not None:
             self._draw_centroids(step)
-        if self._few:
+        if len(self._rows) <= NAMED_ROWS * frame.area:
             self._draw_row_names()
         return Picture(
             scene=scene,
@@ -170,7 +184,7 @@ class _Scatter:
     def _draw_unassigned(self) -> None:
         scene, step, look = self._scene, self._scene.step, self._look
         groups, styles = np.zeros(len(self._rows), int), [look.muted]
-        if scene.shows_chances and step and len(step.centroids) != scene.k:
+        if scene.shows_chances and scene.is_picking and step:
             chances = squared_distances(self._points, step.centroids).min(axis=1)
             high = np.quantile(chances, 0.98) or 1
             groups, styles = np.minimum(chances / high * 4, 3).astype(int), look.shades

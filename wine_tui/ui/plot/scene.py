@@ -47,6 +47,11 @@ class Scene:
         return self.steps[-1] if self.steps else None
 
     @property
+    def is_picking(self) -> bool:
+        """Whether some of the first centroids have been picked, and another is to come."""
+        return self.step is not None and len(self.step.centroids) < (self.k or 0)
+
+    @property
     def kind(self) -> ProjectionKind:
         """With no K yet, there is nothing to separate."""
         undecided = self.view.kind is ProjectionKind.SEPARATION and not self.k
@@ -56,9 +61,10 @@ class Scene:
     def plane(self) -> Plane:
         return self.data.plane(self.view, self.k)
 
-    @property
+    @cached_property
     def is_line(self) -> bool:
-        return not self.plane.names[1]
+        """Whether the plane has only one direction, so that no row lies above another."""
+        return not self.plane.positions(self.cloud.points)[:, 1].any()
 
     def positions(self, points: Points, rows: Indices | None = None) -> Matrix:
         """Of these rows, or of centroids. On a line, rows are spread upwards by their number."""

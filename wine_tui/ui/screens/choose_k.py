@@ -1,67 +1,92 @@
-"""The view for choosing K. It fills in as the sweep goes."""
+"""The view for choosing K. No rule can know K, so it shows what each one gives."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Static
+from textual.containers import Container, Horizontal
 
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.curve import curve
-from wine_tui.ui.screens.base import Closable
+from wine_tui.ui.screens.base import FullScreen
 from wine_tui.ui.state.dialogs.sweeper import Sweeper
-from wine_tui.ui.tables.scores import scores_table
+from wine_tui.ui.tables.scores import scores_note, scores_table
+from wine_tui.ui.tables.tree import TreeLines
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
+from wine_tui.ui.widgets.pager import Pager
 from wine_tui.ui.widgets.picture import Drawing
 
-NOTE = "Stable is 1 if other rows give the same clusters. Score weighs both."
+KEYS = [("↑↓", "Other K"), ("Enter", "Use this K"), ("space", "More clusters")]
 
 
-class ChooseK(Closable[int]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "adopt")]
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-tall")]  # noqa: RUF012
+class ChooseK(FullScreen[int]):
+    """Its answer is the K to use. It fills in as the sweep goes."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "adopt"), Binding("space", "more")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-usual"), (110, "-wide")]  # noqa: RUF012
 
     def __init__(self, sweeper: Sweeper, look: Look) -> None:
         super().__init__()
         self._sweeper, self._look = sweeper, look
-        self._elbow = Drawing("elbow", "Elbow · look for the bend")
-        self._silhouette = Drawing("silhouette", "Silhouette · higher is better")
+        self._elbow = Drawing("elbow", "Elbow · inertia")
+        self._silhouette = Drawing("silhouette", "Silhouette")
         self._grid = Grid("scores", by_row=True, moved=sweeper.pick)
-        self._verdict = Static(sweeper.verdict, id="verdict", markup=False)
+        self._tree = Pager("tree")
+        self._verdict, self._note = Bar(id="verdict"), Bar(classes="note")
 
     def compose(self) -> ComposeResult:
+        """The scores and their curves, above the tree."""
         yield Bar("Choose K", classes="title")
-        yield Horizontal(Vertical(self._elbow, self._silhouette), self._grid)
-        yield self._verdict
-        yield Bar(NOTE, classes="note")
-        yield KeyBar([("↑↓", "Move"), ("Enter", "Use this K"), ("Esc", "Close"), ("q", "Quit")])
+        yield Horizontal(self._grid, Container(self._elbow, self._silhouette, id="curves"))
+        yield from (self._tree, self._verdict, self._note)
+        yield KeyBar([*KEYS, ("Esc", "Close"), ("q", "Quit")])
 
     def on_mount(self) -> None:
-        self.run_worker(self._sweeper.fill(self._show))
+        """Begins the sweep."""
+        self._show()
+        self.spawn("sweep", lambda: self._sweeper.fill(self._show))
+
+    def on_grid_moved(self) -> None:
+        """Follows the cursor to another K."""
+        self._show()
+
+    def on_drawing_resized(self) -> None:
+        """Draws again at the new size."""
+        self._show()
 
     def action_adopt(self) -> None:
+        """Closes with the K under the cursor."""
         if (k := self._sweeper.k) is not None:
             self.answer(k)
 
-    def on_grid_moved(self) -> None:
-        self._draw()
-
-    def on_drawing_resized(self) -> None:
-        self._draw()
+    def action_more(self) -> None:
+        """Shows the next page of the tree."""
+        self._tree.turn_page()
 
     def _show(self) -> None:
-        self._verdict.update(self._sweeper.verdict)
-        if sweep := self._sweeper.sweep:
-            self._grid.show(scores_table(sweep), self._sweeper.place)
-            self._draw()
+        sweeper = self._sweeper
+        self._verdict.show(sweeper.verdict)
+        self._note.show(scores_note(sweeper.sweep))
+        if (sweep := sweeper.sweep) is None or (k := sweeper.k) is None:
+            return
+        self._show_scores()
+        inertias = {score.k: score.inertia for score in sweep.scores}
+        silhouettes = {s.k: s.silhouette for s in sweep.scores if s.silhouette is not None}
+        for panel, values in ((self._elbow, inertias), (self._silhouette, silhouettes)):
+            panel.draw(partial(curve, values, sweep.top, k, self._look))
+        self.spawn("tree", lambda: sweeper.describe(self._show_tree))
 
-    def _draw(self) -> None:
-        if (sweep := self._sweeper.sweep) and (k := self._sweeper.k):
-            inertias = {score.k: score.inertia for score in sweep.scores}
-            silhouettes = {s.k: s.silhouette for s in sweep.scores if s.silhouette is not None}
-            curves = ((self._elbow, inertias), (self._silhouette, silhouettes))
-            for colour, (panel, values) in enumerate(curves):
-                size = panel.content_size
-                panel.show(curve(values, sweep.top, k, colour=colour, look=self._look, size=size))
+    def _show_scores(self) -> None:
+        sweeper, width = self._sweeper, self._grid.content_size.width
+        if sweeper.sweep:
+            found = sweeper.level.generations if sweeper.level else {}
+            self._grid.show(scores_table(sweeper.sweep, found, width, self._look), sweeper.place)
+
+    def _show_tree(self) -> None:
+        if level := self._sweeper.level:
+            lines = TreeLines(level, self._look)
+            self._tree.show(lines.title, lines, heading=lines.heading, first=lines.first_split)
+            self._show_scores()

@@ -4,14 +4,15 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Vertical
 
 from wine_tui.ui.screens.base import Closable
 from wine_tui.ui.state.runs.history import History, PastRun
-from wine_tui.ui.tables.scores import runs_table
+from wine_tui.ui.tables.runs import runs_table
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 
-NOTE = "Lower inertia is better, but only at the same K. ▶ is the run on screen."
+NOTE = "Lower inertia is better, but only at the same K and options. ▶ is on screen."
 
 
 class RunsScreen(Closable[PastRun]):
@@ -27,12 +28,17 @@ class RunsScreen(Closable[PastRun]):
         self._grid = Grid("runs", by_row=True)
 
     def compose(self) -> ComposeResult:
-        yield Bar("Runs on this data", classes="title")
-        yield self._grid
-        yield Bar(NOTE, classes="note")
-        yield KeyBar([("↑↓", "Move"), ("Enter", "Return to it"), ("Esc", "Close"), ("q", "Quit")])
+        with Vertical(id="box") as box:
+            box.border_title = "Runs on this data"
+            yield self._grid
+            yield Bar(NOTE, classes="note")
+            yield KeyBar(
+                [("↑↓", "Move"), ("Enter", "Return to it"), ("Esc", "Close"), ("q", "Quit")]
+            )
 
     def on_mount(self) -> None:
+        self.query_one("#box").styles.width = max(self._table.width, len(NOTE)) + 4
+        self._grid.styles.height = max(min(self._table.rows + 1, self.app.size.height - 6), 2)
         self._grid.show(self._table, self._first)
 
     def action_return(self) -> None:

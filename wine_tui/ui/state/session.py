@@ -97,7 +97,7 @@ class Session:
             highlighted=highlighted if focused is None else None,
             focused=None if picking else focused,
             names=self.names,
-            name_column=run.result.clusters.name_column if run.result else None,
+            name_column=run.name_column,
         )
 
     def _follow(self, run: Run) -> None:

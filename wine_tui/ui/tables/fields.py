@@ -7,13 +7,17 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from wine_tui.arrays import Indices, Labels
+from wine_tui.sampling import spread_rows
+from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.ui.look import Look
-from wine_tui.ui.state.browsing.listing import Sort
-from wine_tui.wording import visible
+from wine_tui.ui.state.browsing.listing import ListedColumn, Sort
+from wine_tui.wording import fixed, visible
 
+PADDING = 1
+"""On each side of a cell."""
 WIDEST_TEXT = 24
 WIDEST_HEADING = 18
-WIDEST_NAME = 12
+LONGEST_CELL = 200
 SAMPLED_ROWS = 64
 
 
@@ -38,7 +42,13 @@ class TableData:
     field: Callable[[int], Field]
     frozen: int = 1
     """Columns that stay in view while the others scroll."""
-    sort: Sort | None = None
+    arrow: tuple[int, str] | None = None
+    """The place of the column that it is sorted by, and the sign for which way."""
+
+    @property
+    def width(self) -> int:
+        """The cells that it takes to show every column in full."""
+        return sum(self.field(place).full_width + 2 * PADDING for place in range(self.columns))
 
     @classmethod
     def of(cls, rows: int, fields: Sequence[Field], frozen: int = 1) -> "TableData":
@@ -48,29 +58,51 @@ class TableData:
 EMPTY = TableData.of(0, [])
 
 
-def listed(heading: str, cells: Sequence[str | Text], *, left: bool = False) -> Field:
+def listed(
+    heading: str, cells: Sequence[str | Text], *, left: bool = False, widest: int = 1000
+) -> Field:
     """A column that is short enough to be made whole."""
-    width = max((cell_len(str(cell)) for cell in cells), default=0)
+    width = min(max((cell_len(str(cell)) for cell in cells), default=0), widest)
     return Field(heading, width, lambda places: [cells[place] for place in places], left)
 
 
-def badges(
+def badges(  # noqa: PLR0917
     heading: str,
     ids: Indices,
     look: Look,
     clusters: Callable[[Indices], Labels],
-    names: Sequence[str] = (),
+    names: Sequence[str],
+    widest_name: int,
 ) -> Field:
     """Each place's cluster by its mark, number and name. Cluster -1 is none yet."""
 
     def cell(cluster: int) -> Text:
         if cluster < 0:
             return Text("–")
-        return look.badge(
-            int(ids[cluster]), cluster, names[cluster] if cluster < len(names) else ""
-        )
+        name = names[cluster] if cluster < len(names) else ""
+        return look.badge(int(ids[cluster]), cluster, name, digits=len(str(len(ids))))
 
     width = len(str(len(ids))) + 2
     if any(names):
-        width += 1 + min(max(cell_len(visible(name)) for name in names), WIDEST_NAME)
+        width += 1 + min(max(cell_len(visible(name)) for name in names), widest_name)
     return Field(heading, width, lambda at: [*map(cell, clusters(at).tolist())], left=any(names))
+
+
+def sort_arrow(sort: Sort | None, columns: list[ListedColumn]) -> tuple[int, str] | None:
+    """The `arrow` of a table with these columns."""
+    if sort is None or sort.column not in columns:
+        return None
+    return columns.index(sort.column), "▲▼"[sort.descending]
+
+
+def width_of(column: Column, rows: int, widest: int = WIDEST_TEXT) -> int:
+    """Judged on some rows. A number is never cut, so it gets the room of the column's extremes."""
+    cells = column.cells(spread_rows(rows, SAMPLED_ROWS))
+    width = min(max(cell_len(visible(cell[:LONGEST_CELL])) for cell in cells), widest)
+    if isinstance(column, NumberColumn) and column.typed is None:
+        decimals = max(len(cell.partition(".")[2].removesuffix(column.unit)) for cell in cells)
+        bounds = (
+            fixed(bound, None if column.decimals is None else decimals) for bound in column.extent
+        )
+        return max(width, *(len(bound + column.unit) for bound in bounds))
+    return width

@@ -10,10 +10,11 @@ from wine_tui.engine import Workers
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences
+from wine_tui.table.columns import Column, VectorColumn
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import EMPTY, TableData, listed
 from wine_tui.ui.tables.lines import GAP, PagerLine, aligned, entry, wrapped
-from wine_tui.wording import shortened, visible
+from wine_tui.wording import counted, shortened, visible
 
 LONGEST_CELL = 200_000
 
@@ -33,12 +34,9 @@ class WholeRow:
 
     def read(self, _: Progress) -> None:
         features, fit = self._result.features, self._result.fit
-        self._cells = {
-            column.name: shortened(column.cells(self._row)[0], LONGEST_CELL)
-            for column in features.table.columns
-        }
+        self._cells = {column.name: self._cell(column) for column in features.table.columns}
         offsets = fit.centroids - features.points[self._point].astype(np.float64)
-        # As everywhere, a value that was drawn in counts at its full distance.
+        # As everywhere, a value that was clipped counts at its full distance.
         overshoot = features.space.overshoot(features.columns, self._row, 1, Workers(1))
         distances = np.sqrt(np.square(offsets).sum(axis=1) + overshoot)
         order = distances.argsort(kind="stable").tolist()
@@ -63,6 +61,12 @@ class WholeRow:
             for place, text in enumerate(wrapped(cell, room)):
                 lines.append(partial(_line, "" if place else name, text, margin))
         return lines
+
+    def _cell(self, column: Column) -> str:
+        cell = column.cells(self._row)[0]
+        if cell and isinstance(column, VectorColumn):
+            return f"a vector of {counted(column.vectors.shape[1], 'number')}"
+        return shortened(cell, LONGEST_CELL)
 
     def _cluster(self, cluster: int) -> Text:
         name = shortened(self._result.settings.name_of(cluster), 10)

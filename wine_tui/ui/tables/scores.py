@@ -1,64 +1,60 @@
-"""The tables that compare runs: a sweep's scores, and the runs so far."""
+"""The scores of a sweep, a line for each K."""
+
+from rich.text import Text
 
 from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.choosing.sweep import Choice
-from wine_tui.model.settings import StartRows
 from wine_tui.report import sentences
-from wine_tui.ui.state.runs.history import NOTABLY_WORSE, History, PastRun
-from wine_tui.ui.tables.fields import TableData, listed
-from wine_tui.wording import amount, shortened
+from wine_tui.ui.look import Look
+from wine_tui.ui.state.dialogs.lineage import Generation
+from wine_tui.ui.tables.fields import PADDING, Field, TableData, listed
+from wine_tui.ui.tables.tree import shares_bar
+from wine_tui.wording import amount, fixed
 
 BEST, OTHER = "★", "○"
+LEAST_BAR = 16
 
 
-def scores_table(sweep: Sweep) -> TableData:
+def scores_table(
+    sweep: Sweep, generations: dict[int, Generation], width: int, look: Look
+) -> TableData:
+    """The figures, and in any room that is left each K's clusters as a bar."""
     scores = sweep.scores
-    marks = dict.fromkeys(sweep.other_k if isinstance(sweep, Choice) else (), OTHER)
+    marks = dict.fromkeys(
+        [*sweep.other_k, sweep.finer_k] if isinstance(sweep, Choice) else (), OTHER
+    )
     marks[sweep.best.k] = BEST
 
-    def figures(values: list[float | None], decimals: int) -> list[str]:
-        return ["" if value is None else f"{value:z.{decimals}f}" for value in values]
+    def figures(values: list[float | None]) -> list[str]:
+        return ["" if value is None else fixed(value, 2) for value in values]
 
-    merits = [None if each.stability is None else each.merit for each in scores]
-    return TableData.of(
-        len(scores),
-        [
-            listed("K", [f"{marks.get(each.k, '')} {each.k}" for each in scores]),
-            listed("Inertia", [amount(each.inertia) for each in scores]),
-            listed("Silh.", figures([each.silhouette for each in scores], 3)),
-            listed("Stable", figures([each.stability for each in scores], 2)),
-            listed("Score", figures(merits, 2)),
-        ],
-    )
+    def bar(k: int) -> Text:
+        return shares_bar(generations[k], room, look) if k in generations else Text()
+
+    fields = [
+        listed(
+            "K",
+            [f"{marks.get(each.k, ' ')}{each.k:>{len(str(scores[-1].k)) + 1}}" for each in scores],
+        ),
+        listed(
+            "Score", figures([None if each.stability is None else each.merit for each in scores])
+        ),
+        listed("Silh.", figures([each.silhouette for each in scores])),
+        listed("Stable", figures([each.stability for each in scores])),
+        listed("Inertia", [amount(each.inertia) for each in scores]),
+    ]
+    room = width - TableData.of(0, fields).width - 2 * PADDING
+    if room >= LEAST_BAR:
+        fields.append(
+            Field("Clusters by size", room, lambda at: [bar(scores[i].k) for i in at], left=True)
+        )
+    return TableData.of(len(scores), fields)
 
 
-def runs_table(history: History, shown: int | None) -> TableData:
-    """`shown` is the place of the run that is on the main screen."""
-    runs = history.runs
-
-    def start(run: PastRun) -> str:
-        if isinstance(run.settings.init, StartRows):
-            return shortened(str(run.settings.init), 16)
-        return sentences.start_name(run.settings).removesuffix(" start")
-
-    def seed(run: PastRun) -> str:
-        return "" if isinstance(run.settings.init, StartRows) else str(run.settings.seed)
-
-    def standing(run: PastRun) -> str:
-        best = history.best_like(run)
-        if run.is_above(best, NOTABLY_WORSE):
-            return f"{run.excess_over(best)} above best"
-        return f"{BEST} best for K={run.k}" if run is best else "as good"
-
-    return TableData.of(
-        len(runs),
-        [
-            listed("Run", [f"{'▶ ' if at == shown else ''}{at + 1}" for at in range(len(runs))]),
-            listed("Start", [*map(start, runs)], left=True),
-            listed("Seed", [*map(seed, runs)]),
-            listed("K", [str(run.k) for run in runs]),
-            listed("Iterations", [str(run.iterations) for run in runs]),
-            listed("Inertia", [amount(run.inertia) for run in runs]),
-            listed("", [*map(standing, runs)], left=True),
-        ],
+def scores_note(sweep: Sweep | None) -> str:
+    """What the marks mean, unless there is something more pressing to say."""
+    if isinstance(sweep, Choice) and sweep.at_top:
+        return sentences.other_choices(sweep)
+    return (
+        f"{BEST} chosen  {OTHER} also good  ╌ has rows of several parents  Stable 1: always found"
     )

@@ -3,9 +3,8 @@
 import numpy as np
 from rich.text import Text
 
-from wine_tui.ui.tables.fields import Field, TableData
+from wine_tui.ui.tables.fields import PADDING, Field, TableData
 
-PADDING = 1
 LEAST_TEXT = 8
 """A text column is cut to fit the room that is left, down to this width."""
 
@@ -82,14 +81,14 @@ class Window:
         return headings, columns
 
     def _heading(self, column: int, room: int) -> Text | str:
-        heading, sort = self._fields[column].heading, self.data.sort
-        if sort is None or sort.column != column:
+        heading, arrow = self._fields[column].heading, self.data.arrow
+        if arrow is None or arrow[0] != column:
             return heading
-        return str(heading)[: room - 1] + "▲▼"[sort.descending]
+        return str(heading)[: room - 1] + arrow[1]
 
     def _fit(self, room: int) -> dict[int, int]:
         shown: dict[int, int] = {}
-        data = self.data
+        data, width = self.data, room
         for scrolling in (
             range(min(data.frozen, data.columns)),
             range(self._first, data.columns),
@@ -101,8 +100,11 @@ class Window:
                 least = min(field.full_width, LEAST_TEXT if field.left else max(field.width, 5))
                 if room < (1 if column == self._first else least):
                     return shown
-                arrow = data.sort is not None and data.sort.column == column
+                arrow = data.arrow is not None and data.arrow[0] == column
                 shown[column] = min(field.full_width + arrow, room)
+                if field.left and column < data.frozen <= self.column:
+                    # A long text that stays in view must leave room for the cursor.
+                    shown[column] = min(shown[column], max(width // 4, LEAST_TEXT))
                 room -= shown[column]
         return shown
 

@@ -7,6 +7,8 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from wine_tui.ui.look import cut_to
+
 
 class Bar(Static):
     """Sends nothing to the terminal unless its text has changed."""
@@ -42,6 +44,14 @@ class KeyBar(Static):
 def with_keys(text: str, style: str = "bold $text-accent") -> list[str | tuple[str, str]]:
     """Words in backquotes get the style. Not for users' text."""
     return [(part, style) if at % 2 else part for at, part in enumerate(text.split("`"))]
+
+
+def with_tip(
+    text: str, tip: str, width: int, *, after: bool = False
+) -> list[str | tuple[str, str]]:
+    """Users' text, cut to leave room for a tip `with_keys`. `after` if other text comes first."""
+    tip = f"  {tip}" if tip and (text or after) else tip
+    return [cut_to(text, width - len(tip.replace("`", ""))), *with_keys(tip)]
 
 
 def set_titles(panel: Widget, title: str, subtitle: str | None = None) -> None:

@@ -1,32 +1,35 @@
 """The main screen's layout: it shows the session, and passes on what the user points at."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal, Vertical
+from textual.containers import Container
 from textual.widget import Widget
 
 from wine_tui.table.columns import Column
 from wine_tui.ui import commands
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture
+from wine_tui.ui.state.arrangement import Shape, arrange
+from wine_tui.ui.state.browsing.listing import ListedColumn, OwnColumn
 from wine_tui.ui.state.browsing.painter import Painter
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.state.session import Session
-from wine_tui.ui.state.wording import captions, narration
-from wine_tui.ui.tables.clusters import AssignmentsTable, CentroidsTable
-from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles, with_keys
+from wine_tui.ui.state.wording import captions
+from wine_tui.ui.state.wording.heading import heading
+from wine_tui.ui.state.wording.status import status
+from wine_tui.ui.tables.assignments import AssignmentsTable
+from wine_tui.ui.tables.centroids import CentroidsTable
+from wine_tui.ui.widgets.bars import Bar, KeyBar, set_titles, with_keys, with_tip
 from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.picture import PlotPanel
 from wine_tui.wording import visible
 
-ROOM_FOR_ALL = (80, 24)
 BRAND = " wine-tui "
-DETAILS = "  `c` Details"
-GRID_FRAME = 3
-"""Lines of a table that are not rows."""
+DETAILS = "`c` Details"
 
 
 class Board(Container):
@@ -37,7 +40,6 @@ class Board(Container):
         self._plot = PlotPanel("projection", "Projection")
         self._centroids = Grid("centroids", "Centroids")
         self._assignments = Grid("assignments", "Assignments", moved=session.explorer.move_to)
-        self._side = Vertical(self._centroids, self._assignments, id="side")
         self._panels: list[Widget] = [self._assignments, self._centroids, self._plot]
         self._panel = self._panels[0]
         self._bars = {name: Bar(id=name) for name in ("heading", "caption", "notes", "status")}
@@ -48,7 +50,7 @@ class Board(Container):
 
     def compose(self) -> ComposeResult:
         yield self._bars["heading"]
-        yield Horizontal(self._plot, self._side, id="panels")
+        yield Container(self._centroids, self._plot, self._assignments, id="panels")
         yield from (self._bars[name] for name in ("notes", "caption", "status"))
         yield self._keys
 
@@ -63,13 +65,20 @@ class Board(Container):
     @property
     def chosen_column(self) -> Column | None:
         """The table's column under the cursor, if the cursor is on one."""
-        run = self._session.run
-        if run is None or self._tables is None:
+        run, column = self._session.run, self._listed_column
+        if run is None or column is None:
             return None
-        if self._panel is not self._centroids:
-            return self._session.explorer.column_at(self._assignments.window.column)
-        column = self._tables[0].column_at(self._centroids.window.column)
-        return run.features.table.find(column.name) if column else None
+        if isinstance(column, OwnColumn):
+            return run.features.label if column is OwnColumn.LABEL else None
+        return run.features.table.find(column.name)
+
+    @property
+    def _listed_column(self) -> ListedColumn | None:
+        if self._tables is None:
+            return None
+        if self._panel is self._centroids:
+            return self._tables[0].columns[self._centroids.window.column]
+        return self._tables[1].columns[self._assignments.window.column]
 
     def next_panel(self, by: int) -> None:
         self._panel = self._panels[(self._panels.index(self._panel) + by) % len(self._panels)]
@@ -82,10 +91,9 @@ class Board(Container):
         self._host.changed()
 
     def sort(self) -> None:
-        if self._panel is self._centroids:
-            self._session.explorer.sort_centroids(self._centroids.window.column)
-        elif self._session.run:
-            self._session.explorer.sort(self._assignments.window.column)
+        if column := self._listed_column:
+            explorer = self._session.explorer
+            (explorer.sort_centroids if self._panel is self._centroids else explorer.sort)(column)
 
     def show(self) -> None:
         session, run = self._session, self._session.run
@@ -97,9 +105,10 @@ class Board(Container):
         self._lay_out()
 
     def _show_tables(self, run: Run) -> None:
-        session, look = self._session, self._look()
+        session = self._session
+        look = replace(self._look(), plain_badges=session.camera.view.colour_by is not None)
         explorer, data = session.explorer, self._assignments.window.data
-        shown = (run, session.step, run.result, run.outliers)
+        shown = (run, session.step, run.result, run.described, run.outliers)
         basis = (*shown, explorer.listing, explorer.centroid_sort, look)
         if basis != self._listed_for or self._tables is None:
             self._listed_for = basis
@@ -110,20 +119,20 @@ class Board(Container):
         set_titles(self._assignments, self._tables[1].title(explorer.position))
 
     def _show_bars(self, run: Run | None) -> None:
-        width, bars = self.size.width, self._bars
-        heading = narration.heading(self._session, width - len(BRAND) - 1)
-        bars["heading"].show((BRAND, "bold reverse $text-primary"), f" {heading}")
-        state, figures = narration.status(self._session, width - 2)
-        bars["status"].show((state, "bold $text-primary"), figures)
-        bars["caption"].show(*with_keys(captions.caption(self._session)))
-        lesson = captions.lesson(self._session)
+        session, width, bars = self._session, self.size.width - 2, self._bars
+        title = heading(session, width + 1 - len(BRAND))
+        bars["heading"].show((BRAND, "bold reverse $text-primary"), f" {title}")
+        state, detail, tip = status(session, width)
+        rest = with_tip(detail, tip, width - len(state), after=bool(state))
+        bars["status"].show((state, "bold $text-primary"), *rest)
+        bars["caption"].show(*with_keys(captions.caption(session)))
+        style = captions.caption_style(session)
+        for name in ("verdict", "warning"):
+            bars["caption"].set_class(name == style, name)
+        lesson = captions.lesson(session)
         notes = visible(captions.notes(run)) if run and not lesson else ""
         bars["notes"].display = bool(notes or lesson)
-        if notes:
-            notes = narration.shortened(notes, width - 2 - len(DETAILS.replace("`", "")))
-            bars["notes"].show(notes, *with_keys(DETAILS))
-        else:
-            bars["notes"].show(*with_keys(lesson))
+        bars["notes"].show(*(with_tip(notes, DETAILS, width) if notes else with_keys(lesson)))
         self._keys.show(commands.footer(self._session, on_plot=self._panel is self._plot))
 
     def _show_picture(self, picture: Picture) -> None:
@@ -131,19 +140,13 @@ class Board(Container):
         set_titles(self._plot, picture.title, picture.subtitle)
 
     def _lay_out(self) -> None:
-        """One panel at a time when enlarged, or in a small terminal."""
-        width, height = self.app.size
-        alone = self._enlarged or width < ROOM_FOR_ALL[0] or height < ROOM_FOR_ALL[1]
-        self.set_class(alone, "alone")
+        arrangement = arrange(self._session, self.app.size, enlarged=self._enlarged)
+        alone = arrangement.shape is Shape.ALONE
+        if not self.has_class(arrangement.shape):
+            self.set_classes(arrangement.shape)
         for panel in self._panels:
             panel.display = not alone or panel is self._panel
-        self._side.display = not alone or self._panel is not self._plot
-        run = self._session.run
-        self.set_class(bool(run and run.needs_wide_tables), "wide-tables")
-        picking = self._session.steering.picking
-        k = picking.k if picking else (run.k or 2) if run else 8
-        rows = min(k, max(8, (height - 10) // 2))
-        self._centroids.styles.height = "1fr" if alone else rows + GRID_FRAME
+        self._centroids.styles.height = "1fr" if alone else arrangement.centroid_lines
 
     def on_resize(self) -> None:
         self._host.changed()

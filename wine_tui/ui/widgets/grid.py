@@ -10,8 +10,8 @@ from textual.coordinate import Coordinate
 from textual.message import Message
 from textual.widgets import DataTable
 
-from wine_tui.ui.tables.fields import EMPTY, TableData
-from wine_tui.ui.tables.window import PADDING, Window
+from wine_tui.ui.tables.fields import EMPTY, PADDING, TableData
+from wine_tui.ui.tables.window import Window
 
 WHEEL_ROWS = 3
 

@@ -29,33 +29,52 @@ class Pager(Widget):
         self._title = ""
         self._lines_for: Callable[[int], Sequence[PagerLine]] = lambda _: []
         self._lines: Sequence[PagerLine] = []
+        self._heading: Callable[[int], Text] | None = None
         self._top = 0
 
-    def show(self, title: str, lines_for: Callable[[int], Sequence[PagerLine]]) -> None:
-        """`lines_for` takes the width. Under the same title, the place in the text is kept."""
+    def show(
+        self,
+        title: str,
+        lines_for: Callable[[int], Sequence[PagerLine]],
+        *,
+        heading: Callable[[int], Text] | None = None,
+        first: int = 0,
+    ) -> None:
+        """`lines_for` and `heading`, which stays in view, take the width.
+
+        Under a new title it scrolls to line `first`. Under the same, the place is kept.
+        """
         if title != self._title:
-            self._top = 0
-        self._title, self._lines_for = title, lines_for
+            self._top = first
+        self._title, self._lines_for, self._heading = title, lines_for, heading
         self.on_resize()
 
     def on_resize(self) -> None:
-        self._lines = self._lines_for(self.size.width) if self.size.width else []
-        self.action_move(0)
+        """Makes the lines for the new width."""
+        if self.size.width:
+            self._lines = self._lines_for(self.size.width)
+            self.action_move(0)
 
     def render(self) -> Text:
-        shown = self._lines[self._top : self._top + self.size.height]
+        """The heading and the lines in view."""
+        heading = [self._heading(self.size.width)] if self._heading else []
+        shown = [*heading, *self._lines[self._top : self._top + self._height]]
         return Text("\n").join(line if isinstance(line, Text) else line() for line in shown)
+
+    @property
+    def _height(self) -> int:
+        return max(self.size.height - bool(self._heading), 1)
 
     def turn_page(self) -> None:
         """After the last page comes the first."""
-        at_end = self._top + self.size.height >= len(self._lines)
-        self.action_move(-self._top if at_end else self.size.height)
+        at_end = self._top + self._height >= len(self._lines)
+        self.action_move(-self._top if at_end else self._height)
 
     def action_page(self, pages: int) -> None:
-        self.action_move(pages * self.size.height)
+        self.action_move(pages * self._height)
 
     def action_move(self, lines: int) -> None:
-        count, height = len(self._lines), self.size.height
+        count, height = len(self._lines), self._height
         self._top = max(min(self._top + lines, count - height), 0)
         place = f"{self._top + 1:,}–{self._top + height:,} of {count:,}"
         set_titles(self, self._title, place if count > height else "")

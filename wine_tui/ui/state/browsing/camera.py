@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wine_tui.table.columns import Column, VectorColumn
+from wine_tui.table.columns import Column
 from wine_tui.ui.plot.viewpoint import PlotData, ProjectionKind, Viewpoint
 from wine_tui.ui.plot.viewport import HOME, Viewport
 from wine_tui.ui.state.jobs import Host
@@ -54,8 +54,6 @@ class Camera:
     def next_colouring(self, under_cursor: Column | None) -> None:
         """By cluster, by the label, by the column under the cursor, and round again."""
         label, now = self._data.features.label if self._data else None, self.view.colour_by
-        if isinstance(under_cursor, VectorColumn):
-            under_cursor = None
         if now is None:
             following = label or under_cursor
             if following is None:

@@ -6,16 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from wine_tui.errors import DataError
-from wine_tui.table.columns import Column
 from wine_tui.ui.state.browsing import listing
-from wine_tui.ui.state.browsing.listing import (
-    DISTANCE,
-    OWN_COLUMNS,
-    Listing,
-    Query,
-    Sort,
-    next_sort,
-)
+from wine_tui.ui.state.browsing.listing import ListedColumn, Listing, Query, Sort, next_sort
 from wine_tui.ui.state.browsing.search import numbered_point
 from wine_tui.ui.state.jobs import Host, Job, JobQueue
 from wine_tui.ui.state.runs.run import Run
@@ -30,7 +22,7 @@ class Explorer:
         self.query = Query()
         """What has been asked for. The listing may still answer an earlier query."""
         self.listing = Listing(count=0)
-        self.columns: list[Column] = []
+        self.columns: list[ListedColumn] = []
         self.centroid_sort: Sort | None = None
         self.position = 0
         """The cursor's place in the listing."""
@@ -46,16 +38,12 @@ class Explorer:
             return None
         return int(self.listing.points_at(np.array([self.position]))[0])
 
-    def column_at(self, place: int) -> Column | None:
-        """The table's column at a place in the Assignments table, if it shows one there."""
-        return self.columns[place - OWN_COLUMNS] if place >= OWN_COLUMNS else None
-
     def follow(self, run: Run) -> None:
         """Keeps what still makes sense of a new run, and sorts its rows once it has ended."""
         if run is not self._run:
             if self._run is None or run.features is not self._run.features:
                 self.position, self.query, self.centroid_sort = 0, Query(), None
-                self.columns = listing.listed_columns(run.features)
+                self.columns = listing.listed_columns(run)
             self._run, self.listing = run, Listing(count=len(run.features.points))
         position = self.position
         self._ask(replace(self.query, cluster=None), "Sorting", lambda _: position)
@@ -63,14 +51,14 @@ class Explorer:
     def move_to(self, position: int) -> None:
         self.position = max(min(position, self.listing.count - 1), 0)
 
-    def sort(self, column: int) -> None:
-        """By distance, the farthest come first: they are the outliers."""
+    def sort(self, column: ListedColumn) -> None:
+        """Sorts the rows by a column, or reverses them if they are sorted by it."""
         if self._run and self._run.result is None:
             self._host.tell("The rows will be sorted when the run ends.")
-        sort = next_sort(self.query.sort, column, descending_first=column == DISTANCE)
+        sort = next_sort(self.query.sort, column)
         self._ask(replace(self.query, sort=sort), "Sorting", lambda _: 0)
 
-    def sort_centroids(self, column: int) -> None:
+    def sort_centroids(self, column: ListedColumn) -> None:
         self.centroid_sort = next_sort(self.centroid_sort, column)
         self._host.changed()
 

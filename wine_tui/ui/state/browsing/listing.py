@@ -1,30 +1,43 @@
 """What the Assignments table lists: which rows, in what order, and which of them were found."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeAlias
 
 import numpy as np
 
 from wine_tui.arrays import Indices, Values
 from wine_tui.engine import take_rows
-from wine_tui.features.features import Features
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.projecting.cloud import Cloud
 from wine_tui.sampling import random_rows
-from wine_tui.table.columns import Column
-from wine_tui.table.roles import Role
+from wine_tui.table.columns import Column, VectorColumn
 from wine_tui.ui.state.browsing.search import matching_points
 from wine_tui.ui.state.runs.run import Run
 
-INDEX, CLUSTER, DISTANCE = range(3)
-OWN_COLUMNS = 3
-LEADING_TEXT_COLUMNS = 2
 FOCUS_ROWS = 5000
+
+
+class OwnColumn(Enum):
+    """A column of the app's tables that the file does not have."""
+
+    INDEX = auto()
+    CLUSTER = auto()
+    DISTANCE = auto()
+    SIZE = auto()
+    DESCRIPTION = auto()
+    LABEL = auto()
+
+
+ListedColumn: TypeAlias = OwnColumn | Column
 
 
 @dataclass(frozen=True)
 class Sort:
-    column: int
+    """The column that a table is sorted by, and which way."""
+
+    column: ListedColumn
     descending: bool = False
 
 
@@ -63,20 +76,23 @@ class Listing:
         return int(self.matches[self.matches.searchsorted(place) % len(self.matches)])
 
 
-def next_sort(sort: Sort | None, column: int, *, descending_first: bool = False) -> Sort:
-    return Sort(column, not sort.descending if sort and sort.column == column else descending_first)
+def next_sort(sort: Sort | None, column: ListedColumn) -> Sort:
+    """The sort after a press on a column. The farthest rows come first: they are the outliers."""
+    if sort and sort.column is column:
+        return Sort(column, not sort.descending)
+    return Sort(column, descending=column is OwnColumn.DISTANCE)
 
 
-def listed_columns(features: Features) -> list[Column]:
-    """What people know a row by, then the label, the clustered columns and the rest."""
-    table, reasons = features.table, features.left_out
-    rest = [table.find(name) for name in reasons]
-    roles = (Role.TEXT, Role.IDENTIFIER)
-    names = [each for role in roles for each in rest if reasons[each.name] == role]
-    names = [each for each in names if 2 * each.missing < table.rows][:LEADING_TEXT_COLUMNS]
-    used = [table.find(name) for name in features.columns]
+def listed_columns(run: Run) -> list[ListedColumn]:
+    """What people know a row by, then the label, the clustered columns and the rest. No vectors."""
+    features, table = run.features, run.features.table
+    first: list[ListedColumn] = [OwnColumn.INDEX, OwnColumn.CLUSTER, OwnColumn.DISTANCE]
+    if run.name_column:
+        first = [OwnColumn.CLUSTER, run.name_column, OwnColumn.DISTANCE, OwnColumn.INDEX]
     label = [features.label] if features.label and table.array is None else []
-    return list(dict.fromkeys([*names, *label, *used, *rest]))
+    others = [table.find(name) for name in [*features.columns, *features.left_out]]
+    columns = dict.fromkeys([*first, *label, *others])
+    return [each for each in columns if not isinstance(each, VectorColumn)]
 
 
 def answer(query: Query, run: Run, before: Listing, progress: Progress) -> Listing:
@@ -100,9 +116,9 @@ def _ordered(result: Result, query: Query, progress: Progress) -> Indices | None
     labels, sort = result.fit.labels, query.sort
     compact = np.min_scalar_type(-len(labels))
     rows = None if query.cluster is None else np.flatnonzero(labels == query.cluster)
-    if sort is None or sort == Sort(INDEX):
+    if sort is None or sort == Sort(OwnColumn.INDEX):
         return rows
-    if sort.column == INDEX:
+    if sort.column is OwnColumn.INDEX:
         return (np.arange(len(labels), dtype=compact) if rows is None else rows)[::-1]
     keys = _keys(result, sort.column)
     keys = keys if rows is None else keys[rows]
@@ -113,10 +129,9 @@ def _ordered(result: Result, query: Query, progress: Progress) -> Indices | None
     return (order if rows is None else rows[order]).astype(compact)
 
 
-def _keys(result: Result, column: int) -> Values:
-    if column == CLUSTER:
-        return result.fit.labels
-    if column == DISTANCE:
+def _keys(result: Result, column: ListedColumn) -> Values:
+    if column is OwnColumn.DISTANCE:
         return result.clusters.distances.remoteness
-    features = result.features
-    return features.of_points(listed_columns(features)[column - OWN_COLUMNS].sort_keys())
+    if isinstance(column, OwnColumn):
+        return result.fit.labels
+    return result.features.of_points(column.sort_keys())

@@ -59,8 +59,7 @@ class History:
 
     def add_if_better(self, unseen: PastRun) -> None:
         """Lists a run that the user has not watched, if it beats all of theirs that are like it."""
-        like = [run for run in self.runs if _compare(run, unseen)]
-        if all(run.is_above(unseen, NOTABLY_WORSE) for run in like):
+        if all(run.is_above(unseen, NOTABLY_WORSE) for run in self.like(unseen)):
             self.runs.append(unseen)
 
     def place_of(self, settings: Settings) -> int | None:
@@ -68,11 +67,11 @@ class History:
         unnamed = replace(settings, names=())
         return next((at for at, run in enumerate(self.runs) if run.settings == unnamed), None)
 
+    def like(self, run: PastRun) -> list[PastRun]:
+        """The listed runs whose inertia compares with this one's."""
+        key = run.k, run.settings.selection
+        return [each for each in self.runs if (each.k, each.settings.selection) == key]
+
     def best_like(self, run: PastRun) -> PastRun:
-        """The run with the lowest inertia among those that compare with this one."""
-        like = [each for each in self.runs if _compare(each, run)]
-        return min([*like, run], key=lambda each: each.inertia)
-
-
-def _compare(first: PastRun, second: PastRun) -> bool:
-    return (first.k, first.settings.selection) == (second.k, second.settings.selection)
+        """Of this run and those like it, the one with the lowest inertia."""
+        return min([*self.like(run), run], key=lambda each: each.inertia)

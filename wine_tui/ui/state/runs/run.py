@@ -13,6 +13,7 @@ from wine_tui.model.pipeline import Prepared
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings, StartResult
 from wine_tui.projecting.cloud import Cloud
+from wine_tui.table.columns import Column
 from wine_tui.ui.plot.viewpoint import PlotData
 from wine_tui.ui.state.runs.timeline import Timeline
 
@@ -29,6 +30,17 @@ class Outliers:
     count: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Described:
+    """What the main screen says of a result's clusters. It holds users' text as it is."""
+
+    phrases: list[str]
+    labels: list[str]
+    """What the label is in each cluster; empty strings without one."""
+    other_k: str
+    """A sentence on another K that is worth a look; empty if none is."""
+
+
 @dataclass(eq=False, kw_only=True)
 class Run:
     settings: Settings
@@ -36,12 +48,15 @@ class Run:
     data: PlotData
     cloud: Cloud
     """What is plotted: once the run ends, the sample and rows of any cluster that it lacks."""
+    name_column: Column | None
+    grouping_hint: str | None = None
+    """What suggests `--by` for this table; None until that is known."""
     is_opening: bool = False
     """The first run on a demo, which is played slowly enough to follow."""
     timeline: Timeline = field(default_factory=Timeline)
     sweep: Sweep | None = None
     result: Result | None = None
-    descriptions: list[str] | None = None
+    described: Described | None = None
     """These three read all rows, so they come after the result. A demo gets only the last."""
     verdict: Verdict | None = None
     outliers: Outliers | None = None

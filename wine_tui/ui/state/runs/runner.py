@@ -21,6 +21,7 @@ from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.command.repeating import command_of
 from wine_tui.engine import Step
 from wine_tui.errors import DataError, Stopped, explain
+from wine_tui.grouping.repeats import grouping_hint
 from wine_tui.model import pipeline
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
@@ -102,9 +103,8 @@ class Runner:
     ) -> None:
         """Asks for a run. `table` is that of the settings, if the caller has loaded it."""
         job = self._table_for(settings, table, reload=reload)
-        reload = reload or bool(
-            self.preparing and self.preparing.reload and self.preparing.table is job
-        )
+        if self.preparing and self.preparing.table is job:
+            reload = self.preparing.reload
         request = Request(settings=settings, table=job, reload=reload, replay=replay)
         self.preparing = request
         self._host.spawn("prepare", lambda: self._prepare(request))
@@ -221,7 +221,12 @@ class Runner:
     async def _study(self, run: Run, result: Result) -> None:
         """Adds the facts that are too slow to hold up a result, the most wanted first."""
         if run.is_of_a_file:
-            run.descriptions = await self._describer.call(lambda: work.describe(result))
+            run.described = await self._describer.call(lambda: work.describe(result))
+            self._host.changed()
+        if run.is_of_a_file and run.grouping_hint is None:
+            run.grouping_hint = await self._describer.call(
+                lambda: grouping_hint(run.features.table)
+            )
             self._host.changed()
         if run.is_of_a_file and result.ending is not Ending.STOPPED:
             run.verdict = await self._judge.call(lambda: result.verdict)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wine_tui.choosing.sample_fits import Sweep
+from wine_tui.describing.naming import name_column
 from wine_tui.engine import Start, Step
 from wine_tui.model import pipeline
 from wine_tui.model.pipeline import Prepared
@@ -13,11 +14,12 @@ from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress
 from wine_tui.projecting.cloud import Cloud
+from wine_tui.report import sentences
 from wine_tui.table.table import Table
 from wine_tui.ui.plot.viewpoint import PlotData
 from wine_tui.ui.state.runs.history import PastRun
 from wine_tui.ui.state.runs.names import NameBook
-from wine_tui.ui.state.runs.run import Outliers, Run
+from wine_tui.ui.state.runs.run import Described, Outliers, Run
 
 QUIET_RIVAL_WORK = 1_000_000
 """Up to this many values × K, a textbook run is always compared with what `auto` finds."""
@@ -44,7 +46,15 @@ def prepare(table: Table, settings: Settings, latest: Run | None, progress: Prog
             prepared.features.notes
         )  # they count the missing values, which the screen must not wait for
     progress("Starting")
-    run = Run(settings=prepared.settings, prepared=prepared, data=data, cloud=data.sample)
+    run = Run(
+        settings=prepared.settings,
+        prepared=prepared,
+        data=data,
+        cloud=data.sample,
+        name_column=name_column(data.features),
+    )
+    if latest and latest.features.table is table:
+        run.grouping_hint = latest.grouping_hint
     is_new = latest is None or latest.features.table.name != table.name
     run.is_opening = is_new and run.is_lesson
     return run
@@ -54,7 +64,7 @@ def cluster(
     run: Run, names: NameBook, report: Callable[[Sweep | Step], None], cancelled: Callable[[], bool]
 ) -> Finished:
     result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
-    _ = result.clusters.centres, result.clusters.name_column  # so that the screen need not wait
+    _ = result.clusters.centres  # so that the screen need not wait
     points, fit, rival = run.features.points, result.fit, None
     if run.is_textbook and points.size * result.k <= QUIET_RIVAL_WORK:
         rival = PastRun.of(restarted(run.prepared, result.k, Start.AUTO, 0, cancelled=cancelled))
@@ -77,9 +87,13 @@ def restarted(
     return pipeline.cluster(again, report, cancelled=cancelled)
 
 
-def describe(result: Result) -> list[str]:
-    """What sets each cluster apart, in a line."""
-    return result.clusters.phrases
+def describe(result: Result) -> Described:
+    """The words for the main screen. It reads all rows."""
+    clusters, other_k = result.clusters, sentences.finer_choice(result)
+    if result.choice and not other_k:
+        other_k = sentences.other_choices(result.choice)
+    labels = [sentences.label_in(clusters, cluster) for cluster in range(result.k)]
+    return Described(phrases=clusters.phrases, labels=labels, other_k=other_k)
 
 
 def find_outliers(result: Result) -> Outliers:

@@ -23,7 +23,7 @@ STAGE_CAPTIONS = {
 
 def notes(run: Run) -> str:
     """What was left out of a file, or changed in it."""
-    return ". ".join(run.features.notes)
+    return ". ".join(filter(None, [run.grouping_hint, *run.features.notes]))
 
 
 def lesson(session: Session) -> str:
@@ -58,22 +58,32 @@ def caption(session: Session) -> str:
     return _step_caption(run, step)
 
 
+def caption_style(session: Session) -> str:
+    """A file's verdict stands out, and a weak split is a warning. Other captions are plain."""
+    run = session.run
+    if not (run and run.result and run.verdict):
+        return ""
+    if caption(session) != sentences.verdict_line(run.verdict, run.result.k):
+        return ""
+    return "warning" if sentences.is_warning(run.verdict, run.result.k) else "verdict"
+
+
 def _conclusion(run: Run, result: Result, history: History) -> str:
     if result.ending is Ending.STOPPED:
         return "Every row is assigned to the centroids that the run had reached."
-    if not result.fit.converged:
+    if not (result.fit.converged or (run.is_of_a_file and not run.is_textbook)):
         return "Rows were still changing cluster. --max-iter raises the limit."
     this = PastRun.of(result)
     if run.is_textbook and this.is_above(best := history.best_like(this), STUCK):
         excess = this.excess_over(best)
         return f"Stuck in a local optimum: inertia is {excess} above another run's. `R` lists runs."
-    if result.choice:
-        return sentences.verdict(result.choice)
+    if verdict := run.verdict or (result.choice and result.choice.verdict):
+        return sentences.verdict_line(verdict, result.k)
     source = run.settings.source
-    if run.is_textbook:
-        return "No row changes cluster any more. `[` steps back, and `r` starts again."
     if not isinstance(source, Demo):
-        return "No row changes cluster any more. Press `d` to describe the clusters."
+        return f"K={result.k}: testing the clusters…"
+    if run.is_textbook:
+        return "No row changes cluster any more. `[` steps back, and `S` tries 100 seeds."
     first, *_, last = DATA_SETS
     if source.name == first:
         return "Try next: `i` for a slow run, one step at a time, or `D` for other data."
@@ -85,6 +95,8 @@ def _pick_caption(run: Run, step: Step) -> str:
     number = len(step.centroids)
     if not run.is_textbook:
         groups = counted(number, "group")
+        if run.settings.seed:
+            return f"Seed {run.settings.seed} gives another first guess at the centroids."
         return f"k-means looks for {groups}. It first guesses their centres, the centroids."
     if run.settings.init is Start.RANDOM:
         return f"Picked centroid {number} of {run.k}: any row is as likely as another."

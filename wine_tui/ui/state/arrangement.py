@@ -1,0 +1,52 @@
+"""Where the three panels of the main screen go.
+
+A demo is about its plot, which takes the left. A file is about what its clusters are, and their
+descriptions need the whole width, so there the Centroids table lies across the top. Only many
+clusters in a wide terminal are better listed down the side.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from wine_tui.ui.state.session import Session
+
+ROOM_FOR_ALL = (80, 24)
+WIDE = 120
+BAR_LINES = 5
+TABLE_FRAME = 3
+"""Lines of a table that are not rows."""
+LEAST_ROWS = 8
+"""The Centroids table may always have this many. The demo needs them."""
+
+
+class Shape(StrEnum):
+    """Each is a class in `app.tcss`."""
+
+    ALONE = "alone"
+    PLOT_FIRST = "plot-first"
+    HALVES = "halves"
+    CENTROIDS_FIRST = "centroids-first"
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """The shape, and the lines of the Centroids panel where it shares the screen."""
+
+    shape: Shape
+    centroid_lines: int
+
+
+def arrange(session: Session, size: tuple[int, int], *, enlarged: bool) -> Arrangement:
+    """One panel at a time when it is enlarged, or in a small terminal."""
+    (width, height), run, picking = size, session.run, session.steering.picking
+    k = picking.k if picking else (run.k or 2) if run else LEAST_ROWS
+    lines = height - BAR_LINES
+    half = max(lines // 2 - TABLE_FRAME, LEAST_ROWS)
+    if enlarged or width < ROOM_FOR_ALL[0] or height < ROOM_FOR_ALL[1]:
+        return Arrangement(Shape.ALONE, lines)
+    if not (run.is_of_a_file if run else session.runner.wanted.source.paths):
+        shape = Shape.HALVES if run and run.needs_wide_tables else Shape.PLOT_FIRST
+        return Arrangement(shape, min(k, half) + TABLE_FRAME)
+    if k > half and width >= WIDE:
+        return Arrangement(Shape.HALVES, min(k + TABLE_FRAME, lines * 4 // 5))
+    return Arrangement(Shape.CENTROIDS_FIRST, min(k, half) + TABLE_FRAME)
