@@ -27,6 +27,7 @@ from wine_tui.ui.state.dialogs.sweeper import Sweeper
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runs.names import with_name
 from wine_tui.ui.state.session import Session
+from wine_tui.ui.tables.describe_pages import DescribePages
 from wine_tui.ui.widgets.board import Board
 
 Answer = TypeVar("Answer")
@@ -167,14 +168,13 @@ class Main(Screen[None]):
             self._ask(ChooseK(Sweeper(run), self._look()), self._session.steering.set_k)
 
     def action_describe(self) -> None:
-        if result := self._session.result():
-            self.app.push_screen(Describe(result, self._look(), self._session.runner.rename))
+        if (result := self._session.result()) and (run := self._session.run):
+            pages = DescribePages(run, result, self._look())
+            self.app.push_screen(Describe(pages, self._session.runner.rename))
 
     def action_columns(self) -> None:
         if run := self._session.steering.settled_run():
-            self._ask(
-                ColumnsScreen(run.features, run.settings.selection), self._session.steering.select
-            )
+            self._ask(ColumnsScreen(run), lambda outcome: self._session.steering.select(*outcome))
 
     def action_open(self) -> None:
         self._ask(Open(), self._session.steering.open)

@@ -38,7 +38,7 @@ class RunsScreen(Closable[PastRun]):
 
     def on_mount(self) -> None:
         self.query_one("#box").styles.width = max(self._table.width, len(NOTE)) + 4
-        self._grid.styles.height = max(min(self._table.rows + 1, self.app.size.height - 6), 2)
+        self._grid.styles.height = max(min(self._table.rows + 2, self.app.size.height - 4), 3)
         self._grid.show(self._table, self._first)
 
     def action_return(self) -> None:

@@ -13,40 +13,55 @@ from wine_tui.report.uses import uses
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 from wine_tui.table.units import with_unit
 from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft
+from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.tables.fields import Field, TableData
-from wine_tui.wording import amount, counted, visible
+from wine_tui.wording import amount, counted, some, visible
 
 SCALE_HELP = {
-    Scale.AUTO: "each column gets the treatment that suits it",
+    Scale.AUTO: "each column counts about the same, whatever its units",
     Scale.STANDARD: "every number counts the same",
     Scale.NONE: "numbers as they are",
     Scale.LOG: "logarithm of skewed columns, then standard",
     Scale.UNIT: "each row has length 1, for embeddings",
 }
 MISSING_HELP = {
-    Missing.DROP: "rows with a gap are left out",
-    Missing.MEAN: "gaps are filled, so every row gets a cluster",
+    Missing.DROP: "rows with a missing value are left out",
+    Missing.MEAN: "values are filled in, so every row gets a cluster",
 }
+GROUPED = "each of its values is one row"
+NOT_GROUPED = "or make one row for each customer, say"
 MEASURED_COLUMNS = 200
 WIDEST_NAME = 20
 LISTED_ROWS = 10
 
 
-def settings_of(choice: SelectionDraft) -> list[tuple[str, str, str, str]]:
+def settings_of(draft: SelectionDraft) -> list[tuple[str, str, str, str]]:
     """For the whole table: each setting's key, name, value and meaning."""
-    scale, missing = choice.plan.scale, choice.selection.missing
+    scale, missing = draft.plan.scale, draft.selection.missing
+    by, added = some(draft.selection.by), some([name for name, _ in draft.selection.add])
     return [
         ("s", "Scaling", scale, SCALE_HELP[scale]),
         ("m", "Missing", missing, MISSING_HELP[missing]),
+        ("g", "Group by", visible(by) or "nothing", GROUPED if by else NOT_GROUPED),
+        ("n", "New", visible(added) or "none", "columns that are worked out from others"),
     ]
 
 
-def title(choice: SelectionDraft) -> str:
-    text = f"Columns · {len(choice.used):,} of {len(choice.table.columns):,} clustered"
-    return visible(f"{text} · where {choice.selection.where}" if choice.selection.where else text)
+def title(draft: SelectionDraft) -> str:
+    text = f"Columns · {len(draft.used):,} of {len(draft.table.columns):,} clustered"
+    where = draft.loaded_for.where
+    text += f" · {counted(draft.table.rows, 'group')}" if draft.selection.by else ""
+    return visible(f"{text} · where {where}" if where else text)
 
 
-def rows_left_out(features: Features) -> str:
+def notes(run: Run) -> str:
+    """What the table of columns does not say about a run. It reads all rows."""
+    others = [each for each in run.features.notes if not each.startswith("Left out")]
+    sentences = [run.grouping_hint, _rows_left_out(run.features), *others]
+    return " ".join(f"{each}." for each in sentences if each)
+
+
+def _rows_left_out(features: Features) -> str:
     """Empty if there are none. It reads all rows."""
     table, parts = features.table, list(features.table.notes)
     if features.set_aside:
@@ -61,8 +76,8 @@ def rows_left_out(features: Features) -> str:
     return visible(f"Left out {'; '.join(parts)}") if parts else ""
 
 
-def columns_table(choice: SelectionDraft) -> TableData:
-    columns, plan, used = choice.table.columns, choice.plan, choice.used
+def columns_table(draft: SelectionDraft) -> TableData:
+    columns, plan, used = draft.table.columns, draft.plan, draft.used
     use_of = uses(plan.inputs, plan.left_out, plan.scale)
 
     def field(
@@ -88,7 +103,9 @@ def columns_table(choice: SelectionDraft) -> TableData:
         field("Holds", lambda column: column.kind),
         field("Used as", treatment),
         field("Why", lambda column: use_of[column.name].reason),
-        field("Gaps", lambda column: f"{column.missing:,}" if column.missing else "", left=False),
+        field(
+            "Missing", lambda column: f"{column.missing:,}" if column.missing else "", left=False
+        ),
         field("Values", _values),
     ]
     return TableData.of(len(columns), fields, frozen=2)

@@ -1,25 +1,37 @@
-"""The pages that describe a result."""
+"""The pages that describe a result.
+
+Most facts read all rows. They are worked out on a thread, in steps, and each page shows what is
+known so far.
+"""
 
 from collections.abc import Callable
 from enum import StrEnum
 
 import numpy as np
 from rich.cells import cell_len
+from rich.segment import Segment
 from rich.text import Text
 
 from wine_tui.arrays import Indices
+from wine_tui.describing.heat_map import HeatLine
 from wine_tui.describing.profiles import NumberProfile
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import compare
+from wine_tui.table.columns import Column
 from wine_tui.ui.look import Look
+from wine_tui.ui.plot.canvas import Lines
+from wine_tui.ui.plot.scatter import paint
+from wine_tui.ui.plot.scene import Scene
+from wine_tui.ui.plot.viewpoint import Viewpoint
 from wine_tui.ui.state.runs.names import with_name
+from wine_tui.ui.state.runs.run import Run
+from wine_tui.ui.tables import heat_map
 from wine_tui.ui.tables.fields import EMPTY, Field, TableData, listed
-from wine_tui.ui.tables.heat_map import HeatMap
 from wine_tui.ui.tables.lines import PagerLine, aligned
-from wine_tui.ui.tables.profile import ProfileLines
-from wine_tui.wording import counted, fixed, shortened, visible
+from wine_tui.ui.tables.profile import ProfileLines, nearest_points
+from wine_tui.wording import counted, fixed, percent, shortened, visible
 
 WORKING = "Describing…"
 UNUSUAL_ROWS = 100
@@ -36,15 +48,15 @@ class Page(StrEnum):
 class DescribePages:
     """A worker calls each of `steps`, which read all rows. The pages show what is known so far."""
 
-    def __init__(self, result: Result, look: Look) -> None:
-        self._clusters, self._look = result.clusters, look
-        self.result = result
+    def __init__(self, run: Run, result: Result, look: Look) -> None:
+        self._run, self._clusters = run, result.clusters
+        self.result, self.look = result, look
         self._phrases = [""] * result.k
         self._label_range = ""
-        self._has_profiles = False
+        self._nearest: list[Indices] | None = None
         self._reliabilities = ["…"] * result.k
         self._figures: list[Field] = []
-        self._heat: HeatMap | None = None
+        self._heat: list[HeatLine] | None = None
         self._labels: tuple[str, list[Field]] | None = None
         self._unusual: tuple[int, Indices, list[Field]] | None = None
 
@@ -55,6 +67,49 @@ class DescribePages:
     def steps(self) -> list[Callable[[Progress], None]]:
         """What the first page needs comes first."""
         return [self._find_phrases, self._find_profiles, self._find_pages, self._find_figures]
+
+    @property
+    def offered(self) -> list[Page]:
+        """The pages, without those that are known to have nothing to show."""
+        outliers = (
+            self._unusual[0] if self._unusual else self._run.outliers and self._run.outliers.count
+        )
+        empty = {
+            Page.HEAT_MAP: self._heat == [],
+            Page.LABELS: self._clusters.features.label is None or self._labels == ("", []),
+            Page.UNUSUAL: outliers == 0,
+        }
+        return [page for page in Page if not empty.get(page)]
+
+    def plot(self, page: Page, row: int, size: tuple[int, int]) -> Lines:
+        """The result's plot, showing what the cursor is on: a cluster, a column or a row."""
+        run, (width, height) = self._run, size
+        if min(width, height - 1) < 2:
+            return []
+        scene = Scene(
+            data=run.data,
+            cloud=run.cloud,
+            k=self.result.k,
+            steps=(run.timeline.steps[-1],),
+            view=Viewpoint(kind=run.data.kinds[0], colour_by=self._column_at(page, row)),
+            look=self.look,
+            width=width,
+            height=height - 1,
+            point=self.unusual_point(row) if page is Page.UNUSUAL else None,
+            highlighted=row if page is Page.CLUSTERS else None,
+            names=self.result.settings.names,
+            name_column=run.name_column,
+        )
+        picture = paint(scene)
+        return [*picture.lines, [Segment(picture.subtitle, self.look.muted)]]
+
+    def _column_at(self, page: Page, row: int) -> Column | None:
+        features = self._clusters.features
+        if page is Page.HEAT_MAP and self._heat:
+            name = self._heat[row].name
+            columns = {column.name: column for column in features.table.columns}
+            return columns.get(name) or columns.get(name.partition(" = ")[0])
+        return features.label if page is Page.LABELS else None
 
     def page(self, page: Page) -> tuple[TableData, str]:
         """Its table, and a line to go under it."""
@@ -70,17 +125,19 @@ class DescribePages:
         title = visible(f"{cluster + 1} {self.result.settings.name_of(cluster)}".rstrip())
         if self._phrases[cluster]:
             title += f" · {self._phrases[cluster]}"
-        if not self._has_profiles:
+        if self._nearest is None:
             return f"Cluster {title}", lambda _: [Text(WORKING, "dim")]
         return f"Cluster {title}", ProfileLines(
             clusters=self._clusters,
             cluster=cluster,
-            look=self._look,
+            nearest=self._nearest[cluster],
+            look=self.look,
             reliability=self._reliabilities[cluster],
         )
 
     def _find_phrases(self, _: Progress) -> None:
         self._phrases = [visible(shortened(each, 300)) for each in self._clusters.phrases]
+        self._heat = self._clusters.heat_map
         self._label_range = visible(sentences.label_range(self._clusters))
 
     def _find_profiles(self, progress: Progress) -> None:
@@ -88,15 +145,14 @@ class DescribePages:
         for profile in clusters.profiles(0):
             progress(WORKING)
             compare(profile, 0)
-        for fact in ("rules", "words", "typical", "name_column"):
-            progress(WORKING)
-            getattr(clusters, fact)  # it is cached from now on
-        self._has_profiles = True
+        _ = clusters.descriptions  # they are cached from now on
+        progress(WORKING)
+        self._nearest = nearest_points(clusters)
 
     def _find_pages(self, progress: Progress) -> None:
         clusters = self._clusters
-        self._heat = HeatMap.of(clusters, progress)
-        self._labels = sentences.agreement(clusters), self._label_fields()
+        agreement = sentences.agreement(clusters) if sentences.label_could_match(clusters) else ""
+        self._labels = agreement, self._label_fields()
         progress(WORKING)
         points = clusters.most_unusual(UNUSUAL_ROWS)
         names = [visible(name) for name in sentences.row_names(clusters, points, 200)]
@@ -115,7 +171,7 @@ class DescribePages:
             figures.append(listed("Near", [self._badge(each) for each in clusters.neighbours]))
             progress(WORKING)
             words = [sentences.reliability(each) for each in clusters.reliabilities]
-            figures.insert(0, listed("Comes back", words))
+            figures.insert(0, listed("Stability", words))
             self._reliabilities = [f"{each}, on random halves of the rows" for each in words]
         self._figures = figures
 
@@ -124,7 +180,7 @@ class DescribePages:
         fields = [
             self._titles("No", np.arange(len(sizes))),
             listed("Rows", [f"{size:,}" for size in sizes.tolist()]),
-            listed("Share", [f"{share:.1%}" for share in (sizes / sizes.sum()).tolist()]),
+            listed("Share", [percent(share, 1) for share in (sizes / sizes.sum()).tolist()]),
             listed("What sets it apart", self._phrases, left=True),
             *self._figures,
         ]
@@ -132,16 +188,12 @@ class DescribePages:
         return TableData.of(len(sizes), fields), note if self._figures else WORKING
 
     def _heat_map(self) -> tuple[TableData, str]:
-        if self._heat is None:
+        if not self._heat:
             return EMPTY, WORKING
-        if not self._heat.names:
-            return EMPTY, "There are no numbers or categories to compare."
-        data = self._heat.table(self._look, lambda cluster: self._title(cluster, longest=10))
-        return data, "Standard deviations above (▲) or below (▼) the mean of all rows."
+        table = heat_map.heat_table(self._heat, self.look, lambda at: self._title(at, longest=12))
+        return table, heat_map.NOTE
 
     def _against_labels(self) -> tuple[TableData, str]:
-        if self._clusters.features.label is None:
-            return EMPTY, "No label column. Choose one with c, or start with --label."
         if self._labels is None:
             return EMPTY, WORKING
         agreement, fields = self._labels
@@ -154,7 +206,7 @@ class DescribePages:
         if isinstance(profile, NumberProfile):
             figures = {"mean": profile.means, "median": profile.medians}
             return [
-                listed(visible(f"{name} {profile.column.name}"), [*map(profile.column.show, each)])
+                listed(visible(f"{name} {profile.column.name}"), [*map(profile.show, each)])
                 for name, each in figures.items()
             ]
         if agreement is None:
@@ -171,18 +223,16 @@ class DescribePages:
 
     def _count_cell(self, count: int, total: int) -> Text:
         if not count:
-            return Text.assemble(("·", self._look.faint))
+            return Text.assemble(("·", self.look.faint))
         share = count / total
         return Text.assemble(
-            (f"{count:,}", "dim"), (f"{share:5.0%}", "bold" if share > 0.5 else "")
+            (f"{count:,}", "dim"), (f"{percent(share):>5}", "bold" if share > 0.5 else "")
         )
 
     def _unusual_rows(self) -> tuple[TableData, str]:
         if self._unusual is None:
             return EMPTY, WORKING
         count, points, fields = self._unusual
-        if not count:
-            return EMPTY, "No row lies unusually far from the others."
         titles = self._titles("Cluster", self._clusters.fit.labels[points])
         note = f"Unusually far from the others: {counted(count, 'row')}, the farthest first."
         return TableData.of(len(points), [titles, *fields]), note
@@ -193,11 +243,13 @@ class DescribePages:
         return int(points[place]) if place < len(points) else None
 
     def _badge(self, cluster: int) -> Text:
-        return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster))
+        return self.look.badge(int(self._clusters.fit.ids[cluster]), int(cluster))
 
     def _title(self, cluster: int, longest: int = LONGEST_NAME) -> Text:
         name = shortened(self.result.settings.name_of(cluster), longest)
-        return self._look.badge(int(self._clusters.fit.ids[cluster]), int(cluster), name)
+        return self.look.badge(
+            int(self._clusters.fit.ids[cluster]), int(cluster), name, digits=len(str(self.result.k))
+        )
 
     def _titles(self, heading: str, clusters: Indices) -> Field:
         names = self.result.settings.names or ("",)

@@ -1,74 +1,47 @@
-"""Columns against clusters: how many standard deviations each mean is from that of all rows."""
+"""The heat map as a table: a line for each column, and a figure for each cluster.
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+The figures and what counts as high or low come from the description of the clusters, so that the
+two cannot contradict each other. An arrow repeats what the colour says, for terminals without it.
+"""
 
-import numpy as np
+from collections.abc import Callable
+
 from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.arrays import Values
-from wine_tui.describing.clusters import Clusters
-from wine_tui.describing.profiles import NumberProfile, Profile
-from wine_tui.progress import Progress
+from wine_tui.describing.heat_map import HeatLine, Statistic
 from wine_tui.ui.look import Look
-from wine_tui.ui.tables.fields import Field, TableData
+from wine_tui.ui.tables.fields import Field, TableData, listed
 from wine_tui.wording import visible
 
-NOTABLE = 0.5
-"""From this far, a cell has an arrow."""
-VALUES_OF_A_CATEGORY = 6
 WIDEST_NAME = 32
+ARROWS = {1: "▲", -1: "▼", 0: " "}
+NOTE = "▲ above and ▼ below all rows; a deeper colour is farther. Dim: not clustered."
 
 
-@dataclass(frozen=True)
-class HeatMap:
-    names: list[str]
-    z_scores: list[Values]
-    """For each name, one for each cluster."""
+def heat_table(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]) -> TableData:
+    """`heading` gives a cluster's. There must be a line."""
 
-    @classmethod
-    def of(cls, clusters: Clusters, progress: Progress) -> "HeatMap":
-        names, z_scores = [], []
-        for profile in clusters.clustered_profiles + clusters.other_profiles:
-            progress("Describing")
-            for name, scores in _lines(profile):
-                names.append(visible(name))
-                z_scores.append(np.where(clusters.fit.sizes, scores, 0))
-        return cls(names, z_scores)
+    def name(line: HeatLine) -> Text:
+        median = " (median)" if line.statistic is Statistic.MEDIAN else ""
+        style = "" if line.is_clustered else "dim"
+        return Text.assemble((visible(line.name), style), (median, "dim"))
 
-    def table(self, look: Look, heading: Callable[[int], Text]) -> TableData:
-        names, z_scores = self.names, self.z_scores
+    def field(column: int) -> Field:
+        if column == 0:
+            return listed("Column", [*map(name, lines)], left=True, widest=WIDEST_NAME)
+        if column == 1:
+            return listed("All rows", [visible(line.overall) for line in lines])
+        cluster = column - 2
+        figures = [visible(line.cells[cluster]) for line in lines]
+        width = max(*map(cell_len, figures), heading(cluster).cell_len - 2)
 
-        def field(column: int) -> Field:
-            if column == 0:
-                width = min(max(map(cell_len, names)), WIDEST_NAME)
-                return Field("Column", width, lambda at: [names[each] for each in at], left=True)
-            cluster = column - 1
-            return Field(
-                heading(cluster), 6, lambda at: [_cell(z_scores[i][cluster], look) for i in at]
-            )
+        def cell(at: int) -> Text:
+            side = lines[at].side(cluster)
+            padding = " " * (width - cell_len(figures[at]))
+            style = look.heat(lines[at].levels[cluster]) if side else ""
+            return Text.assemble((f"{ARROWS[side]} {padding}{figures[at]}", style))
 
-        return TableData(len(names), len(z_scores[0]) + 1, field)
+        return Field(heading(cluster), width + 2, lambda places: [*map(cell, places)])
 
-
-def _lines(profile: Profile) -> Iterator[tuple[str, Values]]:
-    """A category has a line for each of the values that set clusters apart."""
-    name = profile.column.name
-    if isinstance(profile, NumberProfile):
-        yield name, profile.z_scores
-    elif len(profile.values) <= 2:
-        yield f"{name} = {profile.values[profile.varying]}", profile.z_scores
-    else:
-        telling = np.unique(profile.telling)
-        telling = telling[np.argsort(-profile.overall_shares[telling], kind="stable")]
-        for place in telling[:VALUES_OF_A_CATEGORY].tolist():
-            overall = profile.overall_shares[place]
-            spread = np.sqrt(overall * (1 - overall)) or np.inf
-            yield f"{name} = {profile.values[place]}", (profile.shares[:, place] - overall) / spread
-
-
-def _cell(z_score: float, look: Look) -> Text:
-    arrow = " " if abs(z_score) < NOTABLE else "▲" if z_score > 0 else "▼"
-    figure = f"{z_score:+z.1f}" if abs(z_score) < 9.95 else f"{z_score:+.0f}"
-    return Text.assemble((f"{arrow}{figure:>5}", look.heat(z_score)))
+    return TableData(len(lines), len(lines[0].cells) + 2, field)

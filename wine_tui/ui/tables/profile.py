@@ -7,18 +7,31 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
+from wine_tui.arrays import Indices
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.profiles import BINS, NumberProfile, Profile
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram, compare
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.lines import GAP, PagerLine, entry, fitted, wrapped
-from wine_tui.wording import counted
+from wine_tui.wording import counted, percent, shortened, visible
 
 LEVELS = "▁▂▃▄▅▆▇"
 LEAST_MARGIN, WIDEST_MARGIN = 10, 24
 WIDEST_VALUE = 24
 MEASURED_COLUMNS = 100
+NEAREST_ROWS = 25
+LISTED_COLUMNS = 6
+
+
+def nearest_points(clusters: Clusters) -> list[Indices]:
+    """For each cluster, the points nearest its centroid, the nearest first. It reads all rows."""
+    distances, found = clusters.distances.to_centroid, []
+    for points in clusters.points_of:
+        if len(points) > NEAREST_ROWS:
+            points = points[distances[points].argpartition(NEAREST_ROWS)[:NEAREST_ROWS]]
+        found.append(points[distances[points].argsort(kind="stable")])
+    return found
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +40,7 @@ class ProfileLines:
 
     clusters: Clusters
     cluster: int
+    nearest: Indices
     look: Look
     reliability: str
 
@@ -47,31 +61,53 @@ class ProfileLines:
             widths = _Widths(margin, chart, max(min(room, WIDEST_VALUE), 8))
             lines.append(self._headings(widths))
             lines += [partial(self._column, each, widths) for each in profiles]
-        return lines
+        return lines + self._nearest_rows(profiles, width)
 
     def _facts(self, room: int) -> list[tuple[str, list[str]]]:
         clusters, cluster = self.clusters, self.cluster
-        facts = [("Words", ", ".join(clusters.words[cluster]))]
-        texts: list[tuple[str, list[str]]] = []
-        if clusters.k > 1 and (rule := clusters.rules[cluster]):
+        description = clusters.descriptions[cluster]
+        facts = [("Words", ", ".join(description.words))]
+        if rule := description.shown_rule:
             figures = sentences.rule_figures(rule).replace(" ", "\xa0")  # kept on one line
             facts.append(("Rule", f"{rule.where} ({figures})"))
-        if clusters.label_profile:
-            facts.append(
-                (clusters.label_profile.column.name, sentences.label_in(clusters, cluster))
-            )
+        if label := clusters.label_profile:
+            facts.append((label.column.name, sentences.label_in(clusters, cluster)))
         if clusters.k > 1:
-            facts.append(("Comes back", self.reliability))
-        typical = clusters.typical[cluster]
+            facts.append(("Stability", self.reliability))
         if members := sentences.member_names(clusters, cluster):
             facts.append((counted(len(members), "row"), ", ".join(members)))
         elif clusters.text_column is None or clusters.name_column is not clusters.text_column:
-            facts.append(("Typical", ", ".join(sentences.row_names(clusters, typical, 20))))
-        if clusters.text_column:
-            cells = clusters.text_column.cells(clusters.features.table_rows(typical))
-            quotes = [f"“{' '.join(cell[:1000].split())}”" for cell in cells if cell]
-            texts.append(("Texts", [fitted(quote, room).plain for quote in dict.fromkeys(quotes)]))
-        return [(heading, wrapped(text, room)) for heading, text in facts if text] + texts
+            names = sentences.row_names(clusters, description.typical, 20)
+            facts.append(("Typical", ", ".join(names)))
+        quotes = [
+            fitted(f"“{text}”", room).plain for text in sentences.typical_texts(clusters, cluster)
+        ]
+        return [(heading, wrapped(text, room)) for heading, text in facts if text] + [
+            ("Texts", quotes)
+        ]
+
+    def _nearest_rows(self, profiles: list[Profile], width: int) -> list[PagerLine]:
+        """Each by its number and name, with its values in the columns that differ most."""
+        clusters, features = self.clusters, self.clusters.features
+        rows = features.table_rows(self.nearest)
+        columns = [["Row", *map(str, features.table.row_numbers(rows).tolist())]]
+        if clusters.name_column:
+            longest = width if clusters.has_vectors else WIDEST_VALUE
+            names = sentences.plain_names(clusters, self.nearest, longest)
+            columns.append([clusters.name_column.name, *names])
+        for profile in profiles[:LISTED_COLUMNS]:
+            cells = [profile.column.name, *profile.column.cells(rows)]
+            columns.append([shortened(cell, WIDEST_VALUE) for cell in cells])
+        lines = [Text() for _ in range(len(rows) + 1)]
+        for texts in columns:
+            left = width - lines[0].cell_len
+            room = max(cell_len(visible(text)) for text in texts)
+            if room > left and left < WIDEST_VALUE:
+                break
+            for line, text in zip(lines, texts, strict=True):
+                line.append_text(fitted(text, min(room + len(GAP), left)))
+        lines[0].stylize("dim underline")
+        return [Text(), Text("The rows nearest its centroid", "bold"), *lines]
 
     def _headings(self, widths: "_Widths") -> Text:
         own = fitted("This cluster", widths.value + (BINS + len(GAP) if widths.chart else 0))
@@ -91,9 +127,9 @@ class ProfileLines:
         elif found.values:
             value, share, overall_share = found.values[0]
             charts = _bar(share, style), _bar(overall_share, self.look.faint)
-            own, overall = f"{share:.0%} {value}", f"{overall_share:.0%}"
+            own, overall = f"{percent(share)} {value}", percent(overall_share)
             if value.lstrip("-").replace(".", "").isdigit():
-                own = f"{share:.0%} are {value}"
+                own = f"{percent(share)} are {value}"
         else:
             charts, own, overall = (Text(" " * BINS), Text(" " * BINS)), "no values", ""
         cells = [fitted(found.name, widths.margin), fitted(own, widths.value), Text(overall)]

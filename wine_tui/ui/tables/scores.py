@@ -25,8 +25,8 @@ def scores_table(
     )
     marks[sweep.best.k] = BEST
 
-    def figures(values: list[float | None]) -> list[str]:
-        return ["" if value is None else fixed(value, 2) for value in values]
+    def figures(values: list[float | None], decimals: int = 2) -> list[str]:
+        return ["" if value is None else fixed(value, decimals) for value in values]
 
     def bar(k: int) -> Text:
         return shares_bar(generations[k], room, look) if k in generations else Text()
@@ -37,7 +37,7 @@ def scores_table(
             [f"{marks.get(each.k, ' ')}{each.k:>{len(str(scores[-1].k)) + 1}}" for each in scores],
         ),
         listed(
-            "Score", figures([None if each.stability is None else each.merit for each in scores])
+            "Score", figures([None if each.stability is None else each.merit for each in scores], 3)
         ),
         listed("Silh.", figures([each.silhouette for each in scores])),
         listed("Stable", figures([each.stability for each in scores])),

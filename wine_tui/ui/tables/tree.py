@@ -15,11 +15,11 @@ from wine_tui.report import sentences
 from wine_tui.ui.look import Look
 from wine_tui.ui.state.dialogs.lineage import Generation
 from wine_tui.ui.state.dialogs.sweeper import Level
-from wine_tui.ui.tables.lines import PagerLine, fitted
-from wine_tui.wording import percent, visible
+from wine_tui.ui.tables.lines import PagerLine
+from wine_tui.wording import percent, shortened, visible
 
 MOSTLY_INHERITED = 0.8
-"""A cluster with less than this share of its rows from one parent hangs from it by a broken line."""
+"""A cluster with less than this share of its rows from one parent hangs from it by a ~."""
 ROOM_FOR_A_LEAF = 72
 MOST_ANCESTORS = 5
 SIZE_BAR = 10
@@ -76,7 +76,7 @@ class TreeLines:
                     begins=is_first or below[at - 1] != below[at],
                     more=bool(((own == own[at]) & (below != below[at]))[at:].any()),
                 )
-                line.append(edge[:3] + "╌ " if is_mixed else edge, self.look.muted)
+                line.append(edge[:3] + "~ " if is_mixed else edge, self.look.muted)
             lines.append(line + self._leaf(leaf, width))
         return lines
 
@@ -118,11 +118,12 @@ class TreeLines:
             colour = self.look.style(int(level.generations[level.k].colours[leaf.cluster]))
             line.append(f" {'■' * max(cells, 1):<{SIZE_BAR}}", colour)
         name = "".join(level.names[leaf.cluster : leaf.cluster + 1])
-        return line + "  " + fitted(f"{name}: {leaf.text}" if name else leaf.text, width, style)
+        text = f"{name}: {leaf.text}" if name else leaf.text
+        return line.append(f"  {visible(shortened(text, width))}", style)
 
 
 def shares_bar(generation: Generation, width: int, look: Look) -> Text:
-    """One K's clusters side by side, each as wide as its share. Under each other, they are a tree."""
+    """One K's clusters side by side, as wide as their shares. A stack of these is a tree."""
     ends = (generation.shares[generation.order].cumsum() * width).round().astype(int)
     bar = Text()
     for cluster, cells in zip(generation.order, np.diff(ends, prepend=0), strict=True):

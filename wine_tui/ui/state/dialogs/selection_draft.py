@@ -12,6 +12,7 @@ from wine_tui.features.features import Features
 from wine_tui.features.planning import NOT_CHOSEN, Plan, default_scale
 from wine_tui.features.selection import CHOOSABLE, Missing, Scale, Selection, Treatment
 from wine_tui.features.space import read_inputs
+from wine_tui.model.tables import selection_for
 from wine_tui.table.columns import Column, Kind
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
@@ -27,18 +28,36 @@ WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 
 @dataclass(frozen=True, eq=False)
 class SelectionDraft:
-    """Each edit returns a new choice, or raises `DataError` with the reason why it cannot."""
+    """Each edit returns a new draft, or raises `DataError` with the reason why it cannot."""
 
     table: Table
     selection: Selection
+    """What is left to do on the table."""
     plan: Plan
     """It has no inputs while no column is chosen."""
+    loaded_for: Selection
+    """The selection that the table was made for."""
 
     @classmethod
     def of(cls, features: Features, selection: Selection) -> "SelectionDraft":
         space, table = features.space, features.table
         plan = Plan(space.scale, space.inputs, features.left_out, features.label)
-        return cls(table, selection, plan)
+        return cls(table, selection_for(table, selection), plan, selection)
+
+    @property
+    def whole_selection(self) -> Selection:
+        """The selection, with whatever grouping has used up in making the table."""
+        left = selection_for(self.table, self.loaded_for)
+        used_up = tuple(pair for pair in self.loaded_for.treat if pair not in left.treat)
+        treat = used_up + self.selection.treat
+        return replace(self.selection, where=self.loaded_for.where, treat=treat)
+
+    def on(self, table: Table, loaded_for: Selection) -> "SelectionDraft":
+        """The same choices on a table that has a column more or fewer."""
+        columns = {column.name: column for column in table.columns}
+        label = columns.get(self.plan.label.name) if self.plan.label else None
+        moved = replace(self, table=table, loaded_for=loaded_for)
+        return moved._using(selection_for(table, loaded_for), self.used & set(columns), label)  # noqa: SLF001
 
     @property
     def used(self) -> set[str]:
@@ -108,20 +127,22 @@ class SelectionDraft:
 
     def _including(self, like: Selection, column: Column) -> "SelectionDraft":
         label = None if column is self.plan.label else self.plan.label
-        choice = self._using(like, self.used | {column.name}, label)
-        inputs = [each for each in choice.plan.inputs if each.name == column.name]
+        draft = self._using(like, self.used | {column.name}, label)
+        inputs = [each for each in draft.plan.inputs if each.name == column.name]
         if read_inputs(self.table, inputs)[column.name].missing == self.table.rows:
             raise DataError(f"column {column.name} has no value to use; b makes it the label")
-        return choice
+        return draft
 
     def _using(self, like: Selection, used: set[str], label: Column | None) -> "SelectionDraft":
         table = self.table
         if used:
-            return SelectionDraft(table, *shortest_selection(table, like, used, label))
+            return SelectionDraft(
+                table, *shortest_selection(table, like, used, label), self.loaded_for
+            )
         reasons = {name: why for name, why in self.plan.left_out.items() if why != Role.LABEL}
         left_out = {
             column.name: Role.LABEL if column is label else reasons.get(column.name, NOT_CHOSEN)
             for column in table.columns
         }
         plan = Plan(like.scale or default_scale(table), [], left_out, label)
-        return SelectionDraft(table, without_columns(table, like, used, label), plan)
+        return replace(self, selection=without_columns(table, like, used, label), plan=plan)
