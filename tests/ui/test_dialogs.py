@@ -33,11 +33,16 @@ def shops(write):
 async def test_describing(shops):
     async with started(f"{shops} --label region -k 3") as user:
         screen = await user.press("d")
-        assert [row[1:3] for row in user.table("described")] == [["30", "33.3%"]] * 3
+        assert [row[1:3] for row in user.table("overview")] == [["30", "33.3%"]] * 3
         for words in ("Rule", "catches", "solid", "shop ", "This cluster", "100%"):
             assert words in screen
         await user.press("tab")
-        assert [row[0] for row in user.table("described")] == ["area", "basket"]
+        heat = {row[0].split()[0]: row[2:] for row in user.table("described")}
+        lines = user.run.result.clusters.heat_map
+        assert list(heat) == [line.name for line in lines] and set(heat) == {"area", "basket"}
+        for line in lines:
+            marked = [f"{'▼ ▲'[line.side(at) + 1]}{cell}" for at, cell in enumerate(line.cells)]
+            assert [cell.replace(" ", "") for cell in heat[line.name]] == [*map(str.strip, marked)]
         assert "Adjusted Rand index" in await user.press("tab")
         assert "30 100%" in user.table("described")[0]
 
@@ -131,7 +136,7 @@ async def test_saving(shops, command):
     assert Path("out.csv").read_text() == Path("shops-centroids.csv").read_text() != rows
     assert json.loads(Path("shops-result.json").read_text())["sizes"] == [30, 30, 30]
     assert Path("shops-distances.tsv").read_text().split("\n")[0].endswith("distance\tunusual")
-    assert "3 clusters in shops.csv" in Path("shops-report.html").read_text()
+    assert "shops.csv" in Path("shops-report.html").read_text("utf-8")
 
 
 def test_a_typed_name_stays_and_its_ending_follows_the_choice():

@@ -30,8 +30,8 @@ async def test_the_demo_shows_everything_at_80_by_24():
             "Projection",
             "Centroids",
             "Assignments",
-            "K=8",
-            "seed 0",
+            "K=8 clusters",
+            "inertia (squared distances)",
             "Converged",
             "q Quit",
             "[/] Step",
@@ -53,7 +53,7 @@ async def test_the_demo_shows_everything_at_80_by_24():
 async def test_each_key_starts_the_run_that_the_heading_names():
     async with started("--points 100") as user:
         for keys, heading, k, init, seed, data_seed in [
-            ("r", "K=8 · searched start · seed 1", 8, "auto", 1, 0),
+            ("r", "K=8 clusters · seed 1", 8, "auto", 1, 0),
             ("+ =", "K=10", 10, "auto", 1, 0),
             ("-", "K=9", 9, "auto", 1, 0),
             ("K 1 2 enter i", "K=12 · k-means++ start", 12, "k-means++", 1, 0),
@@ -98,6 +98,32 @@ async def test_kmeans_plus_plus_shades_rows_by_their_chance():
     async with started("--init k-means++") as user:
         assert "the likelier" in await user.press("space", "r")
         assert len({colour for glyph, colour in user.plot() if "⠀" < glyph <= "⣿"}) == 4
+        assert "Chance to be next: low ●●●● high" in user.screen()
+        shades = {colour for glyph, colour in user.plot() if "⠀" < glyph <= "⣿"}
+        assert {colour for glyph, colour in user.plot() if glyph == "●"} == shades
+        assert "Chance" not in await user.press(*"]" * 7)
+
+
+async def test_the_first_screen_names_nothing_that_it_does_not_explain():
+    async with started(pace=NEVER, but=["play"]) as user:
+        for _ in user.run.timeline.steps:
+            screen = user.screen().replace("inertia (squared distances)", "")
+            assert not re.search("inertia|Settling|searched|auto|seed|scaled", screen)
+            await user.press("]")
+
+
+async def test_a_column_is_never_drawn_in_the_clusters_colours():
+    async with started() as user:
+
+        def colours():
+            return {colour for glyph, colour in user.plot() if "⠀" < glyph <= "⣿"}
+
+        of_clusters = colours()
+        for keys, count in (("v", 8), ("right right right v", 4)):
+            await user.press(*keys.split())
+            assert len(colours()) == count and not colours() & of_clusters
+        badge = user.app.screen.query_one("#centroids").get_row_at(0)[0]
+        assert badge.spans[0].style.color.name not in of_clusters | colours()
 
 
 async def test_a_failing_worker_ends_the_app_with_status_1(monkeypatch):
@@ -259,15 +285,15 @@ async def test_help_fits_and_the_palette_has_every_action():
 async def test_choosing_k():
     async with started("-k 3 --points 100") as user:
         screen = await user.press("e")
-        assert "Elbow" in screen and "K=8: clear clusters" in screen
-        assert re.search(r"★ 8 +[\d.]+ +0\.\d+ +(1\.00|0\.9\d)", screen)
+        assert "Elbow" in screen and "K=8: separate groups" in screen
+        assert re.search(r"★ +8 +[\d.]+ +0\.\d+ +(1\.00|0\.9\d)", screen)
         assert "K=9" in (await user.press("down", "enter")).splitlines()[0]
 
 
 async def test_finding_a_row_seeing_it_and_narrowing_the_rows(write):
     async with started(write(SHOPS, "shops.csv") + " -k 2") as user:
         assert "Left out name (text)" in user.screen()
-        assert user.table("centroids")[0][2:4] == ["north", "104kg"]
+        assert user.table("centroids")[0][3:5] == ["north", "104kg"]
         await user.press("/")
         assert "1/11 'SHOP 2'" in await user.type("SHOP 2")
         assert "2/11" in await user.press("n")

@@ -10,9 +10,10 @@ from tests.driving import started
 from wine_tui.command.repeating import command_of
 from wine_tui.model.result import Ending
 from wine_tui.ui.plot.viewpoint import Viewpoint
+from wine_tui.ui.state.browsing.listing import OwnColumn
 
 KEYS = [
-    *"rgKiipxyedcftoszhjklbmanyDRvw0123456789",
+    *"rgKiipxyedcftoszhjklbmanyDRSuvw0123456789",
     *["slash", "greater_than_sign", "less_than_sign", "enter", "enter"],
     *["plus", "minus", "space", "left_square_bracket", "right_square_bracket", "comma"],
     *["full_stop", "pagedown", "home", "end", "enter"],
@@ -36,7 +37,8 @@ DATA = {
 def comparable(screen):
     """Without the time, and the captions, which remember how K and the best run came about."""
     heading, *panels, _, status, keys = screen.splitlines()
-    return [heading, *panels, re.sub(r" · [\d.]+ m?s$", "", status), keys]
+    figures = re.sub(r" · [\d.]+ m?s$", "", status) if "inertia" in status else ""
+    return [heading, *panels, figures, keys]
 
 
 @pytest.mark.parametrize("name", DATA)
@@ -71,8 +73,8 @@ async def as_at_the_start(user):
     explorer.find("")
     user.session.camera.show(Viewpoint(kind=user.run.data.kinds[0]))
     for sort in (explorer.sort, explorer.sort_centroids):
-        sort(1)
-        sort(0)
+        sort(OwnColumn.DISTANCE)
+        sort(OwnColumn.CLUSTER)
     user.app.clear_notifications()
     for _ in range(3):
         await user.press("tab", "home")

@@ -23,7 +23,7 @@ ON_LIGHT = (
 )
 BASIC = "bright_blue yellow cyan bright_red magenta default green bright_magenta"
 # For the values of a column. They are none of the above, or they would be taken for clusters.
-VALUES_ON_DARK = "#ffffff #ff0000 #875fff #00ff00 #ff00ff #875f00 #5f87af #d7d700"
+VALUES_ON_DARK = "#af87ff #ff5f00 #87d787 #ffffff #d70087 #00afaf #d7d700 #875f00"
 VALUES_ON_LIGHT = "#000000 #ff8700 #00afd7 #5f00d7 #87d700 #ff87ff #875f00 #0000ff"
 BASIC_VALUES = "bright_white red bright_green blue bright_yellow bright_cyan"
 VALUE_MARKS = "ABCDEFGH"
@@ -83,16 +83,18 @@ class Look:
             return Style(underline=True)
         return Style(bgcolor="#3a3a3a" if self.dark else "#c6c6c6")
 
-    @cached_property
-    def levels(self) -> list[Style]:
-        """For a column's values from low to high: cold to warm."""
+    def levels(self, count: int) -> list[Style]:
+        """For that many of a column's values from low to high: cold to warm."""
         if self.colours < 256:
-            ramp = "blue bright_cyan bright_yellow red"
+            ramp = "blue bright_cyan bright_yellow red".split()
         elif self.dark:
-            ramp = "#5f5fff #d75fff #ff5f00 #ffff00"
+            ramp = "#5f5fff #875fff #d75fff #ff5fd7 #ff5f5f #ff8700 #ffd700 #ffff00".split()
         else:
-            ramp = "#0000d7 #8700d7 #d70087 #ff8700"
-        return [Style(color=name) for name in ramp.split()]
+            ramp = "#0000d7 #5f00d7 #8700d7 #af0087 #d7005f #ff005f #ff5f00 #ff8700".split()
+        return [
+            Style(color=ramp[round(at * (len(ramp) - 1) / max(count - 1, 1))])
+            for at in range(count)
+        ]
 
     @cached_property
     def value_styles(self) -> list[Style]:

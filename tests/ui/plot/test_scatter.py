@@ -68,7 +68,7 @@ async def test_colouring_goes_through_the_label_and_a_column_with_a_legend():
     camera, x = host.session.camera, host.session.explorer.columns[0]
     camera.next_colouring(x)
     picture = host.picture(PLAIN)
-    assert "group: o A + B" in text_of(picture)
+    assert "group: A A B B" in text_of(picture)
     assert re.search(r"│ *\++ +o+ +o+ +\++", text_of(picture).replace("┤", "│"))
     camera.next_colouring(x)
     assert re.search(r"X: \. up to -\d", text_of(host.picture(PLAIN)))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ui.sessions import opened
-from wine_tui.ui.state.browsing.listing import DISTANCE, INDEX, Query
+from wine_tui.ui.state.browsing.listing import OwnColumn, Query
 
 TABLE = """\
 city,kind,opened,size,price
@@ -57,8 +57,8 @@ async def test_a_search_that_matches_nothing_says_why_and_leaves_the_cursor(host
 
 async def test_matches_come_in_the_order_listed_and_a_search_ends_the_focus(host):
     explorer = host.session.explorer
-    explorer.sort(INDEX)
-    explorer.sort(INDEX)
+    explorer.sort(OwnColumn.INDEX)
+    explorer.sort(OwnColumn.INDEX)
     explorer.toggle_focus(None)
     await host.settle()
     assert explorer.listing.count == 2
@@ -69,7 +69,7 @@ async def test_matches_come_in_the_order_listed_and_a_search_ends_the_focus(host
 async def test_the_sort_outlives_a_run_and_nothing_outlives_the_data():
     host = await opened("--demo blobs")
     explorer = host.session.explorer
-    explorer.sort(DISTANCE)
+    explorer.sort(OwnColumn.DISTANCE)
     explorer.toggle_focus(1)
     host.session.steering.change_k(1)
     result = (await host.settle()).result

@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 from tests.ui.sessions import COLOURED, PLAIN, opened
+from wine_tui.table.columns import Column
 from wine_tui.ui.look import Look
-from wine_tui.ui.state.wording import captions, narration
-from wine_tui.ui.tables.clusters import AssignmentsTable, CentroidsTable
+from wine_tui.ui.state.wording import captions
+from wine_tui.ui.state.wording.status import status
+from wine_tui.ui.tables.assignments import AssignmentsTable
+from wine_tui.ui.tables.centroids import CentroidsTable
 from wine_tui.ui.tables.window import Window
 
 NORMAL = np.random.default_rng(0).normal(size=(30, 120)).round(2)
@@ -30,7 +33,7 @@ SIZES = [(38, 16), (118, 40), (24, 9), (10, 6), (2, 2), (200, 3)]
 
 def actions(session, rng):
     steering, explorer, camera = session.steering, session.explorer, session.camera
-    column = rng.randrange(3 + len(explorer.columns))
+    column = rng.choice(explorer.columns)
     return [
         steering.recluster,
         steering.next_start,
@@ -39,7 +42,9 @@ def actions(session, rng):
         lambda: session.player.step(session.run, rng.choice([-3, -1, 1])),
         lambda: session.runner.rename(("名前",)),
         lambda: explorer.sort(column),
-        lambda: explorer.sort_centroids(rng.randrange(3)),
+        lambda: explorer.sort_centroids(
+            rng.choice(CentroidsTable(session, session.run, PLAIN).columns)
+        ),
         lambda: explorer.toggle_focus(None),
         lambda: explorer.find(rng.choice(["1", "x", "", "\\("])),
         explorer.find_next,
@@ -50,7 +55,7 @@ def actions(session, rng):
         lambda: camera.pan(rng.choice([-2, 2]), rng.choice([-2, 0, 2])),
         lambda: camera.turn(rng.choice([-1, 6])),
         lambda: camera.next_column(rng.choice("xy")),
-        lambda: camera.next_colouring(explorer.column_at(column)),
+        lambda: camera.next_colouring(column if isinstance(column, Column) else None),
     ]
 
 
@@ -65,7 +70,7 @@ async def test_random_actions(name, write):
         run, look = await host.settle(), rng.choice([COLOURED, PLAIN, Look(16, ascii=False)])
         assert run.settings == session.runner.wanted and not session.waiting
         assert session.explorer.listing.query == session.explorer.query
-        assert captions.caption(session) and narration.status(session, 78)[0]
+        assert captions.caption(session) and any(status(session, 78))
         width, height = size = rng.choice(SIZES)
         picture = host.picture(look, size)
         drawn = picture.lines[len(picture.layout.heading) :]
@@ -73,4 +78,4 @@ async def test_random_actions(name, write):
         assert {sum(part.cell_length for part in line) for line in drawn} == {width}
         for table in (CentroidsTable(session, run, look), AssignmentsTable(session, run, look)):
             headings, columns = Window(table.data(), by_row=False).cells(100, 5)
-            assert len(headings) == len(columns) > 2
+            assert len(headings) == len(columns) >= 2

@@ -1,6 +1,7 @@
 """Starting, replacing, stopping and returning to runs, and the names that pass between them."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,8 +15,8 @@ from wine_tui.engine import Phase, Start
 from wine_tui.model.result import Ending
 from wine_tui.model.settings import StartRows
 from wine_tui.ui.state.runs import player, runner, timeline
-from wine_tui.ui.state.runs.runner import Clustering, Idle, Preparing
-from wine_tui.ui.state.wording import captions, narration
+from wine_tui.ui.state.wording import captions
+from wine_tui.ui.state.wording.heading import heading
 
 TINY = "name,x,y\nA1,2,10\nA2,2,5\nA3,8,4\nB1,5,8\nB2,7,5\nB3,6,4\nC1,1,2\nC2,4,9\n"
 
@@ -44,13 +45,13 @@ async def live(monkeypatch, tmp_path):
 
 
 async def test_escape_stops_a_live_run_with_all_rows_assigned(live):
-    assert isinstance(live.session.runner.state, Clustering)
+    assert live.session.runner.clustering is live.session.run
     assert live.session.result() is None and "no result yet" in live.messages[-1]
     live.session.escape()
     result = (await live.settle()).result
     distances = np.linalg.norm(balls(100, 0)[:, None] - result.fit.centroids, axis=2)
     assert result.ending is Ending.STOPPED and (result.fit.labels == distances.argmin(1)).all()
-    assert live.session.runner.state == Idle() and not live.session.runner.history.runs
+    assert not live.session.runner.busy and not live.session.runner.history.runs
 
 
 async def test_a_superseded_run_never_ends(live):
@@ -64,9 +65,9 @@ async def test_a_superseded_run_never_ends(live):
 async def test_a_refused_k_leaves_the_run_going(live):
     session, going = live.session, live.session.run
     session.steering.set_k(999)
-    assert isinstance(session.runner.state, Preparing)
+    assert session.runner.preparing.settings.k == 999
     await live.until(lambda: live.messages)
-    assert "more than the 800 rows" in live.messages[0] and session.runner.state.run is going
+    assert "more than the 800 rows" in live.messages[0] and session.runner.clustering is going
     session.escape()
     assert await live.settle() is going and going.result.k == 20
 
@@ -75,7 +76,7 @@ async def test_the_heading_has_each_new_k_before_any_worker_has_run():
     host = await opened("--points 20")
     for k in (9, 10, 11):
         host.session.steering.change_k(1)
-        assert f"K={k} " in narration.heading(host.session, 70)
+        assert f"K={k} " in heading(host.session, 70)
     assert (await host.settle()).result.k == 11
 
 
@@ -133,7 +134,7 @@ async def test_the_better_run_that_a_caption_names_can_be_returned_to():
     host = await opened("--init random --seed 5")
     history = host.session.runner.history
     assert "41.6% above" in captions.caption(host.session)
-    for past in (history.best(8), history.runs[0]):
+    for past in (history.best_like(history.runs[0]), history.runs[0]):
         host.session.steering.return_to(past)
         assert (await host.settle()).result.fit.inertia == past.inertia
     assert len(history.runs) == 2
@@ -142,26 +143,74 @@ async def test_the_better_run_that_a_caption_names_can_be_returned_to():
     assert all(each.settings.source.data_seed for each in host.session.runner.history.runs)
 
 
-async def test_names_follow_their_clusters_until_k_or_the_data_changes():
+async def test_names_follow_their_rows_to_other_numbers():
     host = await opened("--demo blobs --names First,,Third")
     steering, places = host.session.steering, set()
+    first, third = (np.argmax(host.session.run.result.fit.labels == each) for each in (0, 2))
     for change in (steering.next_start, steering.recluster, steering.recluster):
         change()
         result = (await host.settle()).result
-        first, third = result.fit.labels[[0, 300]]
-        assert (result.settings.name_of(first), result.settings.name_of(third)) == (
-            "First",
-            "Third",
-        )
+        clusters = result.fit.labels[[first, third]]
+        assert [*map(result.settings.name_of, clusters)] == ["First", "Third"]
         assert "--names" in host.session.last_command
-        places.add(first)
+        places.add(clusters[0])
     assert len(places) > 1 and not host.messages
-    for change, cause in ((lambda: steering.change_k(-2), "K"), (steering.regenerate, "the data")):
-        host.session.runner.rename(("Mine", ""))
-        assert host.session.names == ("Mine",)
-        change()
-        assert not (await host.settle()).names
-        assert f"dropped, because {cause} changed" in host.messages[-1]
+    steering.regenerate()
+    assert not (await host.settle()).names
+    assert host.messages == ["The clusters' names were dropped, because the data changed."]
+
+
+@pytest.fixture
+async def named(write):
+    """`a` parts the rows into 60, 30 and 10, and `b` into odd and even. The 10 have a name."""
+    rows = [f"{(n >= 60) * 50 + (n >= 90) * 20 + n % 3},{n % 2 * 50 + n % 5}" for n in range(100)]
+    path = write("\n".join(["a,b", *rows]))
+    return await opened(f"{path} -k 3 --scale none --columns a --names ,,Few")
+
+
+async def selecting(host, **changes):
+    host.session.steering.select(replace(host.session.runner.wanted.selection, **changes))
+    return await host.settle()
+
+
+async def test_names_and_runs_survive_a_change_of_columns_or_rows(named):
+    run = await selecting(named, columns=("a", "c"), add=(("c", "a * 2"),))
+    assert run.names == ("", "", "Few")
+    run = await selecting(named, where="a > 1 and (a < 50 or a > 51)")
+    assert run.result.settings.name_of(run.result.fit.labels[-1]) == "Few"
+    history = named.session.runner.history
+    assert len(history.runs) == len(history.verdicts) == 3 and not named.messages
+    assert all(history.best_like(each) is each for each in history.runs)
+
+
+@pytest.mark.parametrize("change", ["merged", "scattered"])
+async def test_a_name_waits_while_no_cluster_is_made_of_its_rows(named, change):
+    if change == "merged":
+        named.session.steering.change_k(-1)
+    else:
+        await selecting(named, columns=("b",), where="a > 60")
+    assert not (await named.settle()).names
+    assert named.messages == ["No cluster is now made of the rows named Few."]
+    named.session.steering.return_to(named.session.runner.history.runs[0])
+    assert (await named.settle()).names == ("", "", "Few")
+
+
+async def test_a_name_that_was_replaced_or_taken_away_does_not_return(named):
+    for names in (("", "Some", "Rare"), ("", "Some")):
+        named.session.runner.rename(names)
+        named.session.steering.recluster()
+        assert (await named.settle()).names == names
+
+
+async def test_names_do_not_pass_from_rows_to_groups_with_the_same_numbers(write):
+    rows = [f"{n},{n // 30 * 50 + n % 3}" for n in range(60)]
+    host = await opened(f"{write(chr(10).join(['id,a', *rows]))} -k 2 --names One,Two")
+    assert not (await selecting(host, by=("id",), columns=("a",))).names
+
+
+async def test_opening_a_file_again_forgets_its_runs_and_names(named):
+    named.session.steering.open(replace(named.session.runner.wanted, k=2, names=()))
+    assert not (await named.settle()).names and len(named.session.runner.history.runs) == 1
 
 
 @pytest.mark.parametrize(("key", "names"), [("recluster", ("One",)), ("regenerate", ())])

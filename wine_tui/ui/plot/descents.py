@@ -53,7 +53,8 @@ def draw_descents(
     bar = max(room // 5, 2)
     # One far start must not flatten all the others, so the highest few begin above the panel.
     top = max(np.quantile([each.max() for each in runs], 0.9), *(each[-1] for each in runs), 0.1)
-    sketch, across, titles = Sketch(width, height), {}, [Segment(" " * MARGIN, Style())]
+    across: dict[int, str] = {}
+    sketch, titles = Sketch(width, height), [Segment(" " * MARGIN, Style())]
     frame = _frame(room - bar - COUNT_CELLS, height, max(map(len, runs)), _heights(top))
     ticks = round_ticks(frame.middles(np.arange(frame.width))[:, 0], 5, sideways=True, least=1)
     for place, panel in enumerate(panels):

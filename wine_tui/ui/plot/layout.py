@@ -113,7 +113,8 @@ def _axis_name(scene: Scene, axis: int, room: int) -> str:
     name = scene.plane.names[axis]
     if column := scene.data.features.columns.get(name):
         unit = "degrees" if scene.kind is ProjectionKind.MAP else column.as_numbers().unit
-        name += f" ({unit})" if unit else ""
+        notes = [unit, "" if scene.plane.is_linear(axis) else "not linear"]
+        name += f" ({', '.join(filter(None, notes))})" if any(notes) else ""
     else:
         while len(name) > room and ", " in name:
             name = name.rpartition(", ")[0]

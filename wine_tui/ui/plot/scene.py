@@ -61,10 +61,10 @@ class Scene:
     def plane(self) -> Plane:
         return self.data.plane(self.view, self.k)
 
-    @cached_property
+    @property
     def is_line(self) -> bool:
-        """Whether the plane has only one direction, so that no row lies above another."""
-        return not self.plane.positions(self.cloud.points)[:, 1].any()
+        """Whether the plane has only one direction."""
+        return self.plane.is_line
 
     def positions(self, points: Points, rows: Indices | None = None) -> Matrix:
         """Of these rows, or of centroids. On a line, rows are spread upwards by their number."""

@@ -47,8 +47,8 @@ class Describe(FullScreen[None]):
         self._rows = dict.fromkeys(Page, 0)
         """Where the cursor is on each page."""
         self._tabs, self._note, self._keys = Bar(classes="title"), Bar(classes="note"), KeyBar([])
-        self._overview = Grid("overview", by_row=True, moved=self._cursor_moved)
-        self._table = Grid("described", by_row=True, moved=self._cursor_moved)
+        self._overview = Grid("overview", by_row=True, moved=self._choose_cluster)
+        self._table = Grid("described", by_row=True, moved=self._choose_row)
         self._details, self._plot = Pager("details"), Drawing("beside", "Projection")
 
     def compose(self) -> ComposeResult:
@@ -106,7 +106,11 @@ class Describe(FullScreen[None]):
             self._renamed(self._pages.result.settings.names)
             self._show()
 
-    def _cursor_moved(self, row: int) -> None:
+    def _choose_cluster(self, row: int) -> None:
+        self._rows[Page.CLUSTERS] = row
+        self._follow_cursor()
+
+    def _choose_row(self, row: int) -> None:
         self._rows[self._page] = row
         self._follow_cursor()
 
@@ -121,7 +125,9 @@ class Describe(FullScreen[None]):
         self._keys.show([*keys, ("Esc", "Close"), ("q", "Quit")])
         data, note = self._pages.page(self._page)
         self._note.show(note)
-        self._grid.show(data, self._rows[self._page])
+        if self._page is not Page.CLUSTERS:
+            self._table.show(data, self._rows[self._page])
+        self._overview.show(self._pages.page(Page.CLUSTERS)[0], self._rows[Page.CLUSTERS])
         self._lay_out()
         self.set_focus(self._grid)
         self._follow_cursor()
@@ -135,10 +141,12 @@ class Describe(FullScreen[None]):
 
     def _lay_out(self) -> None:
         (width, height), is_first = self.app.size, self._page is Page.CLUSTERS
-        self._overview.display = self._details.display = is_first
+        self._details.display = self._overview.can_focus = is_first
         self._table.display = not is_first
         rows = min(self._pages.result.k, max(min(height - LEAST_DETAILS, height // 3), 2))
         self._overview.styles.height = rows + 3
+        # Where there is room, it stays to say what the clusters' numbers stand for.
+        self._overview.display = is_first or rows + self._table.window.data.rows + 9 <= height
         needed = DETAILS_WIDTH if is_first else self._table.window.data.width + 2
         self._plot.display = width - needed >= LEAST_PLOT and width >= DETAILS_WIDTH + LEAST_PLOT
         page_width = max(needed, width // 2) if self._plot.display else "1fr"

@@ -8,6 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from wine_tui.arrays import Indices, Labels, Values
+from wine_tui.describing.naming import has_vectors
 from wine_tui.engine import squared_lengths, take_rows
 from wine_tui.report import sentences
 from wine_tui.table.columns import NumberColumn
@@ -23,7 +24,7 @@ from wine_tui.wording import decimals_for, fixed, shortened, visible
 UNUSUAL = "!"
 WIDEST_NAME = 12
 """Of a cluster."""
-WIDEST_ROW_NAME = 60
+WIDEST_EMBEDDED_TEXT = 80
 
 
 class AssignmentsTable:
@@ -105,6 +106,7 @@ class AssignmentsTable:
         def cells(places: Indices) -> list[str]:
             return [visible(cell[:LONGEST_CELL]) for cell in column.cells(self._table_rows(places))]
 
-        widest = WIDEST_ROW_NAME if column is self._run.name_column else WIDEST_TEXT
+        is_the_row = column is self._run.name_column and has_vectors(self._features)
+        widest = WIDEST_EMBEDDED_TEXT if is_the_row else WIDEST_TEXT
         width = fields.width_of(column, table.rows, widest)
         return Field(visible(column.name), width, cells, left=not isinstance(column, NumberColumn))

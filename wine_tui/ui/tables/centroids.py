@@ -93,7 +93,7 @@ class CentroidsTable:
         return [fixed(size, 0) for size in self._step.sizes[self.clusters[places]].tolist()]
 
     def _words(self, heading: str, texts: Sequence[str], widest: int) -> Field:
-        cells = [visible(texts[cluster][:LONGEST_CELL]) for cluster in self.clusters]
+        cells = [visible(texts[cluster][:LONGEST_CELL]) for cluster in self.clusters.tolist()]
         return fields.listed(visible(heading), cells, left=True, widest=widest)
 
     def _field(self, place: int) -> Field:

@@ -100,7 +100,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
     fields = [
         field("Use", lambda column: "[x]" if column.name in used else "[ ]"),
         field("Column", lambda column: column.name, widest=WIDEST_NAME),
-        field("Holds", lambda column: column.kind),
+        field("Holds", _holds),
         field("Used as", treatment),
         field("Why", lambda column: use_of[column.name].reason),
         field(
@@ -109,6 +109,11 @@ def columns_table(draft: SelectionDraft) -> TableData:
         field("Values", _values),
     ]
     return TableData.of(len(columns), fields, frozen=2)
+
+
+def _holds(column: Column) -> str:
+    is_a_flag = isinstance(column, NumberColumn) and column.extent == (0, 1) and column.is_whole
+    return "0 or 1" if is_a_flag else column.kind
 
 
 def _values(column: Column) -> str:

@@ -52,6 +52,7 @@ class DescribePages:
         self._run, self._clusters = run, result.clusters
         self.result, self.look = result, look
         self._phrases = [""] * result.k
+        self._amounts = [""] * result.k
         self._label_range = ""
         self._nearest: list[Indices] | None = None
         self._reliabilities = ["…"] * result.k
@@ -131,6 +132,7 @@ class DescribePages:
             clusters=self._clusters,
             cluster=cluster,
             nearest=self._nearest[cluster],
+            amounts=self._amounts[cluster],
             look=self.look,
             reliability=self._reliabilities[cluster],
         )
@@ -147,6 +149,7 @@ class DescribePages:
             compare(profile, 0)
         _ = clusters.descriptions  # they are cached from now on
         progress(WORKING)
+        self._amounts = sentences.shares_of_amounts(self.result)
         self._nearest = nearest_points(clusters)
 
     def _find_pages(self, progress: Progress) -> None:

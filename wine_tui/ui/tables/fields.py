@@ -15,7 +15,7 @@ from wine_tui.wording import fixed, visible
 
 PADDING = 1
 """On each side of a cell."""
-WIDEST_TEXT = 24
+WIDEST_TEXT = 28
 WIDEST_HEADING = 18
 LONGEST_CELL = 200
 SAMPLED_ROWS = 64

@@ -15,12 +15,16 @@ from wine_tui.ui.tables.fields import Field, TableData, listed
 from wine_tui.wording import visible
 
 WIDEST_NAME = 32
+LEAST_FIGURE, FEW_CLUSTERS = 6, 4
+"""A few clusters get cells this wide, so that their colours can be seen."""
 ARROWS = {1: "▲", -1: "▼", 0: " "}
 NOTE = "▲ above and ▼ below all rows; a deeper colour is farther. Dim: not clustered."
 
 
 def heat_table(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]) -> TableData:
     """`heading` gives a cluster's. There must be a line."""
+
+    least = LEAST_FIGURE if len(lines[0].cells) <= FEW_CLUSTERS else 0
 
     def name(line: HeatLine) -> Text:
         median = " (median)" if line.statistic is Statistic.MEDIAN else ""
@@ -34,7 +38,7 @@ def heat_table(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]
             return listed("All rows", [visible(line.overall) for line in lines])
         cluster = column - 2
         figures = [visible(line.cells[cluster]) for line in lines]
-        width = max(*map(cell_len, figures), heading(cluster).cell_len - 2)
+        width = max(*map(cell_len, figures), heading(cluster).cell_len - 2, least)
 
         def cell(at: int) -> Text:
             side = lines[at].side(cluster)

@@ -43,6 +43,8 @@ class ProfileLines:
     nearest: Indices
     look: Look
     reliability: str
+    amounts: str
+    """Its share of the totals that matter, such as revenue; it may be empty."""
 
     def __call__(self, width: int) -> list[PagerLine]:
         if not self.clusters.fit.sizes[self.cluster]:
@@ -70,6 +72,7 @@ class ProfileLines:
         if rule := description.shown_rule:
             figures = sentences.rule_figures(rule).replace(" ", "\xa0")  # kept on one line
             facts.append(("Rule", f"{rule.where} ({figures})"))
+        facts.append(("Has", self.amounts))
         if label := clusters.label_profile:
             facts.append((label.column.name, sentences.label_in(clusters, cluster)))
         if clusters.k > 1:
@@ -124,6 +127,7 @@ class ProfileLines:
                 _histogram(found.overall_shares, self.look.faint),
             )
             own, overall = found.mean or "no values", found.overall_mean
+            own += " (median)" if found.mean and found.is_median else ""
         elif found.values:
             value, share, overall_share = found.values[0]
             charts = _bar(share, style), _bar(overall_share, self.look.faint)
@@ -147,7 +151,7 @@ class _Widths:
 
 def _overall_width(profiles: list[Profile]) -> int:
     numbers = (each for each in profiles if isinstance(each, NumberProfile))
-    return max([len("100%"), *(len(each.column.show(each.overall_mean)) for each in numbers)])
+    return max([len("100%"), *(len(each.show(each.overall_figure)) for each in numbers)])
 
 
 def _histogram(shares: list[float], style: Style) -> Text:

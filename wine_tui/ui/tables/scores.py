@@ -55,6 +55,4 @@ def scores_note(sweep: Sweep | None) -> str:
     """What the marks mean, unless there is something more pressing to say."""
     if isinstance(sweep, Choice) and sweep.at_top:
         return sentences.other_choices(sweep)
-    return (
-        f"{BEST} chosen  {OTHER} also good  ╌ has rows of several parents  Stable 1: always found"
-    )
+    return f"{BEST} chosen · {OTHER} also good · Stable is 1 if other rows agree · ~ mixed parents"

@@ -80,7 +80,7 @@ class StartTrials:
 
         if not self.stopped:
             await self._queue.start(self._work).result(tick)
-            tick()
+        tick()
 
     def _work(self, job: Job[None]) -> None:
         while len(self._ended) < SEEDS * len(STARTS):

@@ -66,10 +66,10 @@ class Sweeper:
         def tick() -> None:
             if (state := self._newest) is not None and state is not self.sweep:
                 self.sweep = state
-                is_over = isinstance(state, Choice)
-                self.verdict = (
-                    sentences.verdict(state) if is_over else f"{sentences.activity(state)}…"
-                )
+                if isinstance(state, Choice):
+                    self.verdict = sentences.verdict(state)
+                else:
+                    self.verdict = f"{sentences.activity(state)}…"
                 changed()
 
         try:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from wine_tui.choosing.verdict import Verdict
 from wine_tui.model.result import Ending, Result
 from wine_tui.model.settings import Settings
+from wine_tui.wording import percent
 
 NOTABLY_WORSE = 0.001
 STUCK = 0.01
@@ -42,7 +43,7 @@ class PastRun:
         """How far its inertia is above the other's, such as "41.6%"."""
         if self.inertia >= 100 * other.inertia:
             return "far"
-        return f"{self.inertia / other.inertia - 1:.1%}"
+        return percent(self.inertia / other.inertia - 1, 1)
 
 
 @dataclass
