@@ -14,6 +14,7 @@ from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
 from wine_tui.features.space import FeatureSpace
+from wine_tui.features.upgrades import upgraded_space
 from wine_tui.grouping.recipe import Summary
 from wine_tui.model.baseline import Baseline
 from wine_tui.model.findings import Findings, StoredRule
@@ -147,8 +148,11 @@ def read(path: str) -> Model:
     try:
         if found == 1:
             stored = msgspec.json.decode(text, type=_Format1).upgraded()
+        elif found == 2:
+            keys = msgspec.json.decode(text)
+            stored = msgspec.convert(keys | {"space": upgraded_space(keys["space"])}, _Format2)
         else:
             stored = msgspec.json.decode(text, type=_Format2)
         return replace(stored.model(), path=path)
-    except (ValueError, msgspec.DecodeError) as error:
+    except (ValueError, KeyError, msgspec.DecodeError) as error:
         raise DataError(f"{path} is damaged ({error}); make it again with --json") from error
