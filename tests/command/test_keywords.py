@@ -128,6 +128,7 @@ def test_settings_check_themselves_however_they_are_made(change):
         ("name it: --decimal . or --decimal ,", "name it: decimal='.' or decimal=','"),
         ("read without it: --skip 2 --no-header", "read without it: skip=2 header=False"),
         ("try --na -9999.", "try na=-9999."),
+        ("if it is missing, add --na=-18", "if it is missing, add na=-18"),
         ("try --treat 'a b=date' or --weight a=2", "try treat={'a b': 'date'} or weight={'a': 2}"),
         ("(try --by customer)", "(try by='customer')"),
         ("replace it with --force, or not", "replace it with force=True, or not"),

@@ -48,7 +48,7 @@ _FLAGS = {each.flag: each for each in KEYWORDS.values()}
 # going on ("--names has 3 names"), because it has more than small letters or ends a clause.
 _MENTION = re.compile(
     r"""(?<![^\s(`])(?:wine-tui\ )?(?P<flag>--[a-z][a-z-]*|-[ko])(?![\w-]|\.\w)
-    (?:\ (?P<value>"(?:[^"\\]|\\.)*"|'[^']*'|[.,](?=\s|$)
+    (?:[ =](?P<value>"(?:[^"\\]|\\.)*"|'[^']*'|[.,](?=\s|$)
         |(?!-[-ko])(?![a-z]+[ '])[^\s;()`]*[^\s;()`.,:]))?""",
     re.VERBOSE,
 )
