@@ -85,6 +85,21 @@ def test_a_rule_selects_exactly_the_rows_that_its_figures_claim(seed, k):
         assert rule.where.count(" and ") < 3 and rule.precision * rule.recall > 0.3
 
 
+def test_a_rule_on_ordered_answers_lists_the_words_on_one_side():
+    scale = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+    rng = np.random.default_rng(0)
+    answers = {name: scale[np.arange(200) % 2 * 3 + rng.integers(2, size=200)] for name in "abc"}
+    result = clustered(csv_of(**answers), k=2)
+    assert {rule.where[1:] for rule in result.clusters.rules} == {
+        " in ('Strongly disagree', 'Disagree')",
+        " in ('Agree', 'Strongly agree')",
+    }
+    for cluster, rule in enumerate(result.clusters.rules):
+        assert (
+            rows_where(result.features.table, rule.where) == (result.fit.labels == cluster)
+        ).all()
+
+
 def test_a_rule_has_round_thresholds_and_no_needless_condition():
     points, _ = groups([(300, 0), (900, 0)])
     rules = clustered(
@@ -124,10 +139,10 @@ def test_a_far_row_is_unusual_even_in_a_cluster_of_its_own():
 
 def test_a_rare_yes_is_not_enough_to_be_unusual():
     points, _ = groups([(0, 0), (9, 9)], 300)
-    points[7] = 30, -30
+    points[7] = 60, -60
     promoted = (np.arange(600) % 50 == 7).astype(int)
     path = csv_of(x=points[:, 0], y=points[:, 1], promoted=promoted)
-    clusters = clustered(path, k=2, init="rows:1,600", scale="standard").clusters
+    clusters = clustered(path, k=2, init="rows:1,600", weight={"promoted": 4}).clusters
     assert (clusters.distances.remoteness > clusters.fences.max())[promoted == 1].all()
     assert np.flatnonzero(clusters.unusual & (promoted == 1)).tolist() == [7]
 

@@ -15,6 +15,7 @@ from wine_tui.describing.heat_map import HeatLine
 from wine_tui.describing.members import Members
 from wine_tui.describing.portrait import Portrait
 from wine_tui.describing.profiles import Profile
+from wine_tui.describing.rule_conditions import OrderedAnswers
 from wine_tui.describing.rules import Rule, find_rules
 from wine_tui.describing.traits import ranked
 from wine_tui.describing.words import varied
@@ -137,6 +138,9 @@ class Clusters:
         for each in inputs:
             if each.treatment is Treatment.DATE:
                 usable.pop(each.name, None)
+            elif each.treatment is Treatment.ORDERED and each.name in usable:
+                numbered = self.features.columns[each.name].as_numbers()
+                usable[each.name] = OrderedAnswers.of(usable[each.name].as_categories(), numbered)
         profiles = [each for each in self.portrait.telling if each.column.name in usable]
         columns = [
             [usable[each.column.name] for each in ranked(profiles, cluster)]

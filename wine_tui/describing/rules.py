@@ -13,9 +13,10 @@ import numpy as np
 
 from wine_tui.arrays import Counts, Indices, Mask, Matrix, Values
 from wine_tui.describing.members import Members
+from wine_tui.describing.rule_conditions import Condition
 from wine_tui.sampling import cluster_members, spread_rows
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
-from wine_tui.table.conditions import can_be_named, sql_name, sql_text
+from wine_tui.table.conditions import can_be_named
 
 CONDITIONS = 3
 BEAM = 2
@@ -29,37 +30,6 @@ DIGIT_COST = 0.001
 """The F1 that a threshold may lose for each digit that it saves."""
 SEARCH_WORK = 3e8
 """Words of bits to count, for all clusters together. Beyond it fewer columns are tried."""
-
-
-class Condition(NamedTuple):
-    """One comparison of a column with a value."""
-
-    column: NumberColumn | CategoryColumn
-    operator: str
-    value: float
-    """A threshold; for a category, a code."""
-
-    def holds(self, values: Values) -> Mask:
-        """For those `_values` of its column. As in SQL, none holds for a missing value."""
-        if isinstance(self.column, CategoryColumn):
-            equal = values == int(self.value)
-            return np.asarray(equal if self.operator == "=" else ~equal & (values >= 0))
-        compare = {"<=": np.less_equal, ">": np.greater, "=": np.equal}[self.operator]
-        return np.asarray(compare(values, self.value))
-
-    @property
-    def digits(self) -> int:
-        """How much there is to read in its value."""
-        if isinstance(self.column, CategoryColumn):
-            return 1 if self.operator == "=" else 2
-        return len(f"{abs(self.value):.14e}".partition("e")[0].replace(".", "").rstrip("0"))
-
-    def __str__(self) -> str:
-        if isinstance(self.column, CategoryColumn):
-            value = sql_text(self.column.names[int(self.value)])
-        else:
-            value = f"{self.value:z.15g}"
-        return f"{sql_name(self.column.name)} {self.operator} {value}"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 
 from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.describing.clusters import Clusters
+from wine_tui.describing.naming import short_names
 from wine_tui.engine import Workers, take_rows
 from wine_tui.features.planes import Plane, Views
 from wine_tui.projecting import projection
@@ -88,12 +89,13 @@ def scatter(clusters: Clusters) -> Scatter | None:
     dots, middles = on_page(inside), on_page(centroids)
     filled = np.flatnonzero(fit.sizes).tolist()
     numbered = filled if len(filled) <= NUMBERED_CLUSTERS else []
+    short = short_names(list(clusters.features.described))
     return Scatter(
         dots={each: _dots(dots[labels == each]) for each in filled},
         rings=_dots(dots[clusters.unusual[rows]]),
         centres=[Mark(each, *middles[each].tolist()) for each in numbered],
-        across=_axis(plane, 0, low[0], high[0]),
-        up=_axis(plane, 1, low[1], high[1]),
+        across=_axis(plane, 0, (low[0], high[0]), short),
+        up=_axis(plane, 1, (low[1], high[1]), short),
         rows=len(rows),
         rows_on_edge=int(np.count_nonzero((inside != positions).any(axis=1))),
         is_whole_space=plane.is_whole_space,
@@ -136,10 +138,13 @@ def _dots(places: Matrix) -> str:
     return "".join(dict.fromkeys(f"M{x} {y}h0" for x, y in places.tolist()))
 
 
-def _axis(plane: Plane, axis: int, low: float, high: float) -> AxisLabels:
-    values = plane.values_at(axis, np.linspace(low, high, TICKS))
+def _axis(plane: Plane, axis: int, ends: tuple[float, float], short: dict[str, str]) -> AxisLabels:
+    name = plane.names[axis]
+    for question, item in short.items():
+        name = name.replace(question, item)
+    values = plane.values_at(axis, np.linspace(*ends, TICKS))
     if values is None or not np.isfinite(values).all():
-        return AxisLabels(plane.names[axis], [])
+        return AxisLabels(name, [])
     steps = np.diff(values)
     is_linear = bool(np.allclose(steps, steps[0], rtol=0.02, atol=0))
-    return AxisLabels(plane.names[axis], [amount(value, 3) for value in values], is_linear)
+    return AxisLabels(name, [amount(value, 3) for value in values], is_linear)

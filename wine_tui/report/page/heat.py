@@ -21,6 +21,8 @@ class HeatTable:
     lines_left_off: bool
     has_means: bool
     has_medians: bool
+    scales: list[str]
+    """What the numbers of ordered answers mean, such as "1 is never, 5 is always"."""
 
 
 def heat_table(result: Result) -> HeatTable | None:
@@ -41,11 +43,14 @@ def heat_table(result: Result) -> HeatTable | None:
     statistics = {line.statistic for line in clustered + others}
     if not statistics or result.k == 1:
         return None
+    ordered = [each.levels for each in result.features.space.inputs if each.levels]
+    scales = [f"1 is “{words[0]}” and {len(words)} is “{words[-1]}”" for words in ordered]
     return HeatTable(
         clustered=clustered,
         others=others,
         clusters_go_across=across,
         lines_left_off=len(clustered) < len(everything),
         has_means=Statistic.MEAN in statistics,
+        scales=list(dict.fromkeys(scales)),
         has_medians=Statistic.MEDIAN in statistics,
     )

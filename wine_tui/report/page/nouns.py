@@ -7,6 +7,7 @@ after the column that identifies it, if that is a word we know how to count.
 from dataclasses import dataclass
 
 from wine_tui.describing.naming import words_of_name
+from wine_tui.features.selection import Treatment
 from wine_tui.model.result import Result
 from wine_tui.sampling import spread_rows
 
@@ -15,6 +16,7 @@ _THINGS = frozenset(
     "host member order passenger patient player product respondent school server session shop "
     "state store student supplier ticket user visitor".split()
 )
+_OF_SURVEYS = frozenset({Treatment.ORDERED, Treatment.ANSWERS})
 _ENDINGS = frozenset({"id", "name", "no", "nr", "number", "code", "key"})
 
 
@@ -47,7 +49,8 @@ def nouns_of(result: Result) -> Nouns:
         names = column.cells(spread_rows(result.features.table.rows))
         if len(set(names)) == len(names):
             return Nouns(_thing(column.name, "row"), "segment")
-    return Nouns("row", "segment")
+    treatments = {each.treatment for each in result.features.space.inputs}
+    return Nouns("response" if treatments & _OF_SURVEYS else "row", "segment")
 
 
 def _thing(name: str, otherwise: str) -> str:
