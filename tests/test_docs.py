@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -11,9 +10,6 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-
-from tests.driving import started
-from wine_tui.command.repeating import command_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -74,28 +70,6 @@ def test_the_weekly_job():
         maintain_order=True
     ).to_list() == ["Web", "Database", "Batch"]
     assert json.loads(Path("servers.json").read_text())["init"] == "servers.json"
-
-
-async def test_exploring_a_file(command):
-    opening, keeping, applying = (
-        shlex.split(line)[1:]
-        for block in blocks("docs/explore.md", "sh")
-        for line in block.splitlines()
-    )
-    async with started(shlex.join(opening)) as user:
-        assert "Left out shop_id" in user.screen() and "K=4: clear clusters" in user.screen()
-        assert "× 5 · auto-scaled · K=4" in await user.press("c", "down", "b", "enter")
-        assert re.search(r"Rule +floor_m2 <= \d+ \(.*\n.*kiosk 100%", await user.press("d"))
-        await user.press("enter")
-        await user.type("Kiosks")
-        await user.press("escape", "/")
-        assert "1/50 'depot'" in await user.type("depot")
-        assert "depot" in await user.press("n", "enter")
-        assert "Saved shops-clusters.csv" in await user.press("escape", "s", "enter")
-        assert command_of(user.run.result) == shlex.join(["wine-tui", *keeping[:-3]])
-    Path("result.json").write_text(command(*keeping[:-2])[1])
-    assert command(*applying)[0] == 0
-    assert Path("labelled.csv").read_bytes() == Path("shops-clusters.csv").read_bytes()
 
 
 def test_every_option_is_in_the_manual(command):

@@ -98,14 +98,6 @@ class Clusters:
         return centres(self.features, self.fit, self.portrait.sums)
 
     @property
-    def clustered_profiles(self) -> list[Profile]:
-        return self.portrait.clustered
-
-    @property
-    def other_profiles(self) -> list[Profile]:
-        return self.portrait.others
-
-    @property
     def label_profile(self) -> Profile | None:
         """The profile of the label column, if there is one."""
         return self.portrait.label

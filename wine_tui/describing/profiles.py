@@ -96,10 +96,6 @@ class NumberProfile:
         variance = np.average(np.square(self._sorted - self.overall_mean), weights=self._weights)
         return np.asarray(np.nan_to_num((self.means - self.overall_mean) / np.sqrt(variance)))
 
-    @property
-    def z_scores(self) -> Values:
-        return self.levels
-
     @cached_property
     def differences(self) -> Values:
         """How much each cluster stands out in this column, in either direction."""
@@ -184,14 +180,6 @@ class CategoryProfile:
             truths = replace(self.column, codes=codes).as_numbers().values
             return int(truths.argmax())
         return 1 if self.values == ["0", "1"] else None
-
-    @property
-    def varying(self) -> int:
-        return len(self.values) - 1
-
-    @property
-    def z_scores(self) -> Values:
-        return self.levels[:, self.varying]
 
     def sampled(self, value: int) -> Values:
         """For each row of the members' sample, 1 if it has that one of `values`, else 0."""

@@ -24,6 +24,8 @@ SAMPLE_ROWS = 4000
 CUTS = 40
 MOST_VALUES = 30
 MOST_COLUMNS = 24
+MOST_COLUMNS_IN_ALL = 60
+"""In a wide table each cluster has other best columns, and each column costs a sort."""
 WORTH_A_CONDITION = 0.002
 """The least gain in F1 for which a rule grows longer."""
 DIGIT_COST = 0.001
@@ -61,6 +63,8 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
     rows, sampled = features.table_rows(points), labels[points]
     is_even = np.arange(len(points)) < len(even)
     most = min(max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4), MOST_COLUMNS)
+    if len(columns[0]) > MOST_COLUMNS_IN_ALL:
+        most = min(most, max(MOST_COLUMNS_IN_ALL // k, 2 * CONDITIONS))
     candidates: dict[str, _Candidates] = {}
 
     def rule_for(cluster: int) -> Rule | None:

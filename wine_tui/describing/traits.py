@@ -139,7 +139,8 @@ def _tell_apart(group: list[int], traits: list[list[str]], unused: list[list[Pro
         unused[cluster] = [each for each in candidates if each is not profile]
         name = profile.name
         if isinstance(profile, NumberProfile):
-            figure = f"{name} ≈ {profile.show(profile.figures[cluster]) or '?'}"
+            what = f"median {name}" if profile.is_skewed else name
+            figure = f"{what} ≈ {profile.show(profile.figures[cluster]) or '?'}"
         else:
             figure = _share(profile, cluster, int(profile.shares[cluster].argmax()))
         replaced = AVERAGE, f"mid {name}", trait(profile, cluster)

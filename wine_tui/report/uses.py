@@ -10,7 +10,6 @@ from wine_tui.table.roles import Role
 
 LEFT_OUT = "left out"
 USUAL_REASONS = {
-    Treatment.NUMBER: "a measurement",
     Treatment.CATEGORY: "counts as one column",
     Treatment.DATE: "counted in days",
     Treatment.VECTOR: "an embedding",
