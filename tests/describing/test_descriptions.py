@@ -72,7 +72,7 @@ def test_a_skewed_column_shows_medians_and_the_others_means():
     ]
     for cluster in range(2):
         rows = clusters.fit.labels == cluster
-        assert lines["skewed"].cells[cluster] == f"{np.median(skewed[rows]):,.10g}"
+        assert lines["skewed"].cells[cluster] == f"{np.median(skewed[rows]):,.0f}"
         assert lines["even"].cells[cluster] == f"{even[rows].mean():.1f}"
     assert clusters.heat_map[0].name == "even"
 

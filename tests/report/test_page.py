@@ -57,7 +57,8 @@ def test_the_page_says_what_the_summary_and_the_result_say(report, result, write
         assert words in page.text
     assert all(text in page.text for text in stored["descriptions"])
     assert all(rule["where"] in page.text for rule in stored["rules"])
-    assert "Whale (row 151)" in page.text.partition("Unusual rows")[2]
+    unusual = page.text.partition("Unusual rows")[2]
+    assert "1 row is unlike" in unusual and "Whale (row 151)" in unusual
     assert "Tried K from 2" in page.text and "-k 3 --seed 0" in page.text
 
 

@@ -116,7 +116,7 @@ class NumberProfile:
         """The same for a value that a row could have, such as a median: 3 rather than 3.00."""
         column = self.column
         if column.is_whole and column.kind is Kind.NUMBER:
-            text = fixed(value, 1).removesuffix(".0")
+            text = fixed(value, 1 if abs(value) < 100 else 0).removesuffix(".0")
             return with_separators(column, with_unit(text, column.unit))
         return self._show_mean(value)
 

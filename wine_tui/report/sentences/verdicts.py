@@ -4,6 +4,8 @@ Most tables have no natural groups, and their segments are useful all the same. 
 what the clusters are, and only a weak split is a warning.
 """
 
+from collections import Counter
+
 from wine_tui.choosing.sweep import Choice
 from wine_tui.choosing.verdict import Verdict
 from wine_tui.describing.tree import Split, Tree
@@ -102,5 +104,7 @@ def reliability(overlap: float) -> str:
 def _how(split: Split) -> str:
     if split.column:
         return f"by {split.column}"
-    firsts = [each.text.partition(", ")[0] for each in split.parts]
+    words = [each.text.split(", ") for each in split.parts]
+    uses = Counter(word for own in words for word in own)
+    firsts = [min(own, key=uses.__getitem__) for own in words]  # one that the others lack
     return f"into {listing([f'“{first}”' for first in firsts])}"
