@@ -26,6 +26,11 @@ def test_a_wide_table_is_compared_in_one_table_from_the_column_that_differs_most
     assert "▲" in table and "--centroids FILE writes 30 columns" in table
 
 
+def test_long_names_give_way_to_the_columns():
+    names = [f"Segment number {each}" for each in range(5)]
+    assert summary(clustered(wide(5), k=5, scale="none", names=names)).count("\ncolumn_") == 16
+
+
 def test_the_verdict_is_given_with_a_given_k():
     points, _ = groups([(0, 0), (20, 0), (0, 20)])
     text = summary(clustered(csv_of(x=points[:, 0], y=points[:, 1]), k=3))

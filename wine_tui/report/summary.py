@@ -146,6 +146,9 @@ def _comparison(result: Result) -> list[str]:
     headings = ["Cluster", *(f"{title} " for title in titles), "All rows "]
     shown = most_telling(everything, result.clusters.phrases, COMPARED_LINES)
     table = _aligned([headings, *(_cells(line, filled) for line in shown)])
+    if len(table[0]) > WIDTH:  # the names are in the list above, so they go before any column does
+        numbers = ["Cluster", *(f"{each + 1} " for each in filled), headings[-1]]
+        table = _aligned([numbers, *(_cells(line, filled) for line in shown)])
     count = len(shown)
     while len(table[0]) > WIDTH and count:
         shown, count = most_telling(everything, result.clusters.phrases, count), count - 1
