@@ -3,11 +3,13 @@
 import gzip
 import json
 import os
+import re
 import zipfile
 from datetime import date, time
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
@@ -227,3 +229,42 @@ def test_rows_are_not_saved_from_a_file_that_has_changed(write):
     write("a\n1\n5\n9\n")
     with pytest.raises(DataError, match="has changed"):
         list(found.records(lambda _: None))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_arrays_that_were_appended_to_one_file_are_refused(write, pack):
+    np.save("d.npy", np.eye(3))
+    with pytest.raises(DataError, match="several arrays"):
+        table(write(pack(Path("d.npy").read_bytes() * 2)))
+
+
+@pytest.mark.parametrize(
+    ("shown", "days"), [("mm:ss", [0.005, 0.0125]), ("[h]:mm", [-0.25, 2]), ("h:mm", [0.5, 1.5])]
+)
+def test_a_workbooks_durations_are_numbers(shown, days):
+    found = table(workbook([["took", "x"], *([each, 1] for each in days)], [shown])).columns[0]
+    assert (found.values.tolist(), found.unit) == ([each * 86_400 for each in days], "s")
+
+
+def test_a_chart_is_no_sheet(capfd):
+    with xlsxwriter.Workbook("d.xlsx") as book:
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Data!$A$2:$A$4"})
+        book.add_chartsheet().set_chart(chart)
+        book.add_worksheet("Data").write_column(0, 0, ["a", 1, 5, 3])
+    assert (table("d.xlsx").notes, capfd.readouterr().err) == ((), "")
+
+
+def test_a_sheets_xml_can_have_prefixes_and_leave_out_places(command):
+    path = workbook([["x", 2020, "t"], [1, 2, "a"], [], [9, 0.5, "b"]], ["0", "0.0%"])
+    with zipfile.ZipFile(path) as plain, zipfile.ZipFile("other.xlsx", "w") as changed:
+        for name in plain.namelist():
+            xml = plain.read(name)
+            if "sheet1" in name:
+                xml = re.sub(rb' r="(?:[A-Z]\d|2)"', b"", xml).replace(b"xmlns=", b"xmlns:x=")
+                xml = re.sub(rb"<(/?)(\w)", rb"<\1x:\2", xml)
+            changed.writestr(name, xml)
+    assert command("other.xlsx", "-k", 1, "--header", "-o", "o.xlsx")[0] == 0
+    sheet = openpyxl.load_workbook("o.xlsx").worksheets[0]
+    assert list(sheet.values) == [("x", 2020, "t", "cluster"), (1, 2, "a", 1), (9, 0.5, "b", 1)]
+    assert sheet["B3"].number_format == "0.0%"

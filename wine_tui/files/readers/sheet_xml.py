@@ -7,6 +7,7 @@ out of the XML by polars, and their values stay as the file spells them.
 
 import posixpath
 import re
+import string
 import zipfile
 from functools import cached_property, partial
 from typing import TypeAlias
@@ -84,22 +85,20 @@ class SheetXml:
         It has `row` and `column` from 0, `style`, and `type` and `value` as in the XML: "n" for
         a number, "b", "e" for an error, "d", or "s" for a text, which is still escaped.
         """
-        tags = _found(self._read(self._path), _ROW_OR_CELL).to_frame("xml")
-        if tags.select(pl.col("xml").str.contains(r'^<\w+ r="').all()).item():
-            if styles is not None:  # each says where it is, so the others need not be looked at
+        xml = _found(self._read(self._path), _ROW_OR_CELL)
+        is_row = xml.str.starts_with("<row")
+        if (xml.str.starts_with('<c r="') | is_row).all():
+            xml = xml.filter(~is_row)  # each cell says where it is, and so needs no other tag
+            if styles is not None:
                 wanted = "|".join(map(str, styles))
-                tags = tags.filter(pl.col("xml").str.contains(rf"""\ss=["'](?:{wanted})["']"""))
-            placed = _placed(tags.filter(pl.col("xml").str.starts_with("<c")))
+                xml = xml.filter(xml.str.contains(rf"\ss=.(?:{wanted})\D"))
+            cells = _parsed(xml)
         else:
-            placed = _counted(_placed(tags))
-        style = _attribute("s", r"\d+").cast(pl.Int32).fill_null(0)
-        cells = placed.with_columns(
-            style=pl.when(style < len(self.formats)).then(style).otherwise(0),
-            type=_attribute("t", r"\w+").fill_null("n"),
-            value=pl.col("xml").str.extract(r"<v(?:\s[^>]*)?>([^<]+)<"),
-        )
+            cells = _counted(_parsed(xml))
+        style = pl.col("style")
+        cells = cells.with_columns(pl.when(style < len(self.formats)).then(style).otherwise(0))
         if styles is not None:
-            return cells.filter(pl.col("style").is_in(styles), type="n").drop("xml")
+            return cells.filter(style.is_in(styles), type="n").drop("xml")
         return self._with_texts(cells).drop("xml")
 
     def _with_texts(self, cells: pl.DataFrame) -> pl.DataFrame:
@@ -128,20 +127,26 @@ def _found(xml: bytes, pattern: str) -> pl.Series:
     return text.str.extract_all(pattern).explode().drop_nulls()
 
 
-def _attribute(name: str, pattern: str) -> pl.Expr:
-    return pl.col("xml").str.extract(rf"""^[^>]*?\s{name}=["']({pattern})""")
-
-
-def _placed(tags: pl.DataFrame) -> pl.DataFrame:
-    """With the row and column that each tag states, as in r="B7"."""
-    tags = tags.with_columns(at=_attribute("r", r"\w+"))
-    letters = tags["at"].str.strip_chars_end("0123456789")
-    columns = {each: column_number(each) - 1 for each in letters.unique() if each}
-    return tags.select(
-        "xml",
-        row=pl.col("at").str.strip_chars_start("ABCDEFGHIJKLMNOPQRSTUVWXYZ").cast(pl.Int64) - 1,
-        column=letters.replace_strict(columns, default=None, return_dtype=pl.Int64),
+def _parsed(xml: pl.Series) -> pl.DataFrame:
+    """What each tag states. Splitting at fixed text is several times faster than a pattern."""
+    tag = pl.col("xml").str.split_exact(">", 1).struct[0]
+    tags = xml.to_frame("xml").with_columns(tag=tag.str.replace_many(list("'\t\r\n"), list('"   ')))
+    tags = tags.with_columns(
+        at=_between("tag", ' r="', '"'),
+        style=_between("tag", ' s="', '"').cast(pl.Int32).fill_null(0),
+        type=_between("tag", ' t="', '"').fill_null("n"),
+        value=_between("xml", "<v", "<").str.splitn(">", 2).struct[1].replace("", None),
     )
+    letters = tags["at"].str.strip_chars_end(string.digits)
+    columns = {each: column_number(each) - 1 for each in letters.unique() if each}
+    return tags.with_columns(
+        row=pl.col("at").str.strip_chars_start(string.ascii_uppercase).cast(pl.Int64) - 1,
+        column=letters.replace_strict(columns, default=None, return_dtype=pl.Int64),
+    ).drop("tag", "at")
+
+
+def _between(name: str, before: str, after: str) -> pl.Expr:
+    return pl.col(name).str.splitn(before, 2).struct[1].str.splitn(after, 2).struct[0]
 
 
 def _counted(tags: pl.DataFrame) -> pl.DataFrame:
