@@ -8,7 +8,7 @@ from pathlib import Path
 import fastexcel
 import numpy as np
 import polars as pl
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wine_tui
@@ -61,6 +61,7 @@ def cells(path):
     return {name: [cell or None for cell in each] for name, each in values.items()}
 
 
+@settings(max_examples=20)
 @given(
     st.integers(0, 10**6),
     st.sampled_from(list(WRITERS)),

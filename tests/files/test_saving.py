@@ -46,7 +46,7 @@ def save(command, monkeypatch):
     def run(path, name, seed=0):
         batched = ("--sample", 12) if seed % 2 else ()
         if batched:
-            monkeypatch.setattr(load, "BATCH_BYTES", 300)
+            monkeypatch.setattr(load, "BATCH_BYTES", 1500 if path == "d" else 300)
         status, _, err = command(path, "-k", 2, "--columns", "x,y", "-o", name, *batched)
         assert status == 0, err
         return name
@@ -246,7 +246,7 @@ def test_a_word_among_numbers_is_not_lost(save, name, word, saved):
 @pytest.mark.parametrize("name", ["o.parquet", "o.jsonl", "o.xlsx"])
 @pytest.mark.parametrize(("last", "first", "saved"), [("2.5", 1, 2.5), ("007", "1", "007")])
 def test_the_last_batch_can_change_a_columns_type(save, name, last, first, saved):
-    with_cells([*map(str, [1, 5, 3] * 8)][:-1] + [last])  # noqa: RUF005
+    with_cells([*("153" * 8)[:-1], last])
     column = saved_column(save("d.csv", name, seed=1), "v")
     assert (column[0], column[-1], len(column)) == (first, saved, ROWS)
 
@@ -266,15 +266,23 @@ def test_the_last_batch_can_change_a_columns_type(save, name, last, first, saved
         (pa.array([timedelta(hours=-2)]), "o.xlsx", "-2:00:00"),
         (pa.array(["a\r\n<b>\x01"]), "o.xlsx", "a\r\n<b>_x0001_"),
         (pa.array(["_x0041_"]), "o.xlsx", "_x005F_x0041_"),
-        (pa.array([datetime(2024, 1, 1, tzinfo=UTC)]), "o.xlsx", "2024-01-01 00:00:00.000000+00:00"),
-        (pa.array([datetime(2024, 1, 1, tzinfo=INDIA)]), "o.csv", "2024-01-01 00:00:00.000000+05:30"),
+        (
+            pa.array([datetime(2024, 1, 1, tzinfo=UTC)]),
+            "o.xlsx",
+            "2024-01-01 00:00:00.000000+00:00",
+        ),
+        (
+            pa.array([datetime(2024, 1, 1, tzinfo=INDIA)]),
+            "o.csv",
+            "2024-01-01 00:00:00.000000+05:30",
+        ),
         (pa.array([2**31 - 1], pa.date32()), "o.csv", "infinity"),
         (pa.array([uuid.UUID(int=7).bytes], pa.uuid()), "o.csv", str(uuid.UUID(int=7))),
         (pa.array([b"\xff\0"]), "o.jsonl", "ff00"),
         (pa.array([float("inf")]), "o.jsonl", "inf"),
         (pa.array([["a", 'b"']]), "o.csv", '["a","b\\""]'),
     ],
-)  # fmt: skip
+)
 def test_a_stored_value_that_a_format_cannot_hold_becomes_text(save, values, name, saved):
     pq.write_table(pa.table({"x": [1, 9], "y": [2, 7], "v": values.take([0, 0])}), "d")
     assert saved_column(save("d", name), "v")[0] == saved
@@ -290,18 +298,24 @@ def test_pandas_gets_its_frame_back_and_periods_are_spelled(save):
     assert [saved_column("o.csv", unit)[0] for unit in "MQW"] == ["2020-01", "2020Q1", "2020-01-12"]
 
 
-def test_spark_is_told_of_the_new_column_and_keeps_its_timestamps(save):
+@pytest.mark.parametrize("last", [datetime.max, pd.Timestamp(1)])
+def test_spark_is_told_of_the_new_column_and_keeps_its_timestamps(save, last):
     key = b"org.apache.spark.sql.parquet.row.metadata"
-    table = pa.table({"x": [1, 9], "y": [2, 7], "at": [datetime(2024, 1, 1), datetime.max]})
-    table = table.replace_schema_metadata({key: '{"fields": []}'})
-    pq.write_table(table, "d", use_deprecated_int96_timestamps=True, compression="gzip")
-    saved = pq.ParquetFile(save("d", "o.parquet"), coerce_int96_timestamp_unit="us")
+    table = pa.table({"x": [1, 9], "y": [2, 7], "at": pd.Series([last, last])})
+    options = {"use_deprecated_int96_timestamps": True, "compression": "gzip"}
+    with pq.ParquetWriter("d", table.schema, store_schema=False, **options) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({key: '{"fields": []}'})
+    saved = pq.ParquetFile(
+        save("d", "o.parquet"), coerce_int96_timestamp_unit=table["at"].type.unit
+    )
     assert [each["name"] for each in json.loads(saved.metadata.metadata[key])["fields"]] == [
         "cluster"
     ]
     stored = saved.metadata.row_group(0).column(2)
     assert (stored.physical_type, stored.compression) == ("INT96", "GZIP")
     assert saved.read()["at"].equals(table["at"])
+    assert saved_column(save("d", "o.csv"), "at")[1] == str(last)
 
 
 @pytest.mark.parametrize(

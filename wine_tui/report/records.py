@@ -1,4 +1,7 @@
-"""A result's rows and centroids as records to write."""
+"""A result's rows and centroids as records to write.
+
+The new columns go after the file's own, and never take a name that the file has, in any case.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain

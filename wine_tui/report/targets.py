@@ -1,4 +1,7 @@
-"""The things that can be saved, for the app, the command line and Python alike."""
+"""The things that can be saved, for the app, the command line and Python alike.
+
+A target is checked before the work and written after it, so a wrong name never costs a long run.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +25,8 @@ TABLE_FORMATS = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".npy")
 
 
 class Output(StrEnum):
+    """What is saved."""
+
     ROWS = "rows"
     CENTROIDS = "centroids"
     REPORT = "report"
@@ -38,6 +43,8 @@ FORMATS = {
 
 @dataclass(frozen=True)
 class Target:
+    """One thing to save, and where. The path "-" is standard output."""
+
     kind: Output
     path: str
     force: bool = False
@@ -53,7 +60,7 @@ class Target:
         destination.check(self.path, FORMATS[self.kind], inputs, force=self.force)
 
     def write(self, result: Result, progress: Progress = silent) -> list[str]:
-        """Returns notes for the user."""
+        """Saves that part of the result, whole or not at all. Returns notes for the user."""
         progress("Saving")
         if self.kind in (Output.RESULT, Output.REPORT):
             text = to_json(result) if self.kind is Output.RESULT else _page(result)

@@ -20,6 +20,7 @@ class KeyDecoder:
         self._after_escape = False
 
     def decode(self, packet: bytes, *, final: bool = False) -> str:
+        """The text of one read from the terminal, which may end within a character."""
         text = self._utf8.decode(packet, final)
         if not text:
             return text

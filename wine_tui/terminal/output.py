@@ -35,6 +35,7 @@ _TO_ASCII = {ord(sign): plain for plain, signs in _STAND_INS.items() for sign in
 
 
 def to_ascii(text: str) -> str:
+    """The text with a plain stand-in for each sign, and `?` for any other character."""
     return text if text.isascii() else text.translate(_TO_ASCII).encode("ascii", "replace").decode()
 
 
@@ -46,6 +47,7 @@ def takes_utf8(stream: TextIO) -> bool:
 
 
 def say(text: str, stream: TextIO) -> None:
+    """Writes at once, in ASCII if the stream cannot take more."""
     stream.write(text if takes_utf8(stream) else to_ascii(text))
     stream.flush()
 

@@ -111,20 +111,23 @@ else:
     ENDING_SIGNALS = (signal.SIGTERM,)
 
     def open_keyboard() -> int | None:
+        """Windows has no other way to the keyboard."""
         return None
 
     def has_job_control() -> bool:
+        """Windows cannot suspend a process."""
         return False
 
     def suspend_job() -> None:
-        pass
+        """Does nothing on Windows."""
 
     def take_over_job_signals(*, stop: Callable[[], object], redraw: Callable[[], object]) -> None:
-        pass
+        """Does nothing on Windows."""
 
     def hide_library_output() -> None:
-        pass
+        """Does nothing on Windows."""
 
     @contextmanager
     def guarded_terminal() -> Iterator[None]:
+        """Does nothing on Windows."""
         yield

@@ -156,6 +156,7 @@ def _read_if_exact(piece: bytes, schema: pl.Schema) -> pl.DataFrame | None:
 
 def _with_inner(column: pl.Series, *, has_key: bool) -> Iterator[tuple[pl.Series, bool]]:
     """The column and all that is nested in it, each with whether its values stand after a key."""
+    column = column.alias("")  # polars takes a name such as ^a$ for a pattern
     yield column, has_key
     if isinstance(column.dtype, pl.Struct):
         for field in column.struct.unnest():

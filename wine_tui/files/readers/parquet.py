@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import pyarrow.parquet as pq
 
 PROBED_ROWS = 200
+NANOSECONDS = pl.Datetime("ns")
 UNNAMED_INDEX = "__index_level_0__"
 
 
@@ -55,14 +56,20 @@ class ParquetReader(Reader):
         with _explained(file):
             scan = pl.scan_parquet(data, glob=False, hive_partitioning=False)
             check_width(len(schema := scan.collect_schema()))
+            if _passes_nanoseconds(scan, schema) and _has_int96(data):
+                coarse = {
+                    name: pl.Datetime("us") if dtype == NANOSECONDS else dtype
+                    for name, dtype in schema.items()
+                }
+                scan = pl.scan_parquet(data, glob=False, hive_partitioning=False, schema=coarse)
             rows = scan.select(pl.len()).collect().item()
             probe = scan.head(PROBED_ROWS).collect()
             index = _pandas_index(pl.read_parquet_metadata(data).get("pandas"))
         wanted = pl.nth(_places_needed(schema.names(), source.only))
-        probe = probe.select(wanted)
-        row_bytes = probe.estimated_size() / max(probe.height, 1) + 8 * probe.width
+        some = probe.select(wanted)
+        row_bytes = some.estimated_size() / max(some.height, 1) + 8 * some.width
         step = max(min(int(size / max(row_bytes, 1)), rows), 1)
-        arrow = _ArrowFile(file, data, step)
+        arrow = _ArrowFile(file, data, step, "ns" if "'ns'" in str(probe.schema) else "us")
         uuids = arrow.uuid_columns() if pl.Binary in schema.dtypes() else set()
 
         def stored(start: int, *, whole: bool) -> pl.DataFrame:
@@ -72,7 +79,10 @@ class ParquetReader(Reader):
 
         def cells(read: Callable[..., pl.DataFrame], start: int, *, saving: bool) -> Cells:
             frame = read(whole=saving or not source.only)
-            columns = [plain(each, is_uuid=each.name in uuids, saving=saving) for each in frame]
+            columns = [
+                plain(each.alias(""), is_uuid=each.name in uuids, saving=saving).alias(each.name)
+                for each in frame
+            ]
             frame, roles = _with_index(pl.DataFrame(columns), index, start)
             found = of_frame(frame, flat=not saving, known_roles=roles)
             if not saving:
@@ -90,8 +100,8 @@ class ParquetReader(Reader):
 class _ArrowFile:
     """pyarrow cannot start in the middle of a group of rows, so it reads on from where it was."""
 
-    def __init__(self, file: InputFile, data: str | bytes, step: int) -> None:
-        self._input, self._data, self._step = file, data, step
+    def __init__(self, file: InputFile, data: str | bytes, step: int, int96_unit: str) -> None:
+        self._input, self._data, self._step, self._unit = file, data, step, int96_unit
         self._batches: Iterator[pa.RecordBatch] | None = None
         self._held: list[pa.RecordBatch] = []
         self._first_held = self._read = 0
@@ -103,7 +113,9 @@ class _ArrowFile:
 
         data = self._data if isinstance(self._data, str) else pa.BufferReader(self._data)
         with _explained(self._input, pa.ArrowException):
-            return pq.ParquetFile(data, buffer_size=1 << 16, pre_buffer=False)
+            return pq.ParquetFile(
+                data, buffer_size=1 << 16, pre_buffer=False, coerce_int96_timestamp_unit=self._unit
+            )
 
     def uuid_columns(self) -> set[str]:
         fields = self.file.schema_arrow
@@ -140,6 +152,24 @@ def _explained(file: InputFile, other: type[Exception] = OSError) -> Iterator[No
         raise DataError(
             f"cannot read {file.name} as Parquet ({cause}); if it is damaged, copy it again"
         ) from error
+
+
+def _passes_nanoseconds(scan: pl.LazyFrame, schema: pl.Schema) -> bool:
+    """Spark's INT96 times, such as the year 9999, can lie beyond the last nanosecond, in 2262."""
+    places = [at for at, dtype in enumerate(schema.dtypes()) if dtype == NANOSECONDS]
+    if not places:
+        return False
+    ticks = pl.nth(places).to_physical()
+    beyond = pl.any_horizontal((ticks == 2**63 - 1) | (ticks == -(2**63))).any()
+    return bool(scan.select(beyond).collect(engine="streaming").item())
+
+
+def _has_int96(data: str | bytes) -> bool:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    schema = pq.read_metadata(data if isinstance(data, str) else pa.BufferReader(data)).schema
+    return any(column.physical_type == "INT96" for column in schema)
 
 
 def _places_needed(header: list[str], only: tuple[str, ...]) -> list[int]:

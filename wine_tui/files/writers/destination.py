@@ -1,4 +1,8 @@
-"""Where results are written: checked before the work, and whole or not at all."""
+"""Where results are written: checked before the work, and whole or not at all.
+
+A file is written beside its target under a temporary name and then renamed, so that a failure or a
+signal leaves neither half a file nor anything in a shared temporary folder.
+"""
 
 import io
 import os
@@ -17,14 +21,16 @@ _unfinished: set[Path] = set()
 
 
 class AlreadyExists(DataError):
-    pass
+    """The file is there, and may be replaced only if the user says so."""
 
 
 def format_of(path: str) -> str:
+    """The ending that picks a path's format. Standard output gets CSV."""
     return ".csv" if path == "-" else Path(path).suffix.lower()
 
 
 def check(path: str, formats: Sequence[str], inputs: Sequence[str], *, force: bool) -> None:
+    """Refuses a path that is an input, is not of these formats, or cannot be written."""
     if path == "-":
         return
     target = Path(os.path.realpath(path))

@@ -62,8 +62,9 @@ def _with_numbers(write: Writer, takes_words: Tolerance) -> Writer:
 
         def checked() -> Iterator[Records]:
             for records in batches():
-                numbers = {}
-                for at, cells in enumerate(records.columns):
+                # Without their names, since polars takes one such as ^a$ for a pattern.
+                columns, numbers = [column.alias("") for column in records.columns], {}
+                for at, cells in enumerate(columns):
                     if at in texts or cells.dtype != pl.String or cells.null_count() == len(cells):
                         continue
                     read = records.numbers.get(at)
@@ -73,7 +74,7 @@ def _with_numbers(write: Writer, takes_words: Tolerance) -> Writer:
                     else:
                         texts.add(at)
                 numbered.update(numbers)
-                yield replace(records, numbers=numbers)
+                yield replace(records, columns=columns, numbers=numbers)
 
         notes = write(checked, file, progress)
         if texts & numbered:  # a late cell showed that a column is text
