@@ -1,4 +1,8 @@
-"""The Textual app: it hosts the session's workers, and redraws when the session changes."""
+"""The Textual app: it hosts the session's workers, and redraws when the session changes.
+
+The session knows nothing of Textual. All that it needs of an event loop and a screen is the
+four methods of `Host`, so that its tests can do without both.
+"""
 
 import asyncio
 import os
@@ -40,6 +44,8 @@ THEME = Theme(
 
 
 class WineApp(App[None]):
+    """The app, which is also the session's `Host`."""
+
     CSS_PATH: ClassVar = ["app.tcss", "views.tcss"]
     TITLE = "wine-tui"
     ALLOW_SELECT = False
@@ -70,15 +76,18 @@ class WineApp(App[None]):
             self.theme = THEME.name
 
     def look(self) -> Look:
+        """How clusters are told apart under the present theme."""
         if self._look.dark != self.current_theme.dark:
             self._look = replace(self._look, dark=self.current_theme.dark)
         return self._look
 
     def get_default_screen(self) -> Screen[None]:
+        """The main screen."""
         self.main = Main(self, self.session, self.look)
         return self.main
 
     def on_mount(self) -> None:
+        """Takes over the job signals, and begins the first run once a frame is on screen."""
         self.theme_changed_signal.subscribe(self, lambda _: self.changed())
         if not self.is_headless:
             soon = asyncio.get_running_loop().call_soon_threadsafe
@@ -93,6 +102,7 @@ class WineApp(App[None]):
         self.session.begin()
 
     async def on_event(self, event: events.Event) -> None:
+        """Handles an event, unless it is a key that must wait for earlier ones."""
         if not self._keys.holds_back(event):
             await super().on_event(event)
 
@@ -102,9 +112,11 @@ class WineApp(App[None]):
         return any(worker.node is self.screen for worker in self.workers)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
+        """Textual's filters, and the one for `--ascii` if that is on."""
         return [*super().get_line_filters(), *self._ascii]
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """Every action of the main screen, for the palette."""
         for command in COMMANDS:
             if command.action != "app.command_palette":
                 run = partial(self.run_action, command.action, self.main)
@@ -113,9 +125,11 @@ class WineApp(App[None]):
                 )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Allows the palette only on the main screen, whose actions it lists."""
         return action != "command_palette" or self.screen is self.main
 
     def action_suspend_process(self) -> None:
+        """Returns to the shell until `fg`, if there is a shell."""
         if self.is_headless or not unix.has_job_control():
             self.tell("There is no shell to return to, so the app stays.")
             return
@@ -129,6 +143,8 @@ class WineApp(App[None]):
         self.screen.refresh(layout=True)
 
     def spawn(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Runs the work, cancelling any other of its group. An error in it ends the app."""
+
         async def guarded() -> None:
             try:
                 await work()
@@ -138,7 +154,7 @@ class WineApp(App[None]):
         self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
 
     def changed(self) -> None:
-        """Many changes in one turn of the event loop make one redraw."""
+        """Asks for a redraw. Many changes in one turn of the event loop make only one."""
         if not self._redraw_due:
             self._redraw_due = True
             self.call_later(self._redraw)
@@ -149,9 +165,11 @@ class WineApp(App[None]):
             self.main.board.show()
 
     def tell(self, message: str, *, bad: bool = False) -> None:
+        """Shows a notice in place of any other."""
         self.clear_notifications()
         self.notify(visible(message), severity="error" if bad else "information", markup=False)
 
     def give_up(self, error: Exception) -> None:
+        """Ends the app with status 1, and keeps the cause for printing."""
         self.failure = explain(error)
         self.exit(return_code=1)

@@ -1,4 +1,7 @@
-"""Every action of the main screen. The bindings, footer, help and palette are made from this."""
+"""Every action of the main screen. The bindings, footer, help and palette are made from this.
+
+One table keeps the four from drifting apart.
+"""
 
 from dataclasses import dataclass
 
@@ -9,6 +12,8 @@ from wine_tui.ui.state.session import Session
 
 @dataclass(frozen=True)
 class KeyAction:
+    """An action of the main screen, with its key and its name in the palette."""
+
     keys: str
     """As Textual names them; empty for an action that has no key on the main screen."""
     shown: str
@@ -141,7 +146,7 @@ FOOTER = {
 
 
 def footer(session: Session, *, on_plot: bool) -> list[tuple[str, str]]:
-    """The keys that are of most use now come first, since the last give way in a narrow bar."""
+    """The footer's keys and labels, the most useful first: the last give way in a narrow bar."""
     run = session.run
     if session.steering.picking:
         keys = "Enter / +/- i Esc"

@@ -23,6 +23,8 @@ POLL = 0.01
 
 
 class KeysInTurn:
+    """Holds back each key until the one before has had its effect."""
+
     def __init__(self, app: App[None], is_busy: Callable[[], bool]) -> None:
         self._app, self._is_busy = app, is_busy
         self._waiting: deque[events.Event] = deque()
@@ -30,7 +32,7 @@ class KeysInTurn:
         """The key that is having its turn."""
 
     def holds_back(self, event: events.Event) -> bool:
-        """If so, the event is posted to the app again when its turn has come."""
+        """Whether the event must wait. If so, it is posted again when its turn has come."""
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             return False
         if self._current is None:

@@ -26,7 +26,7 @@ GRACE_SECONDS = 3
 
 
 def launch(settings: Settings, *, ascii_only: bool, leave: Callable[[int], NoReturn]) -> int:
-    """Returns the exit status. `leave` ends the process at once."""
+    """Runs the app, and returns the exit status. `leave` ends the process at once."""
     app = WineApp(settings, ascii_only=ascii_only)
     # Textual's own report is a traceback with the values of variables, which are users' data.
     app.error_console = Console(file=(crash := io.StringIO()), width=1000)

@@ -1,4 +1,8 @@
-"""How clusters are told apart on this terminal."""
+"""How clusters are told apart on this terminal.
+
+It may have 256 colours, 16 or none, and may take only ASCII. Every style and mark is chosen here,
+so that nothing that draws has to know which.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,6 +45,8 @@ def cut_to(text: str, width: int) -> str:
 
 @dataclass(frozen=True)
 class Look:
+    """The styles and marks for one kind of terminal. A cluster's follow its id, not its number."""
+
     colours: int
     """256 (or more), 16, or 0 under NO_COLOR."""
     ascii: bool
@@ -50,7 +56,7 @@ class Look:
 
     @property
     def marked(self) -> bool:
-        """Sixteen colours are too few to tell clusters apart for everyone, so shapes help."""
+        """Whether clusters get their own shapes. Sixteen colours are too few for everyone."""
         return self.ascii or self.colours < 256
 
     @cached_property
@@ -60,6 +66,7 @@ class Look:
 
     @cached_property
     def faint(self) -> Style:
+        """For axes, and whatever else should recede."""
         return (
             Style(dim=True)
             if self.colours < 256
@@ -68,17 +75,18 @@ class Look:
 
     @cached_property
     def muted(self) -> Style:
-        """Between faint and plain."""
+        """For words that are neither faint nor plain."""
         return Style() if self.colours < 256 else Style(color="#a8a8a8" if self.dark else "#626262")
 
     @cached_property
     def alert(self) -> Style:
+        """For what is unusual or stuck."""
         colour = "yellow" if self.colours < 256 else "#ffaf5f" if self.dark else "#af5f00"
         return Style(color=colour, bold=True)
 
     @cached_property
     def trail(self) -> Style:
-        """Behind the cells that a centroid has passed through."""
+        """For the background of the cells that a centroid has passed through."""
         if self.colours < 256:
             return Style(underline=True)
         return Style(bgcolor="#3a3a3a" if self.dark else "#c6c6c6")
@@ -112,20 +120,23 @@ class Look:
         return [Style(bgcolor=Color.from_triplet(blend_rgb(paper, each, TINT))) for each in colours]
 
     def tint(self, cluster_id: int) -> Style:
+        """The background of a cluster's region of the plot."""
         return self._tints[cluster_id % len(self._tints)]
 
     @cached_property
     def shades(self) -> list[Style]:
-        """From least to most."""
+        """Four styles for a row's chance of being picked, from least to most."""
         if self.colours < 256:
             return [self.faint, Style(), Style(color="yellow"), Style(color="yellow", bold=True)]
         ramp = "#585858 #af5f5f #ffaf5f #ffffaf" if self.dark else "#bcbcbc #d7af5f #d75f00 #5f0000"
         return [Style(color=name) for name in ramp.split()]
 
     def style(self, cluster_id: int) -> Style:
+        """A cluster's colour."""
         return self._palette[cluster_id % len(self._palette)]
 
     def mark(self, cluster_id: int) -> str:
+        """A cluster's glyph. It changes where the colours begin to repeat."""
         if self.marked:
             return MARKS[cluster_id % len(MARKS)]
         return BULLETS[cluster_id // len(self._palette) % len(BULLETS)]

@@ -27,7 +27,7 @@ class Axes:
 
     @property
     def margin(self) -> int:
-        """Columns to the left of the cells."""
+        """The number of columns to the left of the cells."""
         return max(map(len, self.up.values())) + 1
 
 

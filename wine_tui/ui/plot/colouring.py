@@ -1,4 +1,8 @@
-"""Colouring rows by a column rather than by their cluster."""
+"""Colouring rows by a column rather than by their cluster.
+
+It shows whether the clusters match known groups, or follow one column. The colours are not the
+clusters', or a match would be read into the picture where there is none.
+"""
 
 from collections import Counter
 from contextlib import suppress
@@ -56,6 +60,7 @@ class Colouring:
         self.palette = Palette([*styles[:count], look.faint], marks)
 
     def groups(self, rows: Indices) -> Labels:
+        """The group of each of these rows of the table, as a place in `palette`."""
         rest = len(self._names)
         if self._numbers:
             values = self._numbers.values[rows]
@@ -64,6 +69,7 @@ class Colouring:
         return np.array([places.get(cell, rest) for cell in self._column.cells(rows)], int)
 
     def legend(self, width: int) -> Lines:
+        """Each group's mark and name, in lines of at most that width."""
         column, names = self._column.name, list(self._names)
         names = [name.removeprefix(f"{column} ") for name in names]
         if (self.groups(self._sample) == len(names)).any():

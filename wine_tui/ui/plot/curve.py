@@ -1,4 +1,7 @@
-"""A score against K, for choosing K."""
+"""A score against K, for choosing K.
+
+It shows the shape, such as an elbow or a peak. The figures are in the table beside it.
+"""
 
 import numpy as np
 from rich.style import Style
@@ -19,7 +22,10 @@ def curve(
     look: Look,
     size: tuple[int, int],
 ) -> Lines:
-    """The axis runs to `top` from the start, so that it holds still while the curve fills in."""
+    """The lines of a plot of the values by K, with `chosen` marked; none if there is no room.
+
+    The axis runs to `top` from the start, so that it holds still while the curve fills in.
+    """
     width, height = size
     if not values or width < 20 or height < 5:
         return []

@@ -1,4 +1,8 @@
-"""Finding more rows for a view that is zoomed in."""
+"""Finding more rows for a view that is zoomed in.
+
+The plot holds a sample, of which little is left in a small part of the plane. Finding more takes a
+pass over the table, so it is done on a thread, after the first drawing.
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""Borders and trails. They are drawn behind the rows, in glyphs that no row has."""
+"""Borders and trails. They are drawn behind the rows, in glyphs that no row has.
+
+They explain a step, and must never be taken for data.
+"""
 
 import numpy as np
 
@@ -29,6 +32,7 @@ def regions(plane: Plane, frame: Frame, centroids: Centroids) -> Labels:
 
 
 def draw_borders(sketch: Sketch, scene: Scene, frame: Frame) -> None:
+    """Tints each cluster's region, and draws a line where two meet."""
     step, look = scene.step, scene.look
     centroids = assigned_to(step) if step else None
     if step is None or centroids is None:
@@ -48,7 +52,7 @@ def draw_borders(sketch: Sketch, scene: Scene, frame: Frame) -> None:
 
 
 def draw_trails(sketch: Sketch, scene: Scene, frame: Frame) -> None:
-    """Arrows where there is no row, and a band of background where there is."""
+    """Shows where the centroids have been: arrows in empty cells, and a band behind rows."""
     step, look = scene.step, scene.look
     if step is None or len(step.centroids) > MOST_TRAILS or scene.focused is not None:
         return

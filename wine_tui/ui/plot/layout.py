@@ -1,4 +1,7 @@
-"""The plot's frame, its axes, and the words around it."""
+"""The plot's frame, its axes, and the words around it.
+
+Tick labels take room from the frame whose values they show, so the two are settled together.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,6 +28,8 @@ FLAT = 16
 
 @dataclass(frozen=True, eq=False)
 class PlotLayout:
+    """The lines above the plot, its frame at home and as zoomed, and its axes if it has units."""
+
     heading: Lines
     home: Frame
     frame: Frame
@@ -37,6 +42,7 @@ class PlotLayout:
 
 
 def lay_out(scene: Scene, legend: Lines) -> PlotLayout:
+    """Shares out the panel. Words and axes are left out where it is too small for them."""
     notes = [[Segment(note, scene.look.muted)] for note in _notes(scene)]
     below = [*legend, *notes][: scene.height // 3]
     has_words = scene.height >= ROOM_FOR_WORDS
@@ -60,6 +66,7 @@ def lay_out(scene: Scene, legend: Lines) -> PlotLayout:
 
 
 def title(scene: Scene) -> str:
+    """The panel's title: the kind of projection, and any zoom or turn."""
     view = scene.view
     zoom = f" ×{view.viewport.zoom:,}" if view.viewport.level > HOME else ""
     turn = f" · {view.degrees}°" if view.degrees and scene.kind is not ProjectionKind.MAP else ""
@@ -68,6 +75,7 @@ def title(scene: Scene) -> str:
 
 
 def subtitle(scene: Scene) -> str:
+    """The name of the axis across, for the bottom edge; empty if it has none."""
     return f"→ {_axis_name(scene, 0, scene.width - 6)}" if scene.plane.names[0] else ""
 
 

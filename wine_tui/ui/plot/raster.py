@@ -1,4 +1,7 @@
-"""Positions to character cells, each a braille pattern of 2 × 4 dots with one owner."""
+"""Positions to character cells, each a braille pattern of 2 × 4 dots with one owner.
+
+A cell has one colour, so where clusters overlap, only the dots of its owner are drawn.
+"""
 
 from dataclasses import dataclass
 
@@ -21,7 +24,7 @@ class Frame:
 
     @classmethod
     def around(cls, box: Box, width: int, height: int, *, keep_shape_within: float = 0) -> "Frame":
-        """It keeps true proportions, unless that shrinks one side by more than the given factor."""
+        """The frame for a box: in true proportions, if no side shrinks by more than the factor."""
         filled = cls(width, height, Box(box.centre, box.span * MARGIN))
         per_dot = filled.per_dot
         if per_dot.max() > keep_shape_within * per_dot.min():
@@ -30,11 +33,12 @@ class Frame:
 
     @property
     def area(self) -> int:
+        """The number of cells."""
         return self.width * self.height
 
     @property
     def per_dot(self) -> Values:
-        """A dot is as wide as it is tall, so equal values mean true proportions."""
+        """The distance across and up that a dot covers. Equal values mean true proportions."""
         return np.asarray(self.box.span / (2 * self.width, 4 * self.height))
 
     def dots(self, positions: Matrix) -> tuple[Indices, Indices]:
@@ -44,6 +48,7 @@ class Frame:
         return across, down
 
     def cells(self, positions: Matrix) -> Indices:
+        """The cell of each position."""
         across, down = self.dots(positions)
         return np.asarray(down // 4 * self.width + across // 2)
 

@@ -1,4 +1,8 @@
-"""Drawing a scene: the rows, the guides behind them, the centroids and the cursor."""
+"""Drawing a scene: the rows, the guides behind them, the centroids and the cursor.
+
+A scene holds all that the picture depends on and never changes, so it can be drawn on a thread
+while keys make the next one.
+"""
 
 from dataclasses import dataclass
 
@@ -36,6 +40,8 @@ FEW_CHANGES = 0.03
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Picture:
+    """A drawn scene, with what it takes to tell which row a click is on."""
+
     scene: Scene
     layout: layout.PlotLayout
     lines: Lines
@@ -49,10 +55,12 @@ class Picture:
 
     @property
     def lacks_detail(self) -> bool:
+        """Whether it is zoomed in on a sample, so that the table has more rows to show."""
         sampled = len(self.scene.cloud.rows) < len(self.scene.data.features.points)
         return sampled and self.scene.view.viewport.level > HOME
 
     def point_near(self, column: int, line: int) -> int | None:
+        """The drawn point that is nearest to a cell of the panel; None if none is drawn."""
         gaps = (self.spots - (column + 0.5, line + 0.5)) * (1, 2)  # a cell is twice as tall as wide
         return int(self.rows[np.square(gaps).sum(axis=1).argmin()]) if len(gaps) else None
 
@@ -67,6 +75,7 @@ class Picture:
 
 
 def paint(scene: Scene) -> Picture:
+    """Draws the scene. It can take a quick fit, so the event loop must not call it."""
     return _Scatter(scene).picture()
 
 
@@ -115,6 +124,7 @@ class _Scatter:
         self._few = len(self._rows) <= FEW_ROWS * self._frame.area
 
     def picture(self) -> Picture:
+        """Draws each layer over the one before."""
         scene, step, frame = self._scene, self._scene.step, self._frame
         if len(self._rows):
             self._draw_rows()

@@ -1,4 +1,7 @@
-"""Everything that the plot depends on, and where that puts each row."""
+"""Everything that the plot depends on, and where that puts each row.
+
+Two equal scenes give the same picture, so nothing is drawn when nothing has changed.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +25,8 @@ PILE_RADIUS = 0.06
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
+    """What to draw, from which side, and at which size in cells."""
+
     data: PlotData
     cloud: Cloud
     k: int | None
@@ -44,6 +49,7 @@ class Scene:
 
     @property
     def step(self) -> Step | None:
+        """The step on screen; None before the first."""
         return self.steps[-1] if self.steps else None
 
     @property
@@ -53,12 +59,13 @@ class Scene:
 
     @property
     def kind(self) -> ProjectionKind:
-        """With no K yet, there is nothing to separate."""
+        """The kind of projection. With no K yet, there is nothing to separate."""
         undecided = self.view.kind is ProjectionKind.SEPARATION and not self.k
         return ProjectionKind.PRINCIPAL if undecided else self.view.kind
 
     @cached_property
     def plane(self) -> Plane:
+        """The plane that the points are projected on."""
         return self.data.plane(self.view, self.k)
 
     @property
@@ -67,7 +74,7 @@ class Scene:
         return self.plane.is_line
 
     def positions(self, points: Points, rows: Indices | None = None) -> Matrix:
-        """Of these rows, or of centroids. On a line, rows are spread upwards by their number."""
+        """Points × 2: where rows, or centroids, lie. On a line, rows are spread out upwards."""
         positions = np.array(self.plane.positions(points), np.float64)
         if rows is not None and self.data.only_categories:
             turns, areas = (rows[:, None] * SCATTERING % 1).T
@@ -78,11 +85,13 @@ class Scene:
         return positions
 
     def position_of(self, point: int) -> Matrix:
+        """1 × 2: where one row lies."""
         rows = np.array([point])
         return self.positions(take_rows(self.data.features.points, rows), rows)
 
     @cached_property
     def cloud_positions(self) -> Matrix:
+        """Where each row of the cloud lies."""
         return self.positions(self.cloud.points, self.cloud.rows)
 
     @cached_property
@@ -94,6 +103,7 @@ class Scene:
 
     @cached_property
     def home(self) -> Box:
+        """The part of the plane that is shown before any zoom."""
         return Box.around(self.cloud_positions[~self.far])
 
     @cached_property

@@ -1,4 +1,8 @@
-"""A grid of characters being drawn on."""
+"""A grid of characters being drawn on.
+
+Layers are drawn one over another, and words must not cover each other, so each cell keeps its
+glyph, its colour, its background and whether it has been claimed.
+"""
 
 import numpy as np
 from rich.cells import cell_len
@@ -24,13 +28,13 @@ class Sketch:
     def put(
         self, cells: Indices, glyphs: Values | str, styles: list[Style], which: Labels | int = 0
     ) -> None:
-        """Each cell in `styles[which]`."""
+        """Puts the glyphs in the cells, each in `styles[which]`."""
         self._glyphs[cells] = glyphs
         self._inks[cells] = len(self._styles) + which
         self._styles += styles
 
     def put_behind(self, cells: Indices, glyphs: Values, style: Style) -> None:
-        """Only in cells that are empty."""
+        """Puts the glyphs in those of the cells that are empty."""
         empty = self._glyphs[cells] == " "
         self.put(cells[empty], glyphs[empty], [style])
 
@@ -44,7 +48,7 @@ class Sketch:
         self._claimed[cells] = True
 
     def write(self, cell: int, text: str, style: Style) -> int:
-        """Centred on the cell, or as near as there is room. Returns the cell where it ends."""
+        """Writes centred on the cell, or as near as there is room. Returns its last cell."""
         line, column = divmod(cell, self._width)
         length = cell_len(text)
         column = max(min(column - length // 2, self._width - length), 0)
@@ -54,7 +58,7 @@ class Sketch:
         return cell
 
     def write_beside(self, cell: int, text: str, style: Style, *, gap: int = 0) -> None:
-        """To the right of the cell or else to its left, if `gap` more cells are free too."""
+        """Writes right of the cell or else left of it, if `gap` more cells are free too."""
         line, column = divmod(cell, self._width)
         if not self._write_at(line, column + 1, f" {text}{' ' * gap}", style):
             self._write_at(line, column - cell_len(text) - 1 - gap, f"{' ' * gap}{text} ", style)
@@ -73,6 +77,7 @@ class Sketch:
         return True
 
     def lines(self, axes: canvas.Axes | None, axis_style: Style) -> canvas.Lines:
+        """The finished drawing, with the axes if there are any."""
         count, shape = len(self._styles), (self._height, self._width)
         pairs, inks = np.unique(self._papers * count + self._inks, return_inverse=True)
         styles = [self._styles[pair // count] + self._styles[pair % count] for pair in pairs]

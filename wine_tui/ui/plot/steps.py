@@ -1,4 +1,7 @@
-"""Which cluster a row is in at any step of a run."""
+"""Which cluster a row is in at any step of a run.
+
+Keeping every step's labels would take far more memory than the table.
+"""
 
 from dataclasses import dataclass
 
@@ -8,7 +11,7 @@ from wine_tui.engine import Phase, Step, Workers, assign
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LastStep(Step):
-    """Only this one keeps its labels. Those of an earlier step are one assignment away."""
+    """A run's last step. Only this one keeps its labels."""
 
     labels: Labels
 

@@ -1,4 +1,7 @@
-"""Round numbers along an axis."""
+"""Round numbers along an axis.
+
+An axis need not be linear, so ticks are placed by the value at each cell, not by a formula.
+"""
 
 from collections.abc import Callable
 

@@ -1,4 +1,7 @@
-"""Which way the plot looks at the data, and the plane that this gives."""
+"""Which way the plot looks at the data, and the plane that this gives.
+
+Keys only change a `Viewpoint`, which is cheap. Its plane is found later, on the drawing thread.
+"""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -20,6 +23,8 @@ MAP_SHARE = 0.3
 
 
 class ProjectionKind(StrEnum):
+    """The ways to flatten the points, by the names that the plot shows."""
+
     MAP = "map"
     SEPARATION = "best separation"
     PRINCIPAL = "principal components"
@@ -28,6 +33,8 @@ class ProjectionKind(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Viewpoint:
+    """All that the user has chosen about the plot. `across` and `up` are places among the columns."""
+
     kind: ProjectionKind = ProjectionKind.SEPARATION
     across: int = 0
     up: int = 1
@@ -38,11 +45,12 @@ class Viewpoint:
     """None to colour by cluster."""
 
     def next_kind(self, kinds: list[ProjectionKind]) -> "Viewpoint":
+        """The viewpoint with the next of these kinds, neither turned nor zoomed."""
         kind = kinds[(kinds.index(self.kind) + 1) % len(kinds)]
         return replace(self, kind=kind, degrees=0, viewport=Viewport())
 
     def next_column(self, axis: str, columns: int) -> "Viewpoint":
-        """The first press only switches to plain columns. With two columns, they swap."""
+        """The viewpoint with the next column on axis "x" or "y". The first press only switches."""
         view = replace(self, kind=ProjectionKind.COLUMNS, degrees=0, viewport=Viewport())
         if self.kind is not ProjectionKind.COLUMNS or columns == 1:
             return view
@@ -55,6 +63,7 @@ class Viewpoint:
         return replace(view, across=moving) if axis == "x" else replace(view, up=moving)
 
     def turned(self, steps: int) -> "Viewpoint":
+        """The viewpoint turned by that many steps."""
         degrees = (self.degrees + steps * TURN_DEGREES + 180) % 360 - 180
         return replace(self, degrees=degrees, viewport=Viewport())
 
@@ -71,6 +80,7 @@ class PlotData:
 
     @classmethod
     def of(cls, features: Features) -> "PlotData":
+        """Samples the points, and finds which kinds of projection suit them."""
         sample = Cloud.of(features.points)
         views = Views(features.space, sample.points.mean(axis=0, dtype=np.float64))
         kinds = [ProjectionKind.SEPARATION, ProjectionKind.PRINCIPAL]
@@ -86,10 +96,11 @@ class PlotData:
 
     @cached_property
     def only_categories(self) -> bool:
+        """Whether no number is clustered, so that many rows are equal."""
         return all(each.treatment is Treatment.CATEGORY for each in self.features.space.inputs)
 
     def plane(self, view: Viewpoint, k: int | None) -> Plane:
-        """It can take a quick fit, so the event loop must not ask."""
+        """The viewpoint's plane. It can take a quick fit, so the event loop must not ask."""
         views, columns = self.views, len(self.views.columns)
         if view.kind is ProjectionKind.MAP and views.map:
             return views.map

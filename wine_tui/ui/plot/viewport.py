@@ -1,4 +1,7 @@
-"""Which part of a plane is in view: zooming and panning, whatever the size of the panel."""
+"""Which part of a plane is in view: zooming and panning, whatever the size of the panel.
+
+It is kept in shares of the home view, so it stays right when the panel is resized.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -24,11 +27,13 @@ class Box:
 
     @classmethod
     def around(cls, positions: Matrix) -> "Box":
+        """The smallest box with these positions. A side of no length gets the other's."""
         low, high = np.array([(axis.min(), axis.max()) for axis in positions.T], float).T
         span = np.where(high > low, high - low, (high - low).max() or 1)
         return cls((low + high) / 2, span)
 
     def holds(self, positions: Matrix) -> Mask:
+        """For each position, whether it is inside."""
         across, up = positions.T
         low, high = self.centre - self.span / 2, self.centre + self.span / 2
         return np.asarray(
@@ -49,6 +54,8 @@ def far_rows(positions: Matrix, sample: Matrix) -> Mask:
 
 @dataclass(frozen=True)
 class Viewport:
+    """How far the plot is zoomed in, and on what."""
+
     level: int = HOME
     """Each level above `HOME` doubles the size. `EVERYTHING` takes in the far rows too."""
     anchor: int | None = None
@@ -58,10 +65,11 @@ class Viewport:
 
     @property
     def zoom(self) -> int:
+        """How many times larger than at home the rows are drawn."""
         return 1 << max(self.level, HOME)
 
     def closer(self, point: int | None) -> "Viewport":
-        """On the point, unless the user has already panned away from it."""
+        """One level closer: on the point, unless the user has already panned away from it."""
         if self.level == EVERYTHING:
             return Viewport()
         level = min(self.level + 1, CLOSEST)
@@ -72,11 +80,13 @@ class Viewport:
         return Viewport(level, point)
 
     def farther(self) -> "Viewport":
+        """One level farther. From home, that takes in the far rows."""
         if self.level > HOME + 1:
             return replace(self, level=self.level - 1)
         return Viewport(EVERYTHING) if self in (Viewport(), Viewport(EVERYTHING)) else Viewport()
 
     def panned(self, right: int, up: int) -> "Viewport":
+        """Moved by that many presses of the arrows."""
         across, upward = np.clip(self.offset + np.array([right, up]) * PAN / self.zoom, -1, 1)
         return replace(self, offset=(round(float(across), 9), round(float(upward), 9)))
 
@@ -89,7 +99,7 @@ class Viewport:
         return Viewport(level, None, (float(across), float(up)))
 
     def box(self, home: Box, anchor: Values | None) -> Box:
-        """`anchor` is the position of the point that was zoomed on."""
+        """The part of the plane in view. `anchor` is where the point lies that was zoomed on."""
         span, centre = home.span / self.zoom, home.centre
         if anchor is not None:
             centre = anchor - np.clip((anchor - centre) / home.span, -INSIDE, INSIDE) * span

@@ -1,4 +1,8 @@
-"""What the views and dialogs have in common."""
+"""What the views and dialogs have in common.
+
+All close on Esc. None may keep a key waiting, or end the app because some fact about a good
+result could not be worked out.
+"""
 
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, TypeVar
@@ -19,7 +23,7 @@ Answer = TypeVar("Answer")
 
 
 class Closable(ModalScreen[Answer | None]):
-    """Esc closes it with no answer."""
+    """A screen over the main one. Esc closes it with no answer."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "close"),
@@ -27,22 +31,24 @@ class Closable(ModalScreen[Answer | None]):
     ]
 
     def action_close(self) -> None:
+        """Closes with no answer."""
         self.answer(None)
 
     def answer(self, answer: Answer | None) -> None:
+        """Closes with this answer."""
         if self.app.screen is self:  # a second key may already be on its way
             self.dismiss(answer)
 
 
 class FullScreen(Closable[Answer]):
-    """It fills the screen, and leaves whatever reads all rows to a thread."""
+    """A view of its own, which leaves whatever reads all rows to a thread."""
 
     def __init__(self) -> None:
         super().__init__()
         self.jobs = JobQueue()
 
     async def attempt(self, work: Callable[[Progress], object]) -> bool:
-        """Runs after any earlier work. A failure is shown, since the result is still good."""
+        """Runs the work after any earlier work, and says if it succeeded. A failure is shown."""
         try:
             await self.jobs.start(lambda job: work(job.progress)).result()
         except Exception as error:
@@ -80,6 +86,7 @@ class Question(Closable[Answer]):
         self.problem = Static(id="problem", markup=False)
 
     def compose(self) -> ComposeResult:
+        """The box, with the contents above the problem and the keys."""
         with Vertical(id="box") as box:
             box.border_title = self.HEADING
             yield from self.contents()
@@ -87,16 +94,19 @@ class Question(Closable[Answer]):
             yield KeyBar(self.KEYS)
 
     def contents(self) -> ComposeResult:
+        """The widgets in the box."""
         yield self.line
 
     def understand(self, text: str) -> Answer | None:
-        """None to stay open."""
+        """The answer that the text gives, or None to stay open. It raises to refuse the text."""
         raise NotImplementedError
 
     def on_input_changed(self) -> None:
+        """Clears the problem, which was with the text before."""
         self.problem.update("")
 
     def on_input_submitted(self) -> None:
+        """Closes with the answer, or shows why there is none."""
         try:
             if (answer := self.understand(self.line.value.strip())) is not None:
                 self.answer(answer)

@@ -1,4 +1,7 @@
-"""What k-means is, and the list of keys."""
+"""What k-means is, and the list of keys.
+
+It fits one screen of 80×24, so that nothing has to be scrolled for.
+"""
 
 from typing import ClassVar
 
@@ -22,10 +25,13 @@ KEYS = [("Esc", "Close"), ("q", "Quit"), ("↑↓←→ hjkl PgUp PgDn Home End"
 
 
 class Help(Closable[None]):
+    """The introduction above the keys, which are in two columns where there is room."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1", "close")]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (76, "-wide")]  # noqa: RUF012
 
     def compose(self) -> ComposeResult:
+        """The title, the text and the keys that close it."""
         yield Bar("Help", classes="title")
         groups = list(GROUPS)
         with VerticalScroll():

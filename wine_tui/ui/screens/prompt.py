@@ -1,4 +1,7 @@
-"""Dialogs that ask for one line."""
+"""Dialogs that ask for one line.
+
+Each says what it wants, and shows in place why it refuses a text, so that the text can be mended.
+"""
 
 from collections.abc import Callable
 
@@ -16,12 +19,15 @@ from wine_tui.wording import visible
 
 
 class AskK(Question[int | KRange]):
+    """Asks for a K or a range."""
+
     HEADING = "Number of clusters"
 
     def __init__(self) -> None:
         super().__init__("such as 5, auto or 2..40")
 
     def understand(self, text: str) -> int | KRange:
+        """The answer that the text gives."""
         return parse_k(text)
 
 
@@ -29,10 +35,13 @@ class AskText(Question[str]):
     """Any text is an answer, even none."""
 
     def understand(self, text: str) -> str:
+        """The answer that the text gives."""
         return text
 
 
 class AskSearch(AskText):
+    """Asks what to search for."""
+
     HEADING = "Find a row"
 
     def __init__(self) -> None:
@@ -40,12 +49,16 @@ class AskSearch(AskText):
 
 
 class AskName(AskText):
+    """Asks for a cluster's name."""
+
     def __init__(self, cluster: int, name: str) -> None:
         super().__init__("such as Regulars; nothing for no name", name)
         self.HEADING = f"Name cluster {cluster + 1}"
 
 
 class AskCondition(AskText):
+    """Asks for `--where`."""
+
     HEADING = "Cluster only the rows where"
 
     def __init__(self, condition: str) -> None:
@@ -68,7 +81,7 @@ class AskTable(Question[SelectionDraft]):
         yield from (self.line, self._explanation)
 
     def understand(self, text: str) -> None:
-        """Begins to make the table. The answer comes when it is made."""
+        """The answer that the text gives."""
 
         async def make() -> None:
             job = self._jobs.start(lambda job: self._make(text, job.progress))

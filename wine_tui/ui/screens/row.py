@@ -1,4 +1,7 @@
-"""The view of one whole row."""
+"""The view of one whole row.
+
+The tables cut long cells and hide most columns. Here nothing is cut.
+"""
 
 from typing import ClassVar
 
@@ -16,6 +19,8 @@ from wine_tui.ui.widgets.pager import Pager
 
 
 class RowDetails(FullScreen[None]):
+    """A row's values, beside its distance to every centroid."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "close")]
 
     def __init__(self, result: Result, point: int, look: Look) -> None:
@@ -27,12 +32,14 @@ class RowDetails(FullScreen[None]):
         self._note = Bar(classes="note")
 
     def compose(self) -> ComposeResult:
+        """The two panels, and a note for a row that is unusual."""
         yield Bar(self._row.title, classes="title", markup=False)
         yield Horizontal(self._values, self._distances)
         yield self._note
         yield KeyBar([("↑↓", "Scroll"), ("Tab", "Other panel"), ("Esc", "Close"), ("q", "Quit")])
 
     def on_mount(self) -> None:
+        """Begins reading the row."""
         self.run_worker(self._read)  # type: ignore[arg-type]
 
     async def _read(self) -> None:

@@ -1,4 +1,7 @@
-"""The view of the runs so far."""
+"""The view of the runs so far.
+
+It is a box as large as the list, since most lists are short.
+"""
 
 from typing import ClassVar
 
@@ -16,6 +19,8 @@ NOTE = "Lower inertia is better, but only at the same K and options. ▶ is on s
 
 
 class RunsScreen(Closable[PastRun]):
+    """Its answer is the run to return to."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "return"), Binding("R", "close")]
 
     def __init__(self, history: History, shown: int | None) -> None:
@@ -28,6 +33,7 @@ class RunsScreen(Closable[PastRun]):
         self._grid = Grid("runs", by_row=True)
 
     def compose(self) -> ComposeResult:
+        """The box."""
         with Vertical(id="box") as box:
             box.border_title = "Runs on this data"
             yield self._grid
@@ -37,9 +43,11 @@ class RunsScreen(Closable[PastRun]):
             )
 
     def on_mount(self) -> None:
+        """Fits the box to the runs."""
         self.query_one("#box").styles.width = max(self._table.width, len(NOTE)) + 4
         self._grid.styles.height = max(min(self._table.rows + 2, self.app.size.height - 4), 3)
         self._grid.show(self._table, self._first)
 
     def action_return(self) -> None:
+        """Closes with the run under the cursor."""
         self.answer(self._runs[self._grid.window.row])

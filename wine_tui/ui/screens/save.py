@@ -1,4 +1,7 @@
-"""The dialog that saves the rows, the centroids, the report or the result."""
+"""The dialog that saves the rows, the centroids, the report or the result.
+
+It only chooses the target. Writing may take long, and goes on under the main screen.
+"""
 
 from dataclasses import replace
 from typing import ClassVar
@@ -22,6 +25,8 @@ LONGEST_COMMAND = 250
 
 
 class Save(Question[Target]):
+    """Its answer is a target that may be written."""
+
     HEADING = "Save"
     KEYS: ClassVar = [
         ("↑↓", "What to save"),
@@ -42,6 +47,7 @@ class Save(Question[Target]):
         self._choices, self._formats = Static(id="choices"), Static(id="formats")
 
     def contents(self) -> ComposeResult:
+        """The things to save, the name, the formats, and the command that repeats the result."""
         stopped = self._result.ending is Ending.STOPPED
         lead = "To run it again, to its end:" if stopped else "To repeat this result:"
         command = shortened(command_of(self._result), LONGEST_COMMAND)
@@ -49,18 +55,23 @@ class Save(Question[Target]):
         yield Static(Content.assemble((lead, "dim"), "\n", command), id="command")
 
     def on_mount(self) -> None:
+        """Shows the first choice."""
         self._show()
 
     def on_input_changed(self) -> None:
+        """Shows the choice that the name makes."""
         self._show()
 
     def action_next_choice(self, by: int) -> None:
+        """Goes to the next thing to save, or the one before."""
         self._rename(self._choice.move(by, self.line.value))
 
     def action_next_format(self, by: int) -> None:
+        """Gives the name the next ending, or the one before."""
         self._rename(self._choice.in_next_format(by, self.line.value))
 
     def understand(self, text: str) -> Target | None:
+        """The target; None while the user is asked whether to replace a file."""
         target = self._choice.target(text)
         try:
             target.check(*self._result.settings.source.paths)
@@ -92,6 +103,8 @@ class Save(Question[Target]):
 
 
 class Replace(Closable[bool]):
+    """Asks whether to replace a file."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "yes"), Binding("n", "close")]
 
     def __init__(self, path: str) -> None:
@@ -99,10 +112,12 @@ class Replace(Closable[bool]):
         self._path = path
 
     def compose(self) -> ComposeResult:
+        """The box."""
         with Vertical(id="box") as box:
             box.border_title = "Replace?"
             yield Static(f"{visible(self._path)} exists.\n", markup=False)
             yield KeyBar([("y", "Replace it"), ("n", "Keep it")])
 
     def action_yes(self) -> None:
+        """Closes with a yes."""
         self.answer(True)

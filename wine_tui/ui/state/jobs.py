@@ -1,4 +1,8 @@
-"""Work on threads that the event loop awaits, and that quitting never waits for."""
+"""Work on threads that the event loop awaits, and that quitting never waits for.
+
+Python joins the threads of its own pools at exit, and a pass in polars or a sort cannot be
+interrupted. So jobs run on daemon threads, and are asked to stop whenever they report progress.
+"""
 
 import asyncio
 import threading
@@ -21,14 +25,19 @@ class Host(Protocol):
     def spawn(self, group: str, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Run `work` as an async worker, cancelling any other of its group."""
 
-    def changed(self) -> None: ...
+    def changed(self) -> None:
+        """Have the screen brought up to date."""
 
-    def tell(self, message: str, *, bad: bool = False) -> None: ...
+    def tell(self, message: str, *, bad: bool = False) -> None:
+        """Show the user a notice."""
 
-    def give_up(self, error: Exception) -> None: ...
+    def give_up(self, error: Exception) -> None:
+        """End the app, because of this error."""
 
 
 class Job(Generic[T]):
+    """One piece of work, which is given the job so that it can report and be cancelled."""
+
     def __init__(self, work: Callable[["Job[T]"], T]) -> None:
         self.note = ""
         self._work = [work]
@@ -37,17 +46,21 @@ class Job(Generic[T]):
         self._cancelled = False
 
     def cancel(self) -> None:
+        """Asks the work to stop."""
         self._cancelled = True
 
     def cancelled(self) -> bool:
+        """Whether it has been asked to stop."""
         return self._cancelled
 
     def progress(self, note: str) -> None:
+        """Notes what the work is doing. It raises `Stopped` if the job is cancelled."""
         if self._cancelled:
             raise Stopped
         self.note = note
 
     def run(self) -> None:
+        """Does the work on the calling thread, and keeps its result or its error."""
         work = self._work.pop()
         try:
             self.progress(self.note)
@@ -61,7 +74,7 @@ class Job(Generic[T]):
             )
 
     async def result(self, tick: Callable[[], None] = lambda: None, *, shared: bool = False) -> T:
-        """Cancelling the wait cancels the job too, unless it is `shared`."""
+        """Waits, calling `tick` meanwhile. Cancelling that cancels the job, unless `shared`."""
         waiting = asyncio.wrap_future(self._future)
         waiting.add_done_callback(lambda done: done.exception())  # abandoned errors are not logged
         try:
@@ -82,6 +95,7 @@ class JobQueue:
         self._lock = threading.Lock()
 
     def start(self, work: Callable[[Job[T]], T]) -> Job[T]:
+        """Adds the work to the queue."""
         job = Job(work)
         with self._lock:
             self._queue.append(job)

@@ -1,4 +1,7 @@
-"""All of the app's state."""
+"""All of the app's state.
+
+Widgets hold none of it. They are drawn from the session, and keys call its parts.
+"""
 
 from wine_tui.engine import Start, Step
 from wine_tui.model.result import Result
@@ -16,6 +19,8 @@ from wine_tui.ui.state.runs.steering import Steering
 
 
 class Session:
+    """The parts of the state, and the questions that take several of them to answer."""
+
     def __init__(self, host: Host, settings: Settings, pace: float) -> None:
         self._host = host
         self.player = Player(host, pace)
@@ -27,33 +32,37 @@ class Session:
 
     @property
     def run(self) -> Run | None:
+        """The run on screen; None until the first has begun."""
         return self.runner.on_screen
 
     @property
     def step(self) -> Step | None:
-        """The one on screen."""
+        """The step on screen; None before the first."""
         if picking := self.steering.picking:
             return picking.step
         return self.run.timeline.current if self.run else None
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The names of the clusters on screen."""
         return self.run.names if self.run and not self.steering.picking else ()
 
     @property
     def waiting(self) -> str:
+        """What the user is waiting for; empty if nothing."""
         return self.saver.waiting or self.runner.waiting or self.explorer.waiting
 
     @property
     def last_command(self) -> str:
-        """What repeats the last result; empty if there has been none."""
+        """The command that repeats the last result; empty if there has been none."""
         return self.runner.last_command
 
     def begin(self) -> None:
+        """Starts the first run."""
         self.runner.start(self.runner.wanted)
 
     def result(self) -> Result | None:
-        """That of the wanted run. If there is none yet, the user is told."""
+        """The result of the wanted run. If there is none yet, the user is told."""
         if self.steering.picking:
             self._host.tell("There is no result while you pick the starts. Esc goes back.")
         elif self.run and self.run.result and not self.runner.busy:
@@ -74,10 +83,12 @@ class Session:
             self.player.skip(self.run)
 
     def click(self, point: int) -> None:
+        """Puts the cursor on a point, and picks it if a start is being picked."""
         self.explorer.go_to(point)
         self.steering.pick(point)
 
     def scene(self, run: Run, look: Look, size: tuple[int, int], highlighted: int | None) -> Scene:
+        """What the plot is to show now, at that size in cells."""
         listing, step, picking = self.explorer.listing, self.step, self.steering.picking
         steps: tuple[Step, ...] = (step,) if step else ()
         if not picking and (run.is_textbook or (run.is_lesson and not run.is_at_result)):

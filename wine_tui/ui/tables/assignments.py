@@ -28,6 +28,8 @@ WIDEST_EMBEDDED_TEXT = 80
 
 
 class AssignmentsTable:
+    """A line for each listed row."""
+
     def __init__(self, session: Session, run: Run, look: Look) -> None:
         self._run, self._features, self._look = run, run.features, look
         self._step, self._names = session.step, session.names
@@ -36,11 +38,12 @@ class AssignmentsTable:
         self._window: tuple[bytes, tuple[Labels, Values] | None] = (b"", None)
 
     def data(self) -> TableData:
+        """The table for a grid."""
         arrow = fields.sort_arrow(self._listing.query.sort, self.columns)
         return TableData(self._listing.count, len(self.columns), self._field, frozen=2, arrow=arrow)
 
     def title(self, position: int) -> str:
-        """With the focus and the search; or else with what marks an unusual row."""
+        """The panel's title: with the focus and the search, or else the count of unusual rows."""
         query, matches, parts = self._listing.query, self._listing.matches, ["Assignments"]
         if query.cluster is not None:
             settings = self._run.settings

@@ -1,4 +1,7 @@
-"""The table of columns: what each holds, what is done with it, and why."""
+"""The table of columns: what each holds, what is done with it, and why.
+
+It shows the plan that a fit would make, so what is on screen is what `Enter` clusters.
+"""
 
 from collections.abc import Callable
 
@@ -36,7 +39,7 @@ LISTED_ROWS = 10
 
 
 def settings_of(draft: SelectionDraft) -> list[tuple[str, str, str, str]]:
-    """For the whole table: each setting's key, name, value and meaning."""
+    """The settings of the whole table: each one's key, name, value and meaning."""
     scale, missing = draft.plan.scale, draft.selection.missing
     by, added = some(draft.selection.by), some([name for name, _ in draft.selection.add])
     return [
@@ -48,6 +51,7 @@ def settings_of(draft: SelectionDraft) -> list[tuple[str, str, str, str]]:
 
 
 def title(draft: SelectionDraft) -> str:
+    """How many columns are clustered, and on which rows."""
     text = f"Columns · {len(draft.used):,} of {len(draft.table.columns):,} clustered"
     where = draft.loaded_for.where
     text += f" · {counted(draft.table.rows, 'group')}" if draft.selection.by else ""
@@ -77,6 +81,7 @@ def _rows_left_out(features: Features) -> str:
 
 
 def columns_table(draft: SelectionDraft) -> TableData:
+    """A line for each column. Those that are not clustered are dim."""
     columns, plan, used = draft.table.columns, draft.plan, draft.used
     use_of = uses(plan.inputs, plan.left_out, plan.scale)
 

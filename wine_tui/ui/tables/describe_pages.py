@@ -39,6 +39,8 @@ LONGEST_NAME = 20
 
 
 class Page(StrEnum):
+    """The pages, by their titles."""
+
     CLUSTERS = "Clusters"
     HEAT_MAP = "Heat map"
     LABELS = "Labels"
@@ -46,7 +48,7 @@ class Page(StrEnum):
 
 
 class DescribePages:
-    """A worker calls each of `steps`, which read all rows. The pages show what is known so far."""
+    """Holds the facts that are known. A worker calls each of `steps` to add to them."""
 
     def __init__(self, run: Run, result: Result, look: Look) -> None:
         self._run, self._clusters = run, result.clusters
@@ -62,11 +64,12 @@ class DescribePages:
         self._unusual: tuple[int, Indices, list[Field]] | None = None
 
     def rename(self, cluster: int, name: str) -> None:
+        """Gives a cluster a name."""
         self.result = self.result.renamed(with_name(self.result, cluster, name))
 
     @property
     def steps(self) -> list[Callable[[Progress], None]]:
-        """What the first page needs comes first."""
+        """The work to be done in turn. What the first page needs comes first."""
         return [self._find_phrases, self._find_profiles, self._find_pages, self._find_figures]
 
     @property
@@ -113,7 +116,7 @@ class DescribePages:
         return features.label if page is Page.LABELS else None
 
     def page(self, page: Page) -> tuple[TableData, str]:
-        """Its table, and a line to go under it."""
+        """A page's table, and a line to go under it."""
         return {
             Page.CLUSTERS: self._overview,
             Page.HEAT_MAP: self._heat_map,
@@ -122,7 +125,7 @@ class DescribePages:
         }[page]()
 
     def details(self, cluster: int) -> tuple[str, Callable[[int], list[PagerLine]]]:
-        """A title, and the lines for a width."""
+        """One cluster's title, and what makes its lines for a width."""
         title = visible(f"{cluster + 1} {self.result.settings.name_of(cluster)}".rstrip())
         if self._phrases[cluster]:
             title += f" · {self._phrases[cluster]}"

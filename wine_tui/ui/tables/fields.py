@@ -1,4 +1,8 @@
-"""A table as the grid sees it."""
+"""A table as the grid sees it.
+
+A table may have millions of rows or thousands of columns, so it is given as functions that make a
+column, and some of its cells, when they come into view.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,6 +27,8 @@ SAMPLED_ROWS = 64
 
 @dataclass(frozen=True)
 class Field:
+    """One column of a table on screen."""
+
     heading: str | Text
     width: int
     """What the cells need."""
@@ -32,11 +38,14 @@ class Field:
 
     @property
     def full_width(self) -> int:
+        """The width at which no cell is cut, nor a heading of usual length."""
         return max(self.width, min(cell_len(str(self.heading)), WIDEST_HEADING), 1)
 
 
 @dataclass(frozen=True)
 class TableData:
+    """A table's size, and what makes the column at each place."""
+
     rows: int
     columns: int
     field: Callable[[int], Field]
@@ -52,6 +61,7 @@ class TableData:
 
     @classmethod
     def of(cls, rows: int, fields: Sequence[Field], frozen: int = 1) -> "TableData":
+        """A table whose columns are all made already."""
         return cls(rows, len(fields), fields.__getitem__, frozen)
 
 

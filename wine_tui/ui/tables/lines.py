@@ -1,4 +1,7 @@
-"""Lines of text for a pager: a heading, and a value that is wrapped beside it."""
+"""Lines of text for a pager: a heading, and a value that is wrapped beside it.
+
+Users' text may be of any length and hold wide glyphs, so it is measured in cells of the screen.
+"""
 
 import textwrap
 from collections.abc import Callable
@@ -38,13 +41,13 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def aligned(distances: Values) -> list[str]:
-    """With the same number of decimals, so that they line up in a column."""
+    """Distances with the same number of decimals, so that they line up in a column."""
     decimals = decimals_for(0, float(np.median(distances))) if len(distances) else 0
     return [fixed(each, decimals) for each in distances.tolist()]
 
 
 def entry(heading: str, lines: list[str], margin: int) -> list[Text]:
-    """The heading fills the margin of the first line."""
+    """The lines beside a margin, which has the heading in the first."""
     return [
         Text.assemble(fitted("" if place else heading, margin, "bold"), GAP, line)
         for place, line in enumerate(lines)

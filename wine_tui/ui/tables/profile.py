@@ -1,4 +1,7 @@
-"""One cluster in detail: its rule and rows, then every column against all rows."""
+"""One cluster in detail: its rule and rows, then every column against all rows.
+
+A wide table has many columns, so a column's line is made only when it comes into view.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -36,7 +39,7 @@ def nearest_points(clusters: Clusters) -> list[Indices]:
 
 @dataclass(frozen=True, kw_only=True)
 class ProfileLines:
-    """It only reads facts that `DescribePages` has had worked out."""
+    """Makes the lines for a width. It only reads facts that have been worked out already."""
 
     clusters: Clusters
     cluster: int

@@ -1,4 +1,7 @@
-"""One whole row, and how far it is from every centroid."""
+"""One whole row, and how far it is from every centroid.
+
+A cell may be a whole article, so it is wrapped, and its lines are made as they come into view.
+"""
 
 from functools import partial
 
@@ -20,7 +23,7 @@ LONGEST_CELL = 200_000
 
 
 class WholeRow:
-    """Empty until a worker has called `read` and `judge`."""
+    """A row's cells and distances. It is empty until a worker has called `read` and `judge`."""
 
     def __init__(self, result: Result, point: int, look: Look) -> None:
         self._result, self._point, self._look = result, point, look
@@ -33,6 +36,7 @@ class WholeRow:
         self._cells: dict[str, str] = {}
 
     def read(self, _: Progress) -> None:
+        """Fetches the cells, and measures the distances."""
         features, fit = self._result.features, self._result.fit
         self._cells = {column.name: self._cell(column) for column in features.table.columns}
         offsets = fit.centroids - features.points[self._point].astype(np.float64)
@@ -47,13 +51,14 @@ class WholeRow:
         self.distances = TableData.of(len(order), fields)
 
     def judge(self, _: Progress) -> None:
-        """This reads all rows."""
+        """Notes whether the row is unusual. This reads all rows."""
         clusters = self._result.clusters
         if clusters.unusual[self._point]:
             oddity = sentences.oddity(clusters, self._point)
             self.note = visible(f"Unusually far from the others{f': {oddity}' if oddity else ''}.")
 
     def lines(self, width: int) -> list[PagerLine]:
+        """Each column's name beside its value, wrapped to that width."""
         margin = min(max(map(cell_len, self._cells), default=0), width // 2 - 2)
         room = width - margin - len(GAP)
         lines: list[PagerLine] = []

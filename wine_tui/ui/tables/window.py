@@ -1,4 +1,7 @@
-"""The part of a table that is in view, and the cursor in it."""
+"""The part of a table that is in view, and the cursor in it.
+
+Scrolling is worked out here, on plain numbers, because the widget is only ever given what fits.
+"""
 
 import numpy as np
 from rich.text import Text
@@ -10,6 +13,8 @@ LEAST_TEXT = 8
 
 
 class Window:
+    """The cursor's row and column in a table, and which rows and columns are in view."""
+
     def __init__(self, data: TableData, *, by_row: bool) -> None:
         """With a cursor `by_row`, left and right scroll instead."""
         self.data = data
@@ -22,11 +27,13 @@ class Window:
         self._fields: dict[int, Field] = {}
 
     def show(self, data: TableData, row: int) -> None:
+        """Takes on a table, with the cursor in that row."""
         if data is not self.data:
             self.data, self._fields = data, {}
         self.move(row - self.row, 0)
 
     def move(self, rows: int, columns: int) -> None:
+        """Moves the cursor, within the table."""
         if self._by_row and columns:
             hidden = max(self._shown, default=0) < self.data.columns - 1
             self._first = self.column = max(
@@ -37,11 +44,12 @@ class Window:
         self.row = _within(self.row + rows, self.data.rows)
 
     def scroll(self, rows: int) -> None:
+        """Moves the view and the cursor together."""
         self.top += rows
         self.move(rows, 0)
 
     def point_at(self, x: int, line: int) -> None:
-        """Line -1 is the headings."""
+        """Puts the cursor on the cell under a click. Line -1 is the headings."""
         ends = np.cumsum([width + 2 * PADDING for width in self._shown.values()])
         if self._shown and not self._by_row:
             self.column = list(self._shown)[_within(int(ends.searchsorted(x, "right")), len(ends))]
@@ -49,12 +57,12 @@ class Window:
             self.row = _within(self.top + line, self.data.rows)
 
     def cursor(self) -> tuple[int, int]:
-        """Among the cells in view."""
+        """The cursor's row and column among the cells in view."""
         shown = list(self._shown)
         return self.row - self.top, shown.index(self.column) if self.column in shown else 0
 
     def whereabouts(self) -> str:
-        """Empty if everything is in view."""
+        """Which rows are in view, with arrows to more columns; empty if everything is."""
         data, parts = self.data, []
         if data.rows > self.height:
             parts.append(f"{self.top + 1:,}–{self.top + self.height:,} of {data.rows:,}")

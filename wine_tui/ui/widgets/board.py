@@ -1,4 +1,8 @@
-"""The main screen's layout: it shows the session, and passes on what the user points at."""
+"""The main screen's layout: it shows the session, and passes on what the user points at.
+
+Any change redraws all of it from the session, and each widget sends only what differs. So no key
+has to know which parts it affects.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,6 +37,8 @@ DETAILS = "`c` Details"
 
 
 class Board(Container):
+    """The three panels and the bars around them."""
+
     def __init__(self, host: Host, session: Session, look: Callable[[], Look]) -> None:
         super().__init__()
         self._host, self._session, self._look = host, session, look
@@ -49,6 +55,7 @@ class Board(Container):
         self._listed_for: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
+        """The heading, the panels, and the lines under them."""
         yield self._bars["heading"]
         yield Container(self._centroids, self._plot, self._assignments, id="panels")
         yield from (self._bars[name] for name in ("notes", "caption", "status"))
@@ -56,7 +63,7 @@ class Board(Container):
 
     @property
     def chosen_cluster(self) -> int | None:
-        """The one under the cursor, while the Centroids panel is the current one."""
+        """The cluster under the cursor, while the Centroids panel is the current one."""
         if self._panel is not self._centroids or not self._tables:
             return None
         clusters = self._tables[0].clusters
@@ -81,21 +88,25 @@ class Board(Container):
         return self._tables[1].columns[self._assignments.window.column]
 
     def next_panel(self, by: int) -> None:
+        """Makes the next panel the current one, or the one before."""
         self._panel = self._panels[(self._panels.index(self._panel) + by) % len(self._panels)]
         self._lay_out()
         self.screen.set_focus(self._panel)
         self._host.changed()
 
     def enlarge(self) -> None:
+        """Shows the current panel alone, or all again."""
         self._enlarged = not self._enlarged
         self._host.changed()
 
     def sort(self) -> None:
+        """Sorts the current table by the column under its cursor."""
         if column := self._listed_column:
             explorer = self._session.explorer
             (explorer.sort_centroids if self._panel is self._centroids else explorer.sort)(column)
 
     def show(self) -> None:
+        """Brings everything up to date with the session."""
         session, run = self._session, self._session.run
         if run:
             self._show_tables(run)
@@ -149,28 +160,35 @@ class Board(Container):
         self._centroids.styles.height = "1fr" if alone else arrangement.centroid_lines
 
     def on_resize(self) -> None:
+        """Arranges the panels for the new size."""
         self._host.changed()
 
     def on_drawing_resized(self) -> None:
+        """Draws the plot at its new size."""
         self._host.changed()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        """Makes a panel that was clicked the current one."""
         if event.widget in self._panels and event.widget.has_focus:
             self._panel = event.widget
             self._host.changed()
 
     def on_grid_moved(self) -> None:
+        """Lets the plot follow the cursor."""
         self._host.changed()
 
     def on_grid_heading_clicked(self) -> None:
+        """Sorts by that column."""
         self.sort()
 
     def on_plot_panel_clicked(self, event: PlotPanel.Clicked) -> None:
+        """Selects the nearest row."""
         picture = self._painter.picture
         if picture and (point := picture.point_near(*event.offset)) is not None:
             self._session.click(point)
 
     def on_plot_panel_scrolled(self, event: PlotPanel.Scrolled) -> None:
+        """Zooms on the spot under the pointer."""
         if picture := self._painter.picture:
             camera = self._session.camera
             # The picture may be some turns of the wheel behind.

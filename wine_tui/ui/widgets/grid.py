@@ -1,4 +1,7 @@
-"""A DataTable that holds only the cells in view, so that its size does not matter."""
+"""A DataTable that holds only the cells in view, so that its size does not matter.
+
+A full one takes seconds to fill. A `Window` does the scrolling, and the cells are replaced.
+"""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -17,6 +20,8 @@ WHEEL_ROWS = 3
 
 
 class Grid(DataTable[Text], inherit_bindings=False):
+    """Shows a `TableData`, and moves a cursor in it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1, 0)"),
         Binding("down,j", "move(1, 0)"),
@@ -32,7 +37,7 @@ class Grid(DataTable[Text], inherit_bindings=False):
         """The user has moved the cursor."""
 
     class HeadingClicked(Message):
-        pass
+        """The user has clicked a heading, and the cursor is in its column."""
 
     def __init__(
         self,
@@ -56,32 +61,40 @@ class Grid(DataTable[Text], inherit_bindings=False):
         self._columns: list[list[Text]] = []
 
     def show(self, data: TableData, row: int | None = None) -> None:
+        """Shows a table, with the cursor in that row or where it was."""
         self.window.show(data, self.window.row if row is None else row)
         self._fill()
 
     def on_resize(self) -> None:
+        """Fills the new size."""
         self._fill()
 
     def action_move(self, rows: int, columns: int) -> None:
+        """Moves the cursor."""
         self.window.move(rows, columns)
         self._moved()
 
     def action_page(self, pages: int) -> None:
+        """Scrolls by whole pages."""
         self.window.scroll(pages * self.window.height)
         self._moved()
 
     def action_jump(self, row: int) -> None:
+        """Goes to the first row for 0, and otherwise to the last."""
         self.action_move((self.window.data.rows if row else 0) - self.window.row, 0)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        """Scrolls down."""
         self.window.scroll(WHEEL_ROWS)
         self._moved()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        """Scrolls up."""
         self.window.scroll(-WHEEL_ROWS)
         self._moved()
 
     def on_click(self, event: events.Click) -> None:
+        """Puts the cursor on the cell."""
         event.prevent_default()
         if (offset := event.get_content_offset(self)) is not None:
             self.window.point_at(offset.x, offset.y - 1)

@@ -1,4 +1,7 @@
-"""A panel of text that makes only the lines in view, so that its length does not matter."""
+"""A panel of text that makes only the lines in view, so that its length does not matter.
+
+A line may be given as a function, which is called only when it is drawn.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -14,6 +17,8 @@ WHEEL_LINES = 3
 
 
 class Pager(Widget):
+    """Shows lines, and says which of them are in view."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)"),
         Binding("down,j", "move(1)"),
@@ -66,14 +71,16 @@ class Pager(Widget):
         return max(self.size.height - bool(self._heading), 1)
 
     def turn_page(self) -> None:
-        """After the last page comes the first."""
+        """Shows the next page, and after the last the first."""
         at_end = self._top + self._height >= len(self._lines)
         self.action_move(-self._top if at_end else self._height)
 
     def action_page(self, pages: int) -> None:
+        """Scrolls by whole pages."""
         self.action_move(pages * self._height)
 
     def action_move(self, lines: int) -> None:
+        """Scrolls by that many lines."""
         count, height = len(self._lines), self._height
         self._top = max(min(self._top + lines, count - height), 0)
         place = f"{self._top + 1:,}–{self._top + height:,} of {count:,}"
@@ -81,7 +88,9 @@ class Pager(Widget):
         self.refresh()
 
     def on_mouse_scroll_down(self) -> None:
+        """Scrolls down."""
         self.action_move(WHEEL_LINES)
 
     def on_mouse_scroll_up(self) -> None:
+        """Scrolls up."""
         self.action_move(-WHEEL_LINES)

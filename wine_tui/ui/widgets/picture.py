@@ -1,4 +1,7 @@
-"""Panels that show drawn lines."""
+"""Panels that show drawn lines.
+
+A whole plot is many kilobytes of colour codes, so only what has changed goes to the terminal.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +27,7 @@ class Drawing(Widget):
     ALLOW_SELECT = False
 
     class Resized(Message):
-        pass
+        """The panel has a new size, and needs lines to match."""
 
     def __init__(self, id: str, title: str) -> None:
         super().__init__(id=id)
@@ -47,6 +50,7 @@ class Drawing(Widget):
                 self._wanted = None
 
     def show(self, lines: Lines) -> None:
+        """Shows these lines."""
         before, self._lines = self._lines, lines
         if len(before) != len(lines):
             self.refresh()
@@ -58,14 +62,18 @@ class Drawing(Widget):
                     self.refresh(Region(changed[0], y, changed[-1] - changed[0] + 1, 1))
 
     def render_line(self, y: int) -> Strip:
+        """One line, filled to the panel's width."""
         line = self._lines[y] if y < len(self._lines) else []
         return Strip(line).adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
     def on_resize(self) -> None:
+        """Asks for lines of the new size."""
         self.post_message(self.Resized())
 
 
 class PlotPanel(Drawing, can_focus=True):
+    """The main screen's plot, which takes the arrows and the mouse."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "screen.pan(-1, 0)"),
         Binding("right,l", "screen.pan(1, 0)"),
@@ -74,22 +82,29 @@ class PlotPanel(Drawing, can_focus=True):
     ]
 
     class Clicked(Message):
+        """The user has clicked this cell."""
+
         def __init__(self, offset: Offset) -> None:
             super().__init__()
             self.offset = offset
 
     class Scrolled(Message):
+        """The user has turned the wheel over this cell, to zoom by that many levels."""
+
         def __init__(self, offset: Offset, levels: int) -> None:
             super().__init__()
             self.offset, self.levels = offset, levels
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        """Asks to zoom in."""
         self.post_message(self.Scrolled(event.get_content_offset_capture(self), 1))
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        """Asks to zoom out."""
         self.post_message(self.Scrolled(event.get_content_offset_capture(self), -1))
 
     def on_click(self, event: events.Click) -> None:
+        """Passes on a click inside the border."""
         if (offset := event.get_content_offset(self)) is not None:
             self.post_message(self.Clicked(offset))
 

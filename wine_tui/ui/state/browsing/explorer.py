@@ -1,4 +1,8 @@
-"""Which rows of the run on screen are listed, and which is in hand."""
+"""Which rows of the run on screen are listed, and which is in hand.
+
+Sorting or searching millions of rows takes seconds. So a key only changes the query, and the old
+listing stays on screen until a thread has answered it.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +21,8 @@ Placing = Callable[[Listing], int]
 
 
 class Explorer:
+    """Holds the query, the listing that answers it, and the cursor."""
+
     def __init__(self, host: Host, found: Callable[[int], None]) -> None:
         """`found` is told of each point that a search goes to."""
         self.query = Query()
@@ -33,7 +39,7 @@ class Explorer:
 
     @property
     def point(self) -> int | None:
-        """The one under the cursor; None if no row is listed."""
+        """The point under the cursor; None if no row is listed."""
         if not self.listing.count:
             return None
         return int(self.listing.points_at(np.array([self.position]))[0])
@@ -49,6 +55,7 @@ class Explorer:
         self._ask(replace(self.query, cluster=None), "Sorting", lambda _: position)
 
     def move_to(self, position: int) -> None:
+        """Puts the cursor at that place in the listing, or the nearest that there is."""
         self.position = max(min(position, self.listing.count - 1), 0)
 
     def sort(self, column: ListedColumn) -> None:
@@ -59,11 +66,12 @@ class Explorer:
         self._ask(replace(self.query, sort=sort), "Sorting", lambda _: 0)
 
     def sort_centroids(self, column: ListedColumn) -> None:
+        """Sorts the clusters by a column, or reverses them if they are sorted by it."""
         self.centroid_sort = next_sort(self.centroid_sort, column)
         self._host.changed()
 
     def toggle_focus(self, cluster: int | None) -> None:
-        """On `cluster`, or else on that of the row under the cursor."""
+        """Lists only `cluster`, or else that of the row under the cursor; or all rows again."""
         result, point = self._run.result if self._run else None, self.point or 0
         if result is None:
             self._host.tell("Focus needs the run's result. Esc stops the run now.")
@@ -79,14 +87,14 @@ class Explorer:
         self._ask(query, "Focusing", lambda listed: listed.place_of(point))
 
     def go_to(self, point: int) -> None:
-        """A row outside the cluster in focus ends the focus."""
+        """Puts the cursor on a point. One outside the cluster in focus ends the focus."""
         result, query = self._run.result if self._run else None, self.query
         if result and query.cluster != result.fit.labels[point]:
             query = replace(query, cluster=None)
         self._ask(query, "Finding", lambda listed: listed.place_of(point))
 
     def find(self, text: str) -> None:
-        """Among all rows, from the top. A row's own number comes before rows that hold it."""
+        """Searches all rows from the top. A row's own number comes before rows that hold it."""
         if self._run is None:
             return
         numbered, position = numbered_point(self._run.features, text), self.point or 0
@@ -100,6 +108,7 @@ class Explorer:
         self._ask(query, "Searching", place, then=self._report_search if text else None)
 
     def find_next(self) -> None:
+        """Goes to the next match, and from the last to the first."""
         if not self.query.search:
             self._host.tell("n goes to the next match. Press / to search first.")
         elif not self.waiting:

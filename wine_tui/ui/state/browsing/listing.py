@@ -1,4 +1,7 @@
-"""What the Assignments table lists: which rows, in what order, and which of them were found."""
+"""What the Assignments table lists: which rows, in what order, and which of them were found.
+
+A listing holds only the order of the points. Cells are made later, for the rows in view.
+"""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -43,6 +46,8 @@ class Sort:
 
 @dataclass(frozen=True, kw_only=True)
 class Query:
+    """What the user has asked to have listed."""
+
     sort: Sort | None = None
     cluster: int | None = None
     """The one in focus."""
@@ -63,16 +68,17 @@ class Listing:
     """Rows to plot of the cluster in focus."""
 
     def points_at(self, places: Indices) -> Indices:
+        """The points at these places in the list."""
         return places if self.order is None else self.order[places]
 
     def place_of(self, point: int) -> int:
-        """The top, if it is not listed."""
+        """A point's place in the list; the top if it is not listed."""
         if self.order is None:
             return point
         return int(np.argmax(self.order == point)) if self.count else 0
 
     def match_from(self, place: int) -> int:
-        """The first at or after this place, going round at the end. There must be one."""
+        """The first match at or after this place, going round at the end. There must be one."""
         return int(self.matches[self.matches.searchsorted(place) % len(self.matches)])
 
 
@@ -96,7 +102,7 @@ def listed_columns(run: Run) -> list[ListedColumn]:
 
 
 def answer(query: Query, run: Run, before: Listing, progress: Progress) -> Listing:
-    """Sorting and focus need the run's result. What `before` has worked out is used again."""
+    """The listing for a query, using again what `before` has. Sort and focus need a result."""
     points, result = run.features.points, run.result
     order, cloud = before.order, before.cloud
     if result and (query.sort, query.cluster) != (before.query.sort, before.query.cluster):

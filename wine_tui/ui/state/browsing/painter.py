@@ -1,4 +1,7 @@
-"""Draws the newest scene on a thread. Scenes that arrive meanwhile replace each other."""
+"""Draws the newest scene on a thread. Scenes that arrive meanwhile replace each other.
+
+Keys may come faster than pictures can be drawn, and only the last one's picture matters.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -15,7 +18,7 @@ DETAIL_DELAY = 0.08
 
 
 class Painter:
-    """A zoomed view is drawn at once from the sample, and again when more rows have been found."""
+    """Draws a zoomed view at once from the sample, and again when more rows have been found."""
 
     def __init__(self, host: Host, show: Callable[[Picture], None]) -> None:
         self.picture: Picture | None = None
@@ -27,6 +30,7 @@ class Painter:
         self._detail_for: object = None
 
     def request(self, scene: Scene) -> None:
+        """Has the scene drawn, unless it is the one that was asked for last."""
         before = self._wanted
         if before and before.data is not scene.data:
             self.picture = None  # its rows are those of other data

@@ -1,4 +1,7 @@
-"""Finding rows by what is in them, or by their number."""
+"""Finding rows by what is in them, or by their number.
+
+A cell is matched as the table shows it, since that is what the user will type.
+"""
 
 import re
 from contextlib import suppress
@@ -25,7 +28,7 @@ def numbered_point(features: Features, text: str) -> int | None:
 
 
 def matching_points(features: Features, text: str, progress: Progress) -> Mask:
-    """Text matches any part of a cell, in any letter case. A number matches equal numbers."""
+    """For each point, whether a cell holds the text in any letter case, or equals the number."""
     rows = np.zeros(features.table.rows, bool)
     for column in features.table.columns:
         progress("Searching")

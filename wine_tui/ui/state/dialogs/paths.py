@@ -1,4 +1,7 @@
-"""Paths as people type them into a dialog."""
+"""Paths as people type them into a dialog.
+
+There is no shell to complete names, expand patterns or split words, so that is done here.
+"""
 
 import glob
 import os
@@ -23,12 +26,13 @@ def completions(typed: str) -> tuple[str, list[str]]:
 
 
 def completed(typed: str) -> str:
+    """The text, with as much added as all names that can follow it have in common."""
     start, names = completions(typed)
     return start + os.path.commonprefix(names)  # noqa: RUF071 - letter by letter, as in a shell
 
 
 def settings_to_open(typed: str) -> Settings:
-    """Files, folders or patterns, which may be followed by options; or nothing, for the demo."""
+    """The settings for typed paths or patterns and any options; for no text, the demo's."""
     if os.path.exists(whole := os.path.expanduser(typed)):
         return Settings(source=Source(paths=(whole,)))
     try:

@@ -1,4 +1,8 @@
-"""What the Save dialog offers, and the file name that follows the choice."""
+"""What the Save dialog offers, and the file name that follows the choice.
+
+The name and the choice decide each other: `x.html` can only be a report, and choosing the report
+changes the ending.
+"""
 
 import os
 from dataclasses import dataclass
@@ -10,6 +14,8 @@ from wine_tui.report.targets import FORMATS, Output, Target
 
 @dataclass(frozen=True)
 class SaveOption:
+    """One of the things that can be saved."""
+
     kind: Output
     suffix: str
     """Of the name that is suggested."""
@@ -18,6 +24,7 @@ class SaveOption:
 
     @property
     def formats(self) -> list[str]:
+        """The endings that it can have, the usual one first."""
         unsuited = (".npy", ".htm") if self.distances else (".htm",)
         return [each for each in FORMATS[self.kind] if each not in unsuited]
 
@@ -37,21 +44,24 @@ OPTIONS = (
 
 
 class SaveForm:
+    """Holds what is chosen. The dialog holds the name."""
+
     def __init__(self, stem: str) -> None:
         self._stem = stem
         self._chosen = OPTIONS[0]
 
     @property
     def suggested_name(self) -> str:
+        """The name for the chosen option, after the data's."""
         return f"{self._stem}-{self._chosen.suffix}{self._chosen.formats[0]}"
 
     def chosen_for(self, name: str) -> SaveOption:
-        """A name that only one choice can have, such as x.html, makes that choice."""
+        """The chosen option, unless only another can have this name, as for x.html."""
         suited = [each for each in OPTIONS if format_of(name.strip()) in FORMATS[each.kind]]
         return suited[0] if len(suited) == 1 else self._chosen
 
     def move(self, by: int, name: str) -> str:
-        """Returns the name for the new choice. What the user has typed stays, if it suits."""
+        """Goes to another option, and returns its name. What was typed stays, if it suits."""
         stem, ending = os.path.splitext(name.strip())
         was_suggested = stem == os.path.splitext(self.suggested_name)[0]
         self._chosen = OPTIONS[(OPTIONS.index(self.chosen_for(name)) + by) % len(OPTIONS)]
@@ -61,6 +71,7 @@ class SaveForm:
         return stem + (ending if ending.lower() in formats else formats[0])
 
     def in_next_format(self, by: int, name: str) -> str:
+        """The name with the next ending that the option can have, or the one before."""
         name = name.strip() or self.suggested_name
         formats = self.chosen_for(name).formats
         if format_of(name) not in formats:
@@ -69,6 +80,7 @@ class SaveForm:
         return os.path.splitext(name)[0] + following
 
     def target(self, name: str) -> Target:
+        """What to write, and where."""
         if name in ("", "-"):
             raise UsageError("Type a file name.")
         chosen = self.chosen_for(name)

@@ -40,6 +40,7 @@ class SelectionDraft:
 
     @classmethod
     def of(cls, features: Features, selection: Selection) -> "SelectionDraft":
+        """The draft of what a run has clustered."""
         space, table = features.space, features.table
         plan = Plan(space.scale, space.inputs, features.left_out, features.label)
         return cls(table, selection_for(table, selection), plan, selection)
@@ -61,26 +62,29 @@ class SelectionDraft:
 
     @property
     def used(self) -> set[str]:
+        """The names of the columns that would be clustered."""
         return {each.name for each in self.plan.inputs}
 
     def with_use_toggled(self, column: Column) -> "SelectionDraft":
+        """With the column left out if it is used, and otherwise used."""
         if column.name in self.used:
             return self._using(self.selection, self.used - {column.name}, self.plan.label)
         return self._including(self.selection, column)
 
     def with_all_toggled(self) -> "SelectionDraft":
-        """From some columns to none, and from none to those that are used by default."""
+        """With no columns if some are used, and otherwise with the usual ones."""
         usual = [] if self.used else plan_for(self.table, self.selection).inputs
         return self._using(self.selection, {each.name for each in usual}, self.plan.label)
 
     def with_label_toggled(self, column: Column) -> "SelectionDraft":
+        """With the column as the label, or with no label if it is that already."""
         if column.kind is Kind.VECTOR:
             raise DataError(f"column {column.name} holds vectors, which cannot be a label")
         label = None if column is self.plan.label else column
         return self._using(self.selection, self.used - {column.name}, label)
 
     def with_next_treatment(self, column: Column) -> "SelectionDraft":
-        """Goes through those that the column can take, and back to the automatic one."""
+        """With the next treatment that the column can take, and in the end the usual one."""
         asked = {self.table.find(name).name: each for name, each in self.selection.treat}
         now = asked.pop(column.name, None)
         automatic = self._including(replace(self.selection, treat=tuple(asked.items())), column)
@@ -97,6 +101,7 @@ class SelectionDraft:
         return automatic
 
     def with_next_weight(self, column: Column, by: int) -> "SelectionDraft":
+        """With the column's weight one step up or down."""
         weights = {self.table.find(name).name: each for name, each in self.selection.weight}
         now = weights.get(column.name, 1.0)
         beyond = [each for each in WEIGHTS if (each - now) * by > 0]
@@ -104,7 +109,7 @@ class SelectionDraft:
         return self._including(replace(self.selection, weight=tuple(weights.items())), column)
 
     def with_next_scale(self) -> "SelectionDraft":
-        """Columns that the user has not decided on come and go, as they do with `--scale`."""
+        """With the next scaling. Columns that were not asked for come and go, as with `--scale`."""
         scale = SCALES[(SCALES.index(self.plan.scale) + 1) % len(SCALES)]
         label, used = self.plan.label, self.used
         selection = replace(
@@ -118,6 +123,7 @@ class SelectionDraft:
         return self._using(selection, used, label)
 
     def with_next_missing(self) -> "SelectionDraft":
+        """With the other way to deal with missing values."""
         missing = Missing.MEAN if self.selection.missing is Missing.DROP else Missing.DROP
         return self._using(replace(self.selection, missing=missing), self.used, self.plan.label)
 

@@ -1,4 +1,8 @@
-"""From the columns that someone wants to the options that say so in the fewest words."""
+"""From the columns that someone wants to the options that say so in the fewest words.
+
+The command that is printed on quitting should be one that a person would have typed:
+`--exclude id`, and not a list of forty others.
+"""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -15,13 +19,14 @@ ROUNDS = 4
 
 
 def plan_for(table: Table, selection: Selection) -> Plan:
+    """What a fit would do with each column of the table."""
     return make_plan(table, selection, chosen_rows(table, selection))
 
 
 def shortest_selection(
     table: Table, like: Selection, used: Set[str], label: Column | None
 ) -> tuple[Selection, Plan]:
-    """It gives exactly these columns and this label, and is otherwise `like` the one given."""
+    """A selection `like` this one that gives exactly these columns and label, and its plan."""
     bare = without_columns(table, like, used, label)
     listed = replace(bare, columns=_in_order(table, used))
     starts = [bare, listed]
@@ -47,7 +52,7 @@ def shortest_selection(
 def without_columns(
     table: Table, selection: Selection, used: Set[str], label: Column | None
 ) -> Selection:
-    """It keeps the treatments and weights of `used`, and says nothing else about what is used."""
+    """The selection with the label, and the treatments and weights of `used`, but no lists."""
     return replace(
         selection,
         columns=(),

@@ -1,4 +1,8 @@
-"""Pausing, stepping and replaying a timeline."""
+"""Pausing, stepping and replaying a timeline.
+
+Most runs end long before they could be seen. So the engine is never slowed down: its steps are
+kept, and played back at a pace that suits who is watching.
+"""
 
 import asyncio
 
@@ -19,6 +23,8 @@ SLOW_STEPS = 8
 
 
 class Player:
+    """Moves a run's timeline on, unless it is paused."""
+
     def __init__(self, host: Host, pace: float) -> None:
         """`pace` multiplies every wait."""
         self._host = host
@@ -33,6 +39,7 @@ class Player:
         self._host.changed()
 
     def toggle(self, run: Run | None) -> None:
+        """Pauses, or plays."""
         self.paused = not self.paused
         if run:
             run.timeline.go_to(run.timeline.position)
@@ -40,11 +47,13 @@ class Player:
         self._host.changed()
 
     def step(self, run: Run, by: int) -> None:
+        """Pauses, and goes back or on by that many steps."""
         self.paused = True
         run.timeline.go_to(run.timeline.position + by)
         self.resume(run)
 
     def skip(self, run: Run) -> None:
+        """Goes to the newest step, and stays with it."""
         self.paused = False
         run.timeline.follow()
         self.resume(run)
@@ -61,7 +70,7 @@ class Player:
 
 
 def schedule(run: Run) -> list[tuple[float, int]]:
-    """How long to wait before each step still to come."""
+    """For each step still to be shown: the seconds to wait before it, and its position."""
     now, last = run.timeline.position, len(run.timeline.steps) - 1
     if not run.is_textbook:
         slow = list(zip(OPENING_PAUSES[now:], range(now + 1, last + 1), strict=False))

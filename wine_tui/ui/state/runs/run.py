@@ -1,4 +1,8 @@
-"""One run, as the screen knows it."""
+"""One run, as the screen knows it.
+
+It is on screen long before all is known about it, so its fields fill in: steps, then the result,
+then the facts that take another pass.
+"""
 
 from dataclasses import dataclass, field
 
@@ -43,6 +47,8 @@ class Described:
 
 @dataclass(eq=False, kw_only=True)
 class Run:
+    """Only the event loop changes it."""
+
     settings: Settings
     prepared: Prepared
     data: PlotData
@@ -64,6 +70,7 @@ class Run:
     """Set to end the run with what it has."""
 
     def take(self, event: Sweep | Step) -> None:
+        """Adds what the engine or the sweep has reported."""
         if isinstance(event, Sweep):
             self.sweep = event
             if isinstance(event, Choice):
@@ -75,24 +82,27 @@ class Run:
 
     @property
     def features(self) -> Features:
+        """The table and its points."""
         return self.data.features
 
     @property
     def k(self) -> int | None:
-        """None until a sweep has chosen."""
+        """The number of clusters; None until a sweep has chosen it."""
         return self.settings.k if isinstance(self.settings.k, int) else None
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Until a run has ended, it is not known which cluster will take which name."""
+        """The clusters' names. Until the run has ended, it is not known which takes which."""
         return self.result.settings.names if self.result else ()
 
     @property
     def is_at_result(self) -> bool:
+        """Whether it has ended, and its last step is on screen."""
         return self.result is not None and self.timeline.at_end
 
     @property
     def needs_wide_tables(self) -> bool:
+        """Whether its tables need more room than those of a small demo."""
         table = self.features.table
         if not self.is_of_a_file and not any(self.names):
             return table.rows >= 10_000 or (self.k or 0) > 9
@@ -100,6 +110,7 @@ class Run:
 
     @property
     def is_textbook(self) -> bool:
+        """Whether it is plain Lloyd's algorithm from picked rows, which is watched step by step."""
         init = self.settings.init
         return init is not Start.AUTO and not isinstance(init, StartResult)
 
@@ -110,4 +121,5 @@ class Run:
 
     @property
     def is_lesson(self) -> bool:
+        """Whether it is on a demo that is small enough to be shown slowly."""
         return not self.is_of_a_file and self.features.table.rows <= LESSON_ROWS

@@ -1,4 +1,8 @@
-"""The keys that change the settings, and so start a run."""
+"""The keys that change the settings, and so start a run.
+
+Each builds on the newest settings, not on those on screen, so that three quick presses of `+`
+raise K by three.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,6 +37,7 @@ class Picking:
 
     @cached_property
     def step(self) -> Step | None:
+        """The rows picked so far as a step to draw; None before the first."""
         if not self.points:
             return None
         everything = self.features.points
@@ -43,11 +48,14 @@ class Picking:
 
     @property
     def start(self) -> StartRows:
+        """The rows picked so far, as `--init` takes them."""
         rows = self.features.table_rows(np.array(self.points, int))
         return StartRows(tuple(self.features.table.row_numbers(rows).tolist()))
 
 
 class Steering:
+    """Turns keys into settings for the runner."""
+
     def __init__(self, host: Host, runner: Runner) -> None:
         self.picking: Picking | None = None
         self._host, self._runner = host, runner
@@ -68,13 +76,14 @@ class Steering:
         return None
 
     def recluster(self) -> None:
-        """A start by hand has no seed, so the user picks again."""
+        """Runs from the next seed. A start by hand has no seed, so the user picks again."""
         if self.picking or isinstance(self._wanted.init, StartRows):
             self._begin_picking(self._k)
         else:
             self._start(replace(self._unbound, seed=self._wanted.seed + 1))
 
     def regenerate(self) -> None:
+        """Runs on new rows of the same demo."""
         source = self._wanted.source
         if isinstance(source, Demo):
             source = replace(source, data_seed=source.data_seed + 1)
@@ -83,6 +92,7 @@ class Steering:
             self._host.tell("g makes new demo data, so the file stays. o opens the demo.")
 
     def next_demo(self) -> None:
+        """Runs on the next demo, with its own K."""
         source, demos = self._wanted.source, list(DATA_SETS)
         if not isinstance(source, Demo):
             self._host.tell("D goes through the demos, so the file stays. o opens the demo.")
@@ -91,6 +101,7 @@ class Steering:
         self._start(Settings(source=demo, k=default_k(demo), threads=self._wanted.threads))
 
     def next_start(self) -> None:
+        """Runs from the next kind of start, or begins the picking by hand."""
         init = self._wanted.init
         if init is Start.RANDOM and not self.picking:
             self._begin_picking(self._k)
@@ -99,12 +110,14 @@ class Steering:
             self._start(replace(self._wanted, init=following))
 
     def change_k(self, by: int) -> None:
+        """Raises or lowers K, within its limits."""
         if 1 <= self._k + by <= MOST_CLUSTERS:
             self.set_k(self._k + by)
         else:
             self._host.tell(f"K goes from 1 to {MOST_CLUSTERS:,}.", bad=True)
 
     def set_k(self, k: int | KRange) -> None:
+        """Runs with this K or range. A start by hand keeps its rows, and asks for any more."""
         init = self._wanted.init
         if isinstance(k, int) and self.picking:
             self._go_on_picking(replace(self.picking, k=k))
@@ -119,14 +132,17 @@ class Steering:
         self._start(replace(self._unbound, selection=selection, k=k), table=table)
 
     def set_condition(self, condition: str) -> None:
+        """Runs on the rows that meet the condition; for an empty one, on all."""
         if (condition or None) != self._wanted.selection.where:
             self.select(replace(self._wanted.selection, where=condition or None))
 
     def open(self, settings: Settings) -> None:
+        """Runs with these settings, and reads the file afresh."""
         self.picking = None
         self._runner.start(replace(settings, threads=self._wanted.threads), reload=True)
 
     def return_to(self, past: PastRun) -> None:
+        """Runs a past run again, and shows only its end."""
         self._start(past.settings, replay=False)
 
     def replay(self, stuck: PastRun, best: PastRun) -> None:
@@ -135,7 +151,7 @@ class Steering:
         self._start(stuck.settings)
 
     def pick(self, point: int) -> None:
-        """A row that is picked already is given back."""
+        """Adds a point to the start by hand, or gives it back if it is picked already."""
         if (picking := self.picking) is None:
             return
         points = tuple(each for each in picking.points if each != point)
@@ -144,6 +160,7 @@ class Steering:
         self._go_on_picking(replace(picking, points=points))
 
     def cancel_picking(self) -> None:
+        """Goes back to the run that was on screen."""
         self.picking = None
         self._host.changed()
 

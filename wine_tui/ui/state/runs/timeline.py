@@ -1,4 +1,8 @@
-"""The steps of one run, and which of them is on screen."""
+"""The steps of one run, and which of them is on screen.
+
+A step keeps its centroids but not its labels, and a long history is thinned, so that stepping back
+costs little memory on any table.
+"""
 
 from dataclasses import replace
 
@@ -11,7 +15,7 @@ HISTORY_BYTES = 64 << 20
 
 
 class Timeline:
-    """History keeps centroids only; a past step's labels are one assignment away."""
+    """The steps so far, and a position among them."""
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
@@ -22,13 +26,16 @@ class Timeline:
 
     @property
     def current(self) -> Step | None:
+        """The step on screen; None before the first."""
         return self.steps[self.position] if self.steps else None
 
     @property
     def at_end(self) -> bool:
+        """Whether the newest step is on screen."""
         return self.position >= len(self.steps) - 1
 
     def add(self, step: Step) -> None:
+        """Appends a step."""
         self.steps.append(step)
         self._bytes += step.centroids.nbytes
         if self.following:
@@ -37,7 +44,7 @@ class Timeline:
             self._thin()
 
     def add_spelled_out(self, step: Step) -> None:
-        """The search reports an iteration as one step. A learner needs to see both halves."""
+        """Appends a step of the search as an assignment and a move, for a learner to see both."""
         before = self.steps[-1] if self.steps else None
         if before and step.stage is Stage.SAMPLE and before.stage in (Stage.SEEDING, Stage.SAMPLE):
             if np.array_equal(before.ids, step.ids):
@@ -69,14 +76,17 @@ class Timeline:
         )
 
     def go_to(self, position: int) -> None:
+        """Shows the step at that position, or the nearest, and stays there."""
         self.following = False
         self.position = max(min(position, len(self.steps) - 1), 0)
 
     def follow(self) -> None:
+        """Shows the newest step, now and as more come."""
         self.go_to(len(self.steps))
         self.following = True
 
     def so_far(self) -> list[Step]:
+        """The steps up to the one on screen."""
         return self.steps[: self.position + 1]
 
     def _thin(self) -> None:

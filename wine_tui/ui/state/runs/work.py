@@ -1,4 +1,7 @@
-"""The parts of a run that happen on threads."""
+"""The parts of a run that happen on threads.
+
+Whatever the screen will need and reads all rows is worked out here, before the screen asks.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -27,6 +30,8 @@ QUIET_RIVAL_WORK = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Finished:
+    """What the engine's thread hands to the event loop."""
+
     result: Result
     cloud: Cloud
     names: tuple[str, ...]
@@ -36,7 +41,7 @@ class Finished:
 
 
 def prepare(table: Table, settings: Settings, latest: Run | None, progress: Progress) -> Run:
-    """Uses the features of the latest run again, if they are the same."""
+    """A run that is ready to be clustered, on the latest run's features if they are the same."""
     if latest and (latest.features.table, latest.settings.selection) == (table, settings.selection):
         prepared, data = pipeline.prepare(table, settings, progress, latest.features), latest.data
     else:
@@ -63,6 +68,7 @@ def prepare(table: Table, settings: Settings, latest: Run | None, progress: Prog
 def cluster(
     run: Run, names: NameBook, report: Callable[[Sweep | Step], None], cancelled: Callable[[], bool]
 ) -> Finished:
+    """Clusters the run's points. `report` is given each score and step on the way."""
     result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
     _ = result.clusters.centres  # so that the screen need not wait
     points, fit, rival = run.features.points, result.fit, None
@@ -97,5 +103,6 @@ def describe(result: Result) -> Described:
 
 
 def find_outliers(result: Result) -> Outliers:
+    """Each point's distance to its centroid, and whether it is unusual."""
     unusual = result.clusters.unusual
     return Outliers(result.clusters.distances.to_centroid, unusual, int(np.count_nonzero(unusual)))

@@ -27,7 +27,7 @@ def notes(run: Run) -> str:
 
 
 def lesson(session: Session) -> str:
-    """For a demo: what the data is, and at the end what to notice. Empty for a file."""
+    """What a demo's data is, and at the end what to notice. Empty for a file."""
     run = session.run
     if run is None or not isinstance(source := run.settings.source, Demo):
         return ""
