@@ -1,8 +1,11 @@
 """What readers are told about a file. It is apart from `Source`, which calls the readers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wine_tui.table.reading import Readings
+from msgspec.structs import replace
+
+from wine_tui.table.reading import Reading, Readings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,3 +29,23 @@ class ReadOptions:
     only: tuple[str, ...] = ()
     """If any are named, the other columns need not be read."""
     earlier_decimal: str = ""
+
+    def readings_of(self, names: Sequence[str]) -> list[Reading]:
+        """For each of a file's columns, its reading so far, with what `na` adds to it."""
+        undecided, own = Reading(missing=self.na), set(names)
+        others = {_key(name): each for name, each in self.readings.items() if name not in own}
+        found = [self.readings.get(name) or others.get(_key(name), undecided) for name in names]
+        if not self.na:
+            return found
+        return [
+            replace(each, missing=tuple(dict.fromkeys(each.missing + self.na))) for each in found
+        ]
+
+    def asked_for(self, names: Sequence[str]) -> set[int]:
+        """The places of those of a file's columns that `only` names; all, if it names none."""
+        keys = set(map(_key, self.only))
+        return {at for at, name in enumerate(names) if not keys or _key(name) in keys}
+
+
+def _key(name: str) -> str:
+    return name.lstrip("#%/ ").strip().casefold()

@@ -1,8 +1,14 @@
-"""Several files as one table."""
+"""Several files as one table.
 
+Their columns are matched by name. What only the paths say becomes columns too: which file a row
+came from, and partitions such as `year=2024/`.
+"""
+
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -15,15 +21,26 @@ from wine_tui.table.table import unique_names
 from wine_tui.wording import some
 
 SOURCE_COLUMN = "source"
+NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+
+
+def partitions(file: str) -> dict[str, str | None]:
+    """The column and value of each folder such as `year=2024` in a file's path."""
+    found = re.findall(r"(?:^|(?<=[/\\]))([^/\\=]+)=([^/\\]*)(?=[/\\])", file)
+    return {unquote(key): None if value == NO_PARTITION else unquote(value) for key, value in found}
 
 
 class Matcher:
-    """Puts each file's columns in the first file's order, and adds one that names the file."""
+    """Puts each file's columns in the first file's order, and adds those that its path gives."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: list[str]) -> None:
         self._first: dict[str, tuple[str, list[str]]] = {}
+        self._are_several = len(files) > 1
+        self._partitions = {file: partitions(file) for file in files}
+        self._keys = list(dict.fromkeys(key for own in self._partitions.values() for key in own))
 
     def matched(self, batch: Batch, file: str) -> Batch:
+        """A batch of that file, with the columns that all the others have."""
         return Batch(
             partial(self._cells, batch.for_reading, file, "reading"),
             partial(self._cells, batch.for_saving, file, "saving"),
@@ -50,15 +67,23 @@ class Matcher:
                 f"{file} does not fit with {first_file}: it {' and '.join(differences)}; "
                 "leave it out, or give both the same columns"
             )
-        name = unique_names([*wanted, SOURCE_COLUMN])[-1]
+        values = self._partitions[file]
+        added = {key: values.get(key) for key in self._keys if key.casefold() not in wanted}
+        roles = dict(cells.known_roles)
+        if self._are_several:
+            name = unique_names([*wanted, *added, SOURCE_COLUMN])[-1]
+            added[name], roles[name] = file, Role.SOURCE
         return replace(
             cells,
-            header=[*header, name],
+            header=[*header, *added],
             columns=[
                 *(columns[own[key]] for key in wanted),
-                pl.repeat(file, cells.rows, dtype=pl.Categorical, eager=True),
+                *(
+                    pl.repeat(value, cells.rows, dtype=pl.Categorical, eager=True)
+                    for value in added.values()
+                ),
             ],
-            known_roles={**cells.known_roles, name: Role.SOURCE},
+            known_roles=roles,
         )
 
 

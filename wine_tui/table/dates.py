@@ -1,76 +1,86 @@
-"""Dates: shown as they were typed, and counted in days when they are clustered."""
+"""Dates: shown as they were typed, compared as moments, and counted in days when clustered.
+
+Most date columns are only shown, so their cells are parsed when they are first needed.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
+from msgspec.structs import replace
 
 from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.errors import DataError
-from wine_tui.sampling import spread_rows
-from wine_tui.table.columns import Column, Kind, NumberColumn
+from wine_tui.table.columns import Column, NumberColumn
+from wine_tui.table.reading import DateFormat, Kind
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from wine_tui.table.moments import Moments
+
 DAY_SECONDS = 86_400
 SPREADSHEET_EPOCH = 25_569
 """A spreadsheet's day number for 1 January 1970."""
-_DAY_FIRST = ("%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y")
-_MONTH_FIRST = ("%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y")
-_UNAMBIGUOUS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%Y%m%d")
-_TIMES = ("", " %H:%M", " %H:%M:%S%.f", "T%H:%M:%S%.f", "T%H:%M:%S%.f%#z", " %H:%M:%S%.f%#z")
+_UNIX: tuple[DateFormat, ...] = ("unix s", "unix ms", "unix us", "unix ns")
 
 
 @dataclass(frozen=True, eq=False)
 class DateColumn(Column):
+    """Dates, perhaps with times; or times of day alone."""
+
     typed: "pl.Series"
     """Text, or one of polars' own types for dates and times."""
     kind: ClassVar[Kind] = Kind.DATE
 
     def present(self) -> Mask:
+        """Which rows have a cell. One that turns out to be no date is missing once it is used."""
         return self.typed.is_not_null().to_numpy()
 
     def cells(self, rows: Indices) -> list[str]:
+        """Those rows' cells as they were typed."""
         return ["" if cell is None else str(cell) for cell in self.typed.gather(rows)]
 
     def as_series(self) -> "pl.Series":
-        try:
-            return self._moments.alias(self.name)
-        except DataError:
-            return self.typed.alias(self.name)
+        """The days and times as the cells have them, whatever their zones."""
+        return self.moments.local.alias(self.name)
+
+    def as_text(self) -> "pl.Series":
+        """The cells as they were typed."""
+        return self.typed.cast(str).str.strip_chars().alias(self.name)
 
     def as_numbers(self) -> "DayCounts":
-        microseconds = self._moments.dt.epoch("us").cast(float).to_numpy()
-        return DayCounts(self.name, microseconds / (DAY_SECONDS * 1e6))
+        """Days since 1970, in UTC where the cells have zones."""
+        import polars as pl
+
+        if self.moments.utc.dtype == pl.Time:
+            raise DataError(f"column {self.name} holds times of day, not dates; leave it out")
+        microseconds = self.moments.utc.dt.epoch("us").cast(float).to_numpy()
+        return DayCounts(self.name, microseconds / (DAY_SECONDS * 1e6), reading=self.reading)
 
     def sort_keys(self) -> Values:
+        """In the order of time; or of the text, if the dates cannot be read."""
         try:
-            return self.as_numbers().values
+            return self.moments.utc.to_physical().cast(float).to_numpy()
         except DataError:
             return super().sort_keys()
 
     @cached_property
-    def _moments(self) -> "pl.Series":
+    def moments(self) -> "Moments":
+        """The cells, parsed. It is an error if the order of day and month is in doubt."""
         import polars as pl
 
-        if self.typed.dtype in (pl.Date, pl.Datetime):
-            return self.typed
-        if self.typed.dtype != pl.String:
-            raise DataError(f"column {self.name} holds times of day, not dates; leave it out")
-        cells = self.typed.str.strip_chars().str.replace(r"^(\d{4}-\d\d)$", "${1}-01")
-        if (moments := _parsed(cells, _UNAMBIGUOUS)) is not None:
-            return moments
-        day_first, month_first = _parsed(cells, _DAY_FIRST), _parsed(cells, _MONTH_FIRST)
-        found = [moments for moments in (day_first, month_first) if moments is not None]
-        if found and found[0].equals(found[-1]):
-            return found[0]
-        problem = "could have the day or the month first" if found else "cannot be read"
-        raise DataError(
-            f"in column {self.name}, dates such as '{cells.drop_nulls().first()!s}' {problem}; "
-            "write them as 2024-01-31"
-        )
+        from wine_tui.table.moments import Moments, parsed
+
+        if self.typed.dtype == pl.String:
+            return parsed(self.name, self.typed, self.reading.date_format)
+        if self.typed.dtype == pl.Time:
+            return Moments(self.typed, self.typed)
+        zoned = isinstance(self.typed.dtype, pl.Datetime)
+        local = self.typed.dt.replace_time_zone(None) if zoned else self.typed
+        utc = self.typed.dt.epoch("us")
+        return Moments(local.cast(pl.Datetime("us")), utc.cast(pl.Datetime("us")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +90,11 @@ class DayCounts(NumberColumn):
     kind: ClassVar[Kind] = Kind.DATE
 
     def cells(self, rows: Indices) -> list[str]:
+        """Those rows' dates."""
         return [self.show(value) for value in self.values[rows].tolist()]
 
     def show(self, value: float) -> str:
+        """A number of days as a date; with the time, if the column spans only a few days."""
         if not abs(value) < 1e7:
             return ""
         moment = np.datetime64(round(value * DAY_SECONDS), "s")
@@ -91,48 +103,63 @@ class DayCounts(NumberColumn):
 
     @cached_property
     def is_small_code(self) -> bool:
+        """Never: a few neighbouring days are no rating."""
         return False
+
+
+def as_dates(column: Column) -> DateColumn:
+    """Any column that holds dates: also 20240131, Unix times and a spreadsheet's day numbers."""
+    import polars as pl
+
+    from wine_tui.table.moments import format_of
+
+    if isinstance(column, DateColumn):
+        return column
+    if isinstance(column, NumberColumn) and _number_format(column) != "digits":
+        days = as_days(column)
+        microseconds = pl.Series(np.round(days.values * DAY_SECONDS * 1e6), nan_to_null=True)
+        moments = microseconds.cast(pl.Int64, strict=False).cast(pl.Datetime("us"))
+        return DateColumn(column.name, moments, reading=days.reading)
+    if isinstance(column, NumberColumn):
+        text = column.as_series().cast(pl.Int64, strict=False).cast(str)
+        return DateColumn(column.name, text, reading=replace(column.reading, date_format="digits"))
+    text = column.as_text()
+    written = column.reading.date_format or format_of(text)
+    return DateColumn(column.name, text, reading=replace(column.reading, date_format=written))
 
 
 def as_days(column: Column) -> NumberColumn:
-    """Any column that holds dates: also 20240131, Unix times and a spreadsheet's day numbers."""
-    if isinstance(column, DateColumn):
-        return column.as_numbers()
-    if not isinstance(column, NumberColumn):
-        return DateColumn(column.name, column.as_series()).as_numbers()
-    if is_year_month_day(column):
-        return DateColumn(column.name, column.as_series().cast(int).cast(str)).as_numbers()
-    if is_year_month(column):
-        return DateColumn(column.name, column.as_series().cast(int).cast(str) + "01").as_numbers()
+    """The same columns as days since 1970."""
+    if isinstance(column, DayCounts):
+        return column
+    if not isinstance(column, NumberColumn) or (written := _number_format(column)) == "digits":
+        return as_dates(column).as_numbers()
     values = np.asarray(column.values, np.float64)
-    highest = column.extent[1]
-    if not highest > 1e6:
-        return DayCounts(column.name, values - SPREADSHEET_EPOCH)
-    ticks_per_second = 1000 ** max(int(np.log10(highest) - 8) // 3, 0)
-    return DayCounts(column.name, values / ticks_per_second / DAY_SECONDS)
+    if written == "spreadsheet":
+        days = values - SPREADSHEET_EPOCH
+    else:
+        days = values / 1000 ** _UNIX.index(written) / DAY_SECONDS
+    return DayCounts(column.name, days, reading=replace(column.reading, date_format=written))
 
 
-def is_year_month_day(column: NumberColumn) -> bool:
-    sample = column.sample
-    if not column.is_whole or sample[0] < 1900_01_01 or sample[-1] > 2100_12_31:
+def are_date_digits(column: NumberColumn) -> bool:
+    """Whether its numbers are all like 20240131, or all like 202401."""
+    low, high = column.extent
+    has_days = 1900_01_01 <= low <= high <= 2100_12_31
+    if not (has_days or 1970_01 <= low <= high <= 2100_12) or not column.is_whole:
         return False
-    months, days = sample // 100 % 100, sample % 100
+    digits = column.sample if has_days else 100 * column.sample + 1
+    months, days = digits // 100 % 100, digits % 100
     return bool(((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all())
 
 
-def is_year_month(column: NumberColumn) -> bool:
-    sample = column.sample
-    if not column.is_whole or sample[0] < 1970_01 or sample[-1] > 2100_12:
-        return False
-    return bool(((sample % 100 >= 1) & (sample % 100 <= 12)).all())
-
-
-def _parsed(cells: "pl.Series", days: tuple[str, ...]) -> "pl.Series | None":
-    """By the first format that fits every cell."""
-    few = cells.gather(spread_rows(len(cells), 20))
-    for pattern in (day + time for day in days for time in _TIMES):
-        if few.str.to_datetime(pattern, strict=False).null_count() == few.null_count():
-            moments = cells.str.to_datetime(pattern, time_unit="us", strict=False)
-            if moments.null_count() == cells.null_count():
-                return moments
-    return None
+def _number_format(column: NumberColumn) -> DateFormat:
+    written = column.reading.date_format
+    if written is not None and written in ("digits", "spreadsheet", *_UNIX):
+        return written
+    if are_date_digits(column):
+        return "digits"
+    highest = column.extent[1]
+    if not highest > 1e6:
+        return "spreadsheet"
+    return _UNIX[min(max(int(np.log10(highest) - 8) // 3, 0), 3)]

@@ -27,7 +27,17 @@ class Kind(StrEnum):
 
 Suffixes: TypeAlias = Literal["units", "multiples", "codes"]
 DateFormat: TypeAlias = Literal[
-    "ymd", "dmy", "mdy", "time", "digits", "spreadsheet", "unix s", "unix ms", "unix us", "unix ns"
+    "unambiguous",
+    "ymd",
+    "dmy",
+    "mdy",
+    "time",
+    "digits",
+    "spreadsheet",
+    "unix s",
+    "unix ms",
+    "unix us",
+    "unix ns",
 ]
 
 
@@ -58,7 +68,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Which of `.` and `,` its cells held. For these, `decimal` settles 1,200 and 1.200."""
 
     date_format: DateFormat | None = None
-    """The order of day, month and year; `time` for times of day; or what numbers count."""
+    """The order in 01/02/03, if any cell needs one; `time` for times of day; or what numbers
+    count."""
     answers: tuple[str, str] | None = None
     """How no and yes are spelled."""
     by_value: bool = False

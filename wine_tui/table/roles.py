@@ -12,23 +12,22 @@ import numpy as np
 
 from wine_tui.sampling import spread_rows
 from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn
-from wine_tui.table.dates import is_year_month, is_year_month_day
+from wine_tui.table.dates import are_date_digits
+from wine_tui.table.spelling import LETTERED
 
 ENOUGH_ROWS = 20
 """To trust a pattern in the values without help from the name."""
-
-LETTERED = r"^\s*[A-Za-z].*\d\s*$|\d[A-Za-z]{1,2}\s*$"
-"""A cell such as C536379 or 85123A."""
 
 _THINGS = (
     "user|customer|client|order|product|item|store|account|patient|session|record|member|ticket"
     "|employee|student|transaction|invoice|device|sample|subject|person|object|movie|passenger"
     "|serial|part|phone|case|row|card|policy|reference|ref|kunden|cust|emp|acct|flight"
+    "|mobile"
 )
 _IDENTIFIER = re.compile(
     rf"(?:^| )(?:(?:p|pp|u|uu|g|gu|t)?id\d?(?: hash| number)?|sku|ean|upc|isbn|ssn|mrn|acct)$"
     rf"|rownames$|^id |^unnamed 0|^index level"
-    rf"|(?:{_THINGS}) ?(?:id|no|nr|num|number|nummer|key|ref|#)$|编号$"
+    rf"|(?:{_THINGS})id$|(?:^| )(?:{_THINGS}) ?(?:no|nr|num|number|nummer|key|ref|#)$|编号$"
 )
 _CODE = re.compile(
     r"(?:^| )(?:zip\d?|zipcode|post(?:al)? ?code|plz|fips|pincode)$|^(?:tele)?phone$"
@@ -56,47 +55,47 @@ class Role(StrEnum):
 
 
 def role_of(column: Column, rows: int) -> Role:
+    """What a column of a table of that many rows is for."""
     if column.missing == rows:
         return Role.EMPTY
-    name = _spaced(column.name)
     if isinstance(column, NumberColumn):
-        return _role_of_numbers(column, name)
+        return _role_of_numbers(column)
     if column.kind is Kind.DATE:
         return Role.DATE
     if isinstance(column, CategoryColumn) and len(column.names) == 1:
         return Role.CONSTANT
-    if column.kind is not Kind.VECTOR and _IDENTIFIER.search(name):
+    if column.kind is not Kind.VECTOR and _IDENTIFIER.search(_spaced(column.name)):
         return Role.IDENTIFIER
     return Role.TEXT if column.kind is Kind.TEXT else Role.FEATURE
 
 
-def _role_of_numbers(column: NumberColumn, name: str) -> Role:
+def _role_of_numbers(column: NumberColumn) -> Role:
+    """The cheap tests come first, since a table can have thousands of these."""
     low, high = column.extent
     if low == high:
         return Role.CONSTANT
-    if column.unit or not len(column.sample):
+    if column.unit or low < -1:  # -1 stands for "none" among identifiers
         return Role.FEATURE
+    name = _spaced(column.name)
     if _is_date(column, name):
         return Role.DATE
-    if not column.is_whole or low < -1:  # -1 stands for "none" among identifiers
+    if not column.is_whole:
         return Role.FEATURE
     count = len(column.values) - column.missing
-    distinct = len(np.unique(column.sample)) / len(column.sample)
-    named = bool(_IDENTIFIER.search(name))
-    if high - low + 1 == count and (np.diff(column.values[column.present()]) == 1).all():
-        # Ages and the x of a graph can go up by one too.
-        looks_so = count >= ENOUGH_ROWS and not 1 < low < 1000 and column.name != "x"
-        if looks_so or named or _SERIAL.search(name):
+    named, serial = _IDENTIFIER.search(name), _SERIAL.search(name)
+    is_range = high - low + 1 == count
+    if is_range and (np.diff(column.values[column.present()]) == 1).all():
+        # Ages go up by one too, but start further on.
+        if named or serial or (count >= ENOUGH_ROWS and not 1 < low < 1000):
             return Role.ROW_COUNTER
-    if named and not _is_percentage(column, name):
+    if named:
         return Role.IDENTIFIER
-    if _CODE.search(name) or (name == "mobile" and low > 1e8) or _is_written_as_codes(column):
+    if _CODE.search(name) or _is_written_as_codes(column):
         return Role.CODE
-    same_length = len(f"{low:.0f}") == len(f"{high:.0f}") >= 4
-    if _SERIAL.search(name) and same_length and (distinct == 1 or high < 2 * low):
-        return Role.IDENTIFIER
-    every_number = distinct == 1 and high - low + 1 == count and low <= 1 and column.name != "x"
-    return Role.IDENTIFIER if every_number and count >= ENOUGH_ROWS else Role.FEATURE
+    if serial and len(f"{low:.0f}") == len(f"{high:.0f}") >= 4:
+        return Role.IDENTIFIER if high < 2 * low or _never_repeats(column) else Role.FEATURE
+    is_shuffled = is_range and low <= 1 and count >= ENOUGH_ROWS and _never_repeats(column)
+    return Role.IDENTIFIER if is_shuffled else Role.FEATURE
 
 
 def _spaced(name: str) -> str:
@@ -105,10 +104,8 @@ def _spaced(name: str) -> str:
     return " ".join(words).lower()
 
 
-def _is_percentage(column: NumberColumn, name: str) -> bool:
-    """Such as vmstat's idle time. Identifiers that small would not repeat."""
-    repeats = len(np.unique(column.sample)) < len(column.sample)
-    return name.split()[0] == "id" and column.extent[1] <= 100 and repeats
+def _never_repeats(column: NumberColumn) -> bool:
+    return bool(np.diff(column.sample).all())
 
 
 def _is_written_as_codes(column: NumberColumn) -> bool:
@@ -125,10 +122,11 @@ def _is_written_as_codes(column: NumberColumn) -> bool:
 
 def _is_date(column: NumberColumn, name: str) -> bool:
     """20240131; or, under a name that says so, a Unix time or a spreadsheet's day number."""
-    named = bool(_TIME.search(name))
-    if is_year_month_day(column) or is_year_month(column):
-        return named or len(column.sample) >= 5
     low, high = column.extent
+    if low <= 20_000:
+        return False
+    named = bool(_TIME.search(name))
+    if are_date_digits(column):
+        return named or len(column.sample) >= 5
     unix = any(6e8 * ticks < low and high < 2.3e9 * ticks for ticks in (1, 1e3, 1e6, 1e9))
-    day_number = bool(_DAY.search(name)) and 20_000 < low < high < 60_000
-    return (named and unix) or day_number
+    return (named and unix) or (bool(_DAY.search(name)) and high < 60_000)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Style:
+    """The separator and marks of a delimited file."""
+
     separator: str = ","
     decimal: str = ""
     """Empty if the file did not show one."""

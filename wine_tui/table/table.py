@@ -1,4 +1,7 @@
-"""A loaded table: its typed columns, and the way back to the cells of its file."""
+"""A loaded table: its typed columns, and the way back to the cells of its file.
+
+Every format, data frame and demo becomes one of these, so nothing further on knows of files.
+"""
 
 import difflib
 import re
@@ -29,10 +32,13 @@ class Sampled:
     rows: Indices
     total: int
     meeting: int | None = None
+    """If the sample is of the rows that meet a condition: how many of the total do."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
+    """Columns of equal length, with what is known of where they came from."""
+
     name: str
     columns: tuple[Column, ...]
     rows: int
@@ -49,16 +55,16 @@ class Table:
     """Gives every cell as it was typed, for saving. An array needs none."""
     sampled: Sampled | None = None
     is_part: bool = False
+    """Whether its files have more rows: it is a sample, or one batch of several."""
 
     @classmethod
     def of_array(
         cls, name: str, array: Points, names: Sequence[str], label: Column | None = None
     ) -> "Table":
         """An array has no identifiers or codes: every column is a measurement."""
-        lows, highs, gaps = _extents(array)
         columns: list[Column] = [
-            NumberColumn.of_known(column, array[:, at], (lows[at], highs[at]), gaps[at])
-            for at, column in enumerate(names)
+            NumberColumn(column, array[:, at]).knowing(extent=extent, missing=missing)
+            for at, (column, extent, missing) in enumerate(zip(names, *extents(array), strict=True))
         ]
         roles = dict.fromkeys(names, Role.FEATURE)
         if label is not None:
@@ -70,12 +76,15 @@ class Table:
 
     @property
     def readings(self) -> Readings:
+        """How each column was read."""
         return {column.name: column.reading for column in self.columns}
 
     def has(self, name: str) -> bool:
+        """Whether it has a column of that name, in any letter case."""
         return name in self._by_name or name.strip().casefold() in self._by_name
 
     def role(self, column: Column) -> Role:
+        """What one of its columns is for."""
         if column.name not in self._roles:
             self._roles[column.name] = role_of(column, self.rows)
         return self._roles[column.name]
@@ -92,14 +101,17 @@ class Table:
         raise DataError(f"{self.name} has no column '{name}'; the nearest is '{names[nearest]}'")
 
     def matching(self, pattern: str) -> list[Column]:
-        """The column of that name or, if there is none, those that fit it as a pattern."""
-        key = pattern.strip().casefold()
-        if key not in self._by_name and set(key) & set("*?["):
-            found = [each for each in self.columns if fnmatchcase(each.name.casefold(), key)]
-            if not found:
-                raise DataError(f"{self.name} has no column that matches '{pattern}'")
-            return found
-        return [self.find(pattern)]
+        """The column of that name or, if there is none, those that fit it as a pattern.
+
+        A pattern keeps its letter case if that fits any column.
+        """
+        if self.has(pattern) or not set(pattern) & set("*?["):
+            return [self.find(pattern)]
+        for case in (str, str.casefold):
+            key = case(pattern.strip())
+            if found := [each for each in self.columns if fnmatchcase(case(each.name), key)]:
+                return found
+        raise DataError(f"{self.name} has no column that matches '{pattern}'")
 
     def row_numbers(self, rows: Indices) -> Indices:
         """As users count them: the file's data rows, from 1."""
@@ -129,10 +141,17 @@ class Table:
         return folded | {column.name: column for column in self.columns}
 
 
-def _extents(array: Points) -> tuple[list[float], list[float], list[int]]:
-    """Each column's lowest and highest value and its gaps, in one pass. Infinity becomes a gap."""
+def extents(array: Points) -> tuple[list[tuple[float, float]], list[int]]:
+    """For rows × columns: each column's lowest and highest value, and how many it is missing.
+
+    It takes one pass, in which infinity is changed to NaN.
+    """
     rows, columns = array.shape
-    lows, highs, gaps = np.full(columns, np.nan), np.full(columns, np.nan), np.zeros(columns, int)
+    lows, highs, missing = (
+        np.full(columns, np.nan),
+        np.full(columns, np.nan),
+        np.zeros(columns, int),
+    )
     step = max((1 << 18) // columns, 16)
     for start in range(0, rows, step):
         block = own = array[start : start + step]
@@ -141,13 +160,14 @@ def _extents(array: Points) -> tuple[list[float], list[float], list[int]]:
         least, most = block.min(axis=0), block.max(axis=0)
         if not (np.isfinite(least).all() and np.isfinite(most).all()):
             own[np.isinf(own)] = np.nan
-            gaps += np.isnan(own).sum(axis=0)
+            missing += np.isnan(own).sum(axis=0)
             least, most = np.fmin.reduce(own, axis=0), np.fmax.reduce(own, axis=0)
         lows, highs = np.fmin(lows, least), np.fmax(highs, most)
-    return lows.tolist(), highs.tolist(), gaps.tolist()
+    return list(zip(lows.tolist(), highs.tolist(), strict=True)), missing.tolist()
 
 
 def check_width(columns: int) -> None:
+    """Refuses more columns than the stated limit."""
     if columns > MOST_COLUMNS:
         raise DataError(
             f"{columns:,} columns are more than the limit of {MOST_COLUMNS:,}; "

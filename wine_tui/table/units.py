@@ -6,6 +6,8 @@ CURRENCY_SIGNS = "$€£¥₹₩₽₺₪₫฿"
 
 
 class Unit(NamedTuple):
+    """What a unit measures, and how large it is beside the others that do."""
+
     measures: str
     size: float
 
@@ -21,12 +23,13 @@ def _sizes() -> dict[str, Unit]:
 
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1, "sec": 1}
-_SECONDS |= {"min": 60, "h": 3600, "d": 86400}
+_SECONDS |= {"min": 60, "h": 3600, "d": 86400, "yr": 365 * 86400}
 _MEASURES: dict[str, dict[str, float]] = {
     "time": _SECONDS,
     "length": {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3},
     "mass": {"mg": 1e-3, "g": 1, "kg": 1e3},
     "volume": {"ml": 1e-3, "mL": 1e-3, "l": 1, "L": 1},
+    "balance": {"Cr": 1, "CR": 1, "Dr": -1, "DR": -1},
 }
 UNITS = _sizes() | {
     name: Unit(measure, size)
@@ -45,10 +48,12 @@ def conversion(unit: str, wanted: str) -> float | None:
 
 
 def is_money(unit: str) -> bool:
+    """Whether the unit is a currency sign."""
     return len(unit) == 1 and unit in CURRENCY_SIGNS
 
 
 def with_unit(number: str, unit: str) -> str:
+    """A written number with its unit: after it, or a currency before."""
     if not number or not is_money(unit):
         return number and number + unit
     return f"-{unit}{number[1:]}" if number.startswith("-") else unit + number

@@ -1,4 +1,7 @@
-"""Rows as a reader found them, before anything is known of what their columns mean."""
+"""Rows as a reader found them, before anything is known of what their columns mean.
+
+Every format gives these, so that sampling, joining files and reading columns are written once.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +20,8 @@ MIXED = pl.Struct({"as text": pl.String, "as stored": pl.Float64})
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Cells:
+    """A header, and a polars series of equal length for each of its names."""
+
     header: list[str]
     """As typed: names may repeat, or be empty."""
     columns: list[pl.Series]
@@ -29,12 +34,15 @@ class Cells:
     """The rows that had a blank one above them."""
     has_types: bool = False
     """Whether the format gives each column a type. Such a file has no totals or footnotes."""
+    has_parsed_numbers: bool = False
+    """Whether its floats were text in the file, where 1.10 is not spelled as 1.1 is."""
     is_array: bool = False
     original: Original | None = None
     """Only for saving: the same rows in their format's own terms."""
 
     @property
     def rows(self) -> int:
+        """How many rows there are."""
         return len(self.columns[0]) if self.columns else 0
 
     @property
@@ -53,17 +61,20 @@ def of_frame(
     frame: pl.DataFrame, *, flat: bool, known_roles: Mapping[str, Role] | None = None
 ) -> Cells:
     """`flat` makes each nested field a column of its own, named as in `a.b`."""
-    columns = [part for column in frame for part in (_fields(column) if flat else [column])]
+    columns = [part for column in frame for part in (fields_of(column) if flat else [column])]
     header = [column.name for column in columns]
     return Cells(header=header, columns=columns, known_roles=known_roles or {}, has_types=True)
 
 
 def mixed(text: pl.Series, stored: pl.Series) -> pl.Series:
+    """A `MIXED` column: every cell as text, and as a number where it is stored as one."""
     return pl.DataFrame({"as text": text, "as stored": stored.cast(pl.Float64)}).to_struct()
 
 
 def text_of(column: pl.Series) -> pl.Series:
     """Any column's cells as text that loses nothing."""
+    if column.dtype == pl.String:
+        return column
     if column.dtype == MIXED:
         return column.struct.field("as text")
     if column.dtype == pl.Time:
@@ -99,12 +110,15 @@ def joined(parts: Sequence[Cells]) -> Cells:
             [part.after_blank + at for part, at in zip(parts, starts, strict=False)]
         ),
         has_types=all(part.has_types for part in parts),
+        has_parsed_numbers=all(part.has_parsed_numbers for part in parts),
         is_array=all(part.is_array for part in parts),
     )
 
 
 def without_blank_rows(cells: Cells) -> Cells:
     """A row is blank if it has nothing but spaces and separators."""
+    if any(column.dtype.is_numeric() and not column.has_nulls() for column in cells.columns):
+        return cells
     blank = pl.Series(np.arange(cells.rows))
     for column in sorted(cells.columns, key=lambda column: not column.dtype.is_numeric()):
         some = column if len(blank) == cells.rows else column.gather(blank)
@@ -121,12 +135,13 @@ def without_blank_rows(cells: Cells) -> Cells:
     return replace(cells, columns=columns, after_blank=after_blank)
 
 
-def _fields(column: pl.Series) -> Iterator[pl.Series]:
+def fields_of(column: pl.Series) -> Iterator[pl.Series]:
+    """The column itself or, if it is nested, each of its fields, named as in `a.b`."""
     if not isinstance(column.dtype, pl.Struct) or not column.dtype.fields:
         yield column
         return
     for inner in column.struct.unnest():
-        yield from _fields(inner.alias(f"{column.name}.{inner.name}"))
+        yield from fields_of(inner.alias(f"{column.name}.{inner.name}"))
 
 
 def _stacked(parts: Sequence[pl.Series]) -> pl.Series:

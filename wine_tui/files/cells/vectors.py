@@ -1,26 +1,43 @@
-"""Lists of numbers as a column of vectors."""
+"""Lists of numbers as a column of vectors.
+
+Embeddings are most of their file, so they are copied once at most.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from wine_tui.arrays import Points
+from wine_tui.files.cells.cells import text_of
 from wine_tui.table.columns import VectorColumn
+from wine_tui.table.reading import Reading
 
 
-def from_text(name: str, cells: pl.Series) -> VectorColumn | None:
+def column_of(
+    name: str, cells: pl.Series, reading: Reading, *, may_be_tags: bool
+) -> VectorColumn | None:
+    """None for lists that turn out to be tags: whole numbers, and of any length."""
+    if isinstance(cells.dtype, pl.List | pl.Array):
+        has_fractions = cells.dtype.inner.is_float()
+    else:
+        has_fractions = text_of(cells).drop_nulls().head(20).str.contains(r"[.eE]").any()
+        cells = _lists(text_of(cells))
+    found = _from_lists(name, cells, may_be_tags=may_be_tags and not has_fractions)
+    return found and replace(found, reading=reading)
+
+
+def _lists(cells: pl.Series) -> pl.Series:
     """From cells such as [0.1, 0.2], or [0.1 0.2] as NumPy prints them."""
     inner = cells.str.strip_chars("[]() \t\r\n")
-    if inner.head(20).str.contains(",", literal=True).any():
+    if inner.drop_nulls().head(20).str.contains(",", literal=True).any():
         parts = inner.str.replace_all(" ", "", literal=True).str.split(",")
     else:
         parts = inner.str.extract_all(r"[^\s;]+")
-    has_fractions = bool(inner.head(20).str.contains(r"[.eE]").any())
-    lists = parts.cast(pl.List(pl.Float32), strict=False)
-    return from_lists(name, _without_words(lists), of_floats=has_fractions)
+    return _without_words(parts.cast(pl.List(pl.Float32), strict=False))
 
 
-def from_lists(name: str, lists: pl.Series, *, of_floats: bool) -> VectorColumn | None:
-    """None for lists that are no vectors, such as tags: whole numbers, and of any length."""
+def _from_lists(name: str, lists: pl.Series, *, may_be_tags: bool) -> VectorColumn | None:
     if isinstance(lists.dtype, pl.Array):
         length, present = lists.dtype.size, lists.is_not_null().to_numpy()
     else:
@@ -28,8 +45,10 @@ def from_lists(name: str, lists: pl.Series, *, of_floats: bool) -> VectorColumn 
         present = lengths > 0
         found, counts = np.unique(lengths[present], return_counts=True)
         length = int(found[counts.argmax()]) if len(found) else 0
-        if not length or (not of_floats and (length < 2 or counts.max() < 0.9 * counts.sum())):
+        if may_be_tags and (length < 2 or counts.max() < 0.9 * counts.sum()):
             return None
+        if not length:
+            return VectorColumn(name, np.full((len(lists), 1), np.nan, np.float32))
         if len(found) > 1:
             row = int((present & (lengths != length)).argmax())
             return _unusable(
@@ -57,17 +76,14 @@ def from_lists(name: str, lists: pl.Series, *, of_floats: bool) -> VectorColumn 
             done += len(chunk)
     with np.errstate(all="ignore"):
         broken = present & ~np.isfinite(vectors @ np.ones(length, np.float32))
-    if broken.any():
-        return _unusable(
-            name,
-            len(present),
-            f"the vector in row {broken.argmax() + 1:,} has a gap, or something that is no number",
-        )
+    if broken.any():  # as an empty text's is, once it is scaled to length 1
+        vectors = vectors if vectors.flags.writeable else vectors.copy()
+        vectors[broken] = np.nan
     return VectorColumn(name, vectors)
 
 
 def _without_words(lists: pl.Series) -> pl.Series:
-    """A cell without any number, such as NA, is a gap."""
+    """A cell without any number, such as NA, is missing."""
     numbers = lists.list.drop_nulls().list.len()
     if not (numbers == 0).any():
         return lists

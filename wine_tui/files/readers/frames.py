@@ -1,4 +1,8 @@
-"""pandas and polars data frames, for the Python calls. pandas itself is never imported."""
+"""pandas and polars data frames, for the Python calls.
+
+pandas itself is never imported, and polars' own conversion needs pyarrow and refuses mixed
+columns. So each column is converted here, by the quickest way that its type allows.
+"""
 
 from functools import partial
 from typing import Any
@@ -7,65 +11,96 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.files.cells.cells import Cells, of_frame
+from wine_tui.files.cells.cells import Cells, fields_of
+from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch
 from wine_tui.table.roles import Role
 from wine_tui.table.table import check_width, unique_names
+from wine_tui.table.words import FEW_CELLS
 
 
-def frame_batch(frame: object) -> Batch:
-    roles: dict[str, Role] = {}
+def frame_batch(options: ReadOptions) -> Batch:
+    """All the rows of `options.frame`, which may also be an array of rows × columns."""
+    frame, roles = options.frame, {}
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
-    elif isinstance(frame, np.ndarray) and frame.ndim == 2 and frame.dtype.kind in "iuf":
+    if isinstance(frame, np.ndarray) and frame.ndim == 2 and frame.dtype.kind in "iuf":
         names = [f"c{place + 1}" for place in range(frame.shape[1])]
         cells = Cells(
             header=names, columns=[pl.Series(each.copy()) for each in frame.T], is_array=True
         )
         return Batch(lambda: cells, lambda: cells)
+    if isinstance(frame, pl.DataFrame):
+        columns = frame.get_columns()
     elif hasattr(frame, "iloc") and hasattr(frame, "columns"):
-        frame, roles = _from_pandas(frame)
-    if not isinstance(frame, pl.DataFrame):
+        columns, roles = _from_pandas(frame, options)
+    else:
         raise DataError(
             f"the table must be a path or a pandas or polars data frame, not {type(frame).__name__}"
         )
-    check_width(frame.width)
-    read = partial(of_frame, frame, known_roles=roles)
+    check_width(len(columns))
+
+    def read(*, flat: bool) -> Cells:
+        parts = [part for each in columns for part in fields_of(each)] if flat else columns
+        header = [part.name for part in parts]
+        return Cells(header=header, columns=parts, known_roles=roles, has_types=True)
+
     return Batch(partial(read, flat=True), partial(read, flat=False))
 
 
-def _from_pandas(frame: Any) -> tuple[pl.DataFrame, dict[str, Role]]:
-    """Column by column, since polars' own conversion needs pyarrow. A named index is kept.
-
-    It is a copy, so that a later change to the frame cannot change a result.
-    """
+def _from_pandas(frame: Any, options: ReadOptions) -> tuple[list[pl.Series], dict[str, Role]]:
+    """A named index is kept. It is a copy, so a later change to the frame cannot change a result."""
     parts = [
-        (name, frame.index.get_level_values(name)) for name in frame.index.names if name is not None
+        (name, frame.index.get_level_values(name))
+        for name in frame.index.names
+        if name is not None and name not in frame.columns
     ]
-    parts = [part for part in parts if part[0] not in frame.columns]
     indexes = len(parts)
     parts += list(frame.items())
     names = unique_names(
         [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name, _ in parts]
     )
-    columns = [_series(values).alias(name) for name, (_, values) in zip(names, parts, strict=True)]
-    return pl.DataFrame(columns), dict.fromkeys(names[:indexes], Role.IDENTIFIER)
+    asked = options.asked_for(names) or range(len(names))
+    columns = [_series(parts[at][1]).alias(names[at]) for at in sorted(asked)]
+    return columns, dict.fromkeys(names[:indexes], Role.IDENTIFIER)
 
 
 def _series(values: Any) -> pl.Series:
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
+    """From a pandas Series or Index."""
+    dtype = values.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         return pl.Series(values.to_numpy(copy=True), nan_to_null=True)
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "mM":
-        return pl.Series(values.to_numpy().astype(f"{values.dtype.kind}8[us]"))
+    if isinstance(dtype, np.dtype) and dtype.kind in "mM":
+        return pl.Series(values.to_numpy().astype(f"{dtype.kind}8[us]"))
+    if len(values) <= FEW_CELLS:
+        return _of_objects(values)
+    if dtype.name == "category":
+        codes, levels = pl.Series(values.array.codes), _series(values.array.categories)
+        if levels.dtype == pl.String and levels.is_unique().all():
+            levels = levels.cast(pl.Enum(levels))
+        return levels.gather(codes.set(codes < 0, None))
+    if getattr(dtype, "storage", None) == "pyarrow" and dtype.type is str:
+        return pl.Series(values.array.__arrow_array__())  # which cannot change
+    if getattr(dtype, "numpy_dtype", np.dtype(object)).kind in "biuf":  # Int64, boolean and so on
+        known = values.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
+        return pl.Series(known.copy()).set(pl.Series(np.asarray(values.isna())), None)
+    return _of_objects(values)
+
+
+def _of_objects(values: Any) -> pl.Series:
     cells = values.to_numpy(dtype=object, na_value=None).tolist()
     # polars takes a column's type from its first cells, and would drop those of another.
     types = set(map(type, cells)) - {type(None)}
+    if types <= {str}:
+        return pl.Series(cells, dtype=pl.String)
     if types <= {int, float, np.int64, np.float64} and types - {int, np.int64}:
         return pl.Series(cells, dtype=pl.Float64, strict=False)
-    if types and types <= {list, tuple, np.ndarray}:
+    if types <= {list, tuple, np.ndarray}:
         return pl.Series(
             [None if cell is None else np.asarray(cell) for cell in cells], strict=False
         )
-    if len(types) == 1 and (series := pl.Series(cells, strict=False)).dtype != pl.Object:
-        return series
+    if getattr(values.dtype, "tz", None) is None and len(types) == 1:
+        if (series := pl.Series(cells, strict=False)).dtype != pl.Object:
+            return series
+    # As text, a time keeps its own zone.
     return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)

@@ -33,38 +33,39 @@ class Body:
         self._separator = self._regular_separator()
         self._tidied = False
 
-    def read(self, types: Mapping[int, pl.DataType], gap: str) -> list[pl.Series]:
-        """Columns of text, but for those of `types` whose every cell is of that type, or `gap`."""
+    def read(self, types: Mapping[int, pl.DataType], missing: str) -> list[pl.Series]:
+        """Columns of text, but for those of `types` whose every cell is of that type, or `missing`."""
         if not self._separator:
             self._tidy()
         try:
-            return self._read(types, gap)
+            return self._read(types, missing)
         except pl.exceptions.PolarsError:
             if self._tidied:
                 raise
             # A line has too many cells, and polars does not say which, or whether they are empty.
             self._tidy()
-            return self._read(types, gap)
+            return self._read(types, missing)
 
-    def _read(self, types: Mapping[int, pl.DataType], gap: str) -> list[pl.Series]:
+    def _read(self, types: Mapping[int, pl.DataType], missing: str) -> list[pl.Series]:
         numbers = [at for at, dtype in types.items() if dtype.is_numeric()]
+        words = dict.fromkeys(map(str, numbers), missing)
         try:
-            columns = self._parse(types, gaps=dict.fromkeys(map(str, numbers), gap))
-            if not _has_row_of_gaps([columns[at] for at in numbers]):  # which may be blank, or not
+            columns = self._parse(types, missing=words)
+            if not _has_row_of_nulls([columns[at] for at in numbers]):  # which may be blank, or not
                 return columns
         except pl.exceptions.ComputeError:
             if not numbers:
                 raise
-        # A gap may now be "$3" or "oops", so those columns that have any are read as text.
+        # A null may now be "$3" or "oops", so those columns that have any are read as text.
         columns = self._parse(types, lenient=True)
-        gappy = {at for at in numbers if columns[at].has_nulls()}
-        return self._parse({at: dtype for at, dtype in types.items() if at not in gappy})
+        doubted = {at for at in numbers if columns[at].has_nulls()}
+        return self._parse({at: dtype for at, dtype in types.items() if at not in doubted})
 
     def _parse(
         self,
         types: Mapping[int, pl.DataType],
         *,
-        gaps: dict[str, str] | None = None,
+        missing: dict[str, str] | None = None,
         lenient: bool = False,
     ) -> list[pl.Series]:
         return pl.read_csv(
@@ -72,7 +73,7 @@ class Body:
             has_header=False,
             separator=self._separator,
             schema={str(at): types.get(at, pl.String()) for at in range(self._width)},
-            null_values=gaps or None,
+            null_values=missing or None,
             ignore_errors=lenient,
             raise_if_empty=False,
         ).get_columns()
@@ -137,7 +138,7 @@ class Body:
         return DataError(f"{self._name}, line {self._line + line + 1:,}: {problem}")
 
 
-def _has_row_of_gaps(columns: list[pl.Series]) -> bool:
+def _has_row_of_nulls(columns: list[pl.Series]) -> bool:
     if not columns or not all(column.has_nulls() for column in columns):
         return False
     return bool(pl.DataFrame(columns).select(pl.all_horizontal(pl.all().is_null()).any()).item())

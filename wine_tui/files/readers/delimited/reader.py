@@ -27,13 +27,16 @@ from wine_tui.files.readers.delimited.dialect import (
     first_rows,
 )
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, Layout, find_layout
-from wine_tui.table.spelling import AMBIGUOUS, unit_of
+from wine_tui.table.reading import Kind, Reading
+from wine_tui.table.spelling import AMBIGUOUS, MISSING_WORDS, unit_of
 from wine_tui.table.style import Style
+from wine_tui.table.table import unique_names
 
 PIECE_BYTES = 1 << 24
 SAMPLE_BYTES = 1 << 17
-USUAL_GAPS = ("NA", "N/A", "NaN", "nan", "null", "NULL", "?")
 SCANNED = 1 << 18
+MOST_CATEGORICAL = 16
+"""Columns that polars reads as categories. Each takes megabytes, however few its rows."""
 _WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
 _PLAIN = re.compile(r"-?(?:[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)")
 _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
@@ -41,10 +44,14 @@ _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
 
 
 class DelimitedReader(Reader):
+    """Any text that is of no other format."""
+
     def recognises(self, head: bytes) -> bool:
+        """Always, so it is asked last."""
         return True
 
     def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+        """The rows below the header, in pieces that end where rows do."""
         if b"\0" in file.head and not source.encoding:
             raise DataError(
                 f"{file.name} holds NUL bytes, so it is no table in UTF-8 text; "
@@ -54,10 +61,11 @@ class DelimitedReader(Reader):
         first = next(pieces, b"")
         lines = _first_lines(first, source.skip or 0)
         dialect, layout = _dialect_and_layout(lines, file.name, source)
-        types, gap = _likely_types(layout), _usual_gap(layout)
+        header, missing = _header(layout, dialect), _usual_missing(layout)
+        types = _likely_types(layout, source.readings_of(unique_names(header)), source.decimal)
         separator = dialect.separator if isinstance(dialect, Separated) else " "
         template = Cells(
-            header=_header(layout, dialect),
+            header=header,
             columns=[],
             notes=layout.notes,
             style=Style(
@@ -67,11 +75,12 @@ class DelimitedReader(Reader):
                 byte_order_mark=file.head.startswith(codecs.BOM_UTF8) and not first.isascii(),
             ),
             usual_marks={",": ".,", ";": ""}.get(separator, "."),
+            has_parsed_numbers=True,
         )
 
         def read(data: bytes, line: int, *, as_typed: bool) -> Cells:
             body = Body(data, dialect, len(template.header), name=file.name, line=line)
-            columns = body.read({} if as_typed else _safe_types(types, data, separator), gap)
+            columns = body.read({} if as_typed else _safe_types(types, data, separator), missing)
             has_points = any(column.dtype.is_float() for column in columns)
             style = replace(template.style, decimal="." if has_points else "")
             return without_blank_rows(replace(template, columns=columns, style=style))
@@ -89,10 +98,10 @@ class DelimitedReader(Reader):
                 line += _count(piece, b"\n")
 
 
-def _usual_gap(layout: Layout) -> str:
-    """polars takes one word for a gap in a column. Any other makes it slower to read, not wrong."""
-    seen = Counter(cell for _, cells in layout.body for cell in cells[:200] if cell in USUAL_GAPS)
-    return max(USUAL_GAPS, key=seen.__getitem__)
+def _usual_missing(layout: Layout) -> str:
+    """polars takes one word for missing. Any other makes a column slower to read, not wrong."""
+    cells = Counter(cell for _, cells in layout.body for cell in cells[:200] if cell)
+    return next((cell for cell, _ in cells.most_common() if cell.lower() in MISSING_WORDS), "NA")
 
 
 def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:
@@ -152,39 +161,64 @@ def _header(layout: Layout, dialect: Dialect) -> list[str]:
     return header
 
 
-def _likely_types(layout: Layout) -> dict[int, pl.DataType]:
+def _likely_types(
+    layout: Layout, readings: list[Reading], decimal: str | None
+) -> dict[int, pl.DataType]:
     """What polars can read straight as numbers or categories, going by the first rows."""
     rows = [cells for _, cells in layout.body[: max(min(100, 20_000 // len(layout.header)), 3)]]
-    types: dict[int, pl.DataType] = {}
-    for place, column in enumerate(zip(*rows, strict=False)):
-        cells = [cell for cell in column if cell and cell not in USUAL_GAPS]
-        if cells and all(map(_WHOLE.fullmatch, cells)):
-            types[place] = pl.Int64()
-        elif all(map(_PLAIN.fullmatch, cells)) and not all(map(_UNTELLING.fullmatch, cells)):
-            types[place] = pl.Float64()
-        elif 2 * len(set(cells)) < len(cells) and all(unit_of(cell) is None for cell in set(cells)):
-            types[place] = pl.Categorical()
+    wholes, fractions, words, has_point = [], [], [], False
+    for place, (column, reading) in enumerate(
+        zip(zip(*rows, strict=False), readings, strict=False)
+    ):
+        cells = {cell for cell in column if cell.lower() not in MISSING_WORDS}
+        if reading.kind in (Kind.CATEGORY, Kind.YES_NO):
+            words.append(place)
+        elif reading.kind not in (None, Kind.NUMBER) or not cells:
+            continue
+        elif all(map(_WHOLE.fullmatch, cells)):
+            wholes.append(place)
+        elif all(map(_PLAIN.fullmatch, cells)):
+            is_telling = not all(map(_UNTELLING.fullmatch, cells))
+            if "," not in (decimal, reading.decimal) and any("." in cell for cell in cells):
+                fractions.append(place)
+                has_point |= is_telling
+        elif 2 * len(cells) < len(column) and all(unit_of(cell) is None for cell in cells):
+            words.append(place)
+    types: dict[int, pl.DataType] = dict.fromkeys(wholes, pl.Int64())
+    if has_point:
+        types |= dict.fromkeys(fractions, pl.Float64())
+    if len(words) <= MOST_CATEGORICAL:
+        types |= dict.fromkeys(words, pl.Categorical())
     return types
 
 
 def _safe_types(
     types: dict[int, pl.DataType], data: bytes, separator: str
 ) -> dict[int, pl.DataType]:
-    if pl.Int64() in types.values() and _may_hold_codes(data, separator):
-        return {place: dtype for place, dtype in types.items() if dtype != pl.Int64}
-    return types
+    """Without the columns of whole numbers that could hold a code such as 007."""
+    wholes = {place for place, dtype in types.items() if dtype == pl.Int64}
+    first, later = _padded_cells(data, separator) if wholes else (False, False)
+    unsafe = {place for place in wholes if (later if place else first)}
+    return {place: dtype for place, dtype in types.items() if place not in unsafe}
 
 
-def _may_hold_codes(data: bytes, separator: str) -> bool:
-    """Whether any cell starts like 007 or +49, which reading it as a number would hide."""
-    if re.match(rb"[0+][0-9]{2}", data):
-        return True
-    codes = np.frombuffer(data, np.uint8)
+def _padded_cells(data: bytes, separator: str) -> tuple[bool, bool]:
+    """Whether a cell starts like 07 or +49: in the first column, and in any other."""
+    first, later = bool(re.match(rb'[ "]?[0+][0-9]', data)), False
+    codes, mark = np.frombuffer(data, np.uint8), separator.encode()[-1]
     for start in range(0, len(codes), SCANNED):
         piece = codes[start : start + SCANNED + 3]
-        before, first = piece[:-3], piece[1:-2]
-        starts = (before == separator.encode()[-1]) | (before <= ord('"'))
-        starts &= (first == ord("0")) | (first == ord("+"))
-        if (starts & (piece[2:-1] - ord("0") < 10) & (piece[3:] - ord("0") < 10)).any():
-            return True
-    return False
+        before, sign = piece[:-2], piece[1:-1]
+        starts = (before == mark) | (before <= ord('"'))
+        starts &= ((sign == ord("0")) | (sign == ord("+"))) & (piece[2:] - ord("0") < 10)
+        if not starts.any():
+            continue
+        found = np.flatnonzero(starts)
+        after = piece.take(found + 3, mode="clip")
+        # Not the start of 01/02/2024 or 09:30.
+        found = found[(after - ord("0") < 10) | (after == mark) | (after <= ord('"'))]
+        first |= bool((before[found] != mark).any())
+        later |= bool((before[found] != ord("\n")).any())
+        if first and later:
+            break
+    return first, later
