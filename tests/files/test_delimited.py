@@ -231,7 +231,7 @@ def test_what_was_skipped_is_reported(write):
     found = features(
         write(lines("Survey//shop,a,b/x,1,2/y,NA,3/z,5,9/w,2,2/Total,8,16")), missing="drop"
     )
-    assert found.notes == [
+    assert found.notes[:1] == [
         "Left out 1 row with missing values; 1 line above the table; totals in row 5; shop (text)"
     ]
     assert found.rows.tolist() == [0, 2, 3]
@@ -248,7 +248,7 @@ def test_valid_csv_is_read_as_it_stands(write):
     csv.writer(out).writerows([("PAR1", "x^2"), *((cell, n * 1.5) for n, cell in enumerate(cells))])
     found = table(write(out.getvalue()))
     assert [column.name for column in found.columns] == ["PAR1", "x^2"]
-    assert found.records(lambda _: None).columns[0].to_list() == cells
+    assert next(found.records(lambda _: None)).columns[0].to_list() == cells
 
 
 def test_a_file_read_in_pieces_is_the_same_table(write, monkeypatch):

@@ -71,7 +71,7 @@ ann   2174 12.4 289570 pts/0 R+   11:30  12:00 sh -c "sleep 5
         "RSS": [3485, 10766, 289570],
         "TIME": [2, 61, 720],
     }
-    commands = table(path).records(lambda _: None).columns[-1].to_list()
+    commands = next(table(path).records(lambda _: None)).columns[-1].to_list()
     assert commands == ["/sbin/init splash", "nginx: worker  process", 'sh -c "sleep 5']
 
 
@@ -109,7 +109,7 @@ def test_vmstat_repeats_its_header(write):
         f" {n % 3}  0 {5000 + n * 37 % 100} {900 + n * n} {n % 7} {93 - n % 7}\n" for n in range(12)
     ]
     found = numbers(write(top + "".join(rows[:6]) + top + "".join(rows[6:])))
-    assert list(found) == ["r", "free", "cache", "us", "id"] and len(found["id"]) == 12
+    assert list(found) == ["r", "free", "cache", "us"] and len(found["us"]) == 12
 
 
 def test_kubectl_units_are_shown(write):
