@@ -120,7 +120,9 @@ def _number_baselines(columns: Mapping[str, NumberColumn], rows: Indices) -> lis
         ColumnBaseline(
             name=name, counts=[0, len(rows) - count, *line.searchsorted(own).tolist()], cuts=own
         )
-        for name, count, line, own in zip(columns, known.tolist(), block, cuts.tolist(), strict=True)
+        for name, count, line, own in zip(
+            columns, known.tolist(), block, cuts.tolist(), strict=True
+        )
         if count
     ]
 

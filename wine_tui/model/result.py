@@ -116,7 +116,9 @@ class Result:
             centroids=self.fit.centroids,
             centres=self.centres,
             names=settings.names,
-            baseline=Baseline.of(self.clusters, self._chosen() if settings.selection.where else None),
+            baseline=Baseline.of(
+                self.clusters, self._chosen() if settings.selection.where else None
+            ),
             na=settings.source.na if isinstance(settings.source, Source) else (),
             decimal=features.table.style.decimal,
             init=str(settings.init),
@@ -191,7 +193,9 @@ class Result:
     def drift_from(self, model: Model) -> Drift:
         """The same, given the model that was applied."""
         totals = self.totals()
-        return compare(model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_chosen)
+        return compare(
+            model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_chosen
+        )
 
     @cached_property
     def refit(self) -> Refit | None:

@@ -1,6 +1,12 @@
-"""Stored results: applying them, drift, fitting again, and older formats."""
+"""Stored results of every format give the labels that they gave.
+
+`tests/stored/labels.csv` has a column for each example there, with the clusters that the release
+which wrote it gave to `rows.csv`: `wine-tui rows.csv --apply EXAMPLE -o -`. Never remake an example
+of a format that has been released.
+"""
 
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -8,29 +14,61 @@ import polars as pl
 import pytest
 
 import wine_tui
-from tests.helpers import csv_of, groups
+from tests.helpers import clustered, csv_of
+from tests.model.weeks import week
 from wine_tui.features.selection import Scale
+from wine_tui.model import stored
 
 STORED = Path(__file__).parents[1] / "stored"
-CENTRES = [(100, 300), (400, 320), (250, 900)]
+LABELS = pl.read_csv(STORED / "labels.csv")
 
 
-def week(seed, name="week.csv", each=100, centres=CENTRES, price=1):
-    rng = np.random.default_rng(seed)
-    points, truth = groups(np.array(centres) / 20, each, seed)
-    kinds = np.array(["web", "db", "batch", "new"])[
-        np.where(rng.random(len(truth)) < 0.9, truth, 0)
-    ]
-    order = rng.permutation(len(truth))
-    return csv_of(
-        name, cpu=points[order, 0] * 20, price=points[order, 1] * 20 * price, kind=kinds[order]
-    )
+@pytest.mark.parametrize("example", LABELS.columns)
+def test_an_example_gives_the_labels_that_its_release_gave(command, example):
+    command(STORED / "rows.csv", "--apply", STORED / example, "-o", "out.csv", "--json")
+    assert pl.read_csv("out.csv")["cluster"].to_list() == LABELS[example].to_list()
 
 
-@pytest.fixture
-def fitted(command):
-    Path("r.json").write_text(command(week(0), "-k", 3, "--names", "A,B,C", "--json")[1])
-    return json.loads(Path("r.json").read_text())
+@pytest.mark.parametrize("example", ["format-1-log.json", "format-2-mixed.json"])
+def test_an_old_result_that_is_saved_again_keeps_its_labels(command, write, example):
+    again = command(STORED / "rows.csv", "--apply", STORED / example, "--json")[1]
+    assert (json.loads(again)["format"], json.loads(again)["verdict"]) == (3, None)
+    command(STORED / "rows.csv", "--apply", write(again, "again.json"), "-o", "out.csv")
+    assert pl.read_csv("out.csv")["cluster"].to_list() == LABELS[example].to_list()
+
+
+def test_an_old_result_can_be_fitted_again(command):
+    out = command(STORED / "rows.csv", "--init", STORED / "format-2-mixed.json", "--json")[1]
+    assert json.loads(out)["names"][:3] == ["A", "B", None]
+
+
+def test_a_result_says_what_it_found_also_when_k_is_given(fitted, result):
+    assert (fitted["format"], fitted["verdict"], fitted["words"]) == (3, "separate", None)
+    assert len(fitted["descriptions"]) == 3 and any("price" in x for x in fitted["descriptions"])
+    assert (fitted["by"], fitted["add"]) == (None, None)
+    findings = stored.read("r.json").findings
+    assert findings.descriptions == fitted["descriptions"]
+    assert [rule.where for rule in findings.rules] == [rule["where"] for rule in fitted["rules"]]
+    assert result(week(1, each=2), "--apply", "r.json")["verdict"] == "separate"
+
+
+def test_a_rule_repeats_the_condition(store):
+    rules = store(week(0), "-k", 2, "--where", "price < 600")["rules"]
+    assert all(rule["where"].startswith("(price < 600) and ") for rule in rules)
+
+
+def test_a_model_pickles_without_its_table():
+    found = clustered(week(0, each=2000), k=3)
+    data = pickle.dumps(found.described_model)
+    assert len(data) < 10_000
+    model = pickle.loads(data)
+    assert model.sizes == [2000] * 3 and model.findings == found.findings
+
+
+def test_the_json_is_ascii_whatever_the_names(command):
+    path = csv_of(**{"h\u00f6he\u202e\U0001f600": [1, 2, 8, 9]})
+    out = command(path, "-k", 2, "--json")[1]
+    assert out.isascii() and json.loads(out)["space"]["inputs"][0]["name"].endswith("\U0001f600")
 
 
 @pytest.mark.parametrize("scale", Scale)
@@ -115,46 +153,3 @@ def test_units_are_converted_or_refused(write, command):
         "column margin has numbers in %"
         in command(write("rss,margin\n2G,5%\n"), "--apply", "r.json")[2]
     )
-
-
-@pytest.mark.parametrize("each", [2, 30, 5000])
-def test_fresh_rows_from_the_same_source_have_not_drifted(fitted, command, each):
-    assert [command(week(seed, each=each), "--apply", "r.json")[0] for seed in range(1, 5)] == [
-        0
-    ] * 4
-
-
-@pytest.mark.parametrize(
-    ("change", "column"),
-    [
-        ({"price": 100}, "price"),
-        ({"price": 100, "each": 2}, "price"),
-        ({"centres": [*CENTRES, (900, 320)]}, "cpu"),
-    ],
-)
-def test_drift_names_the_columns_and_exits_3_after_writing(fitted, command, change, column):
-    status, out, err = command(week(1, **change), "--apply", "r.json", "--json", "-o", "o.csv")
-    drift = json.loads(out)["drift"]
-    assert (status, drift["drifted"]) == (3, True) and drift["unusual"] >= 6
-    assert f"drifted, in {column}" in err and pl.read_csv("o.csv")["cluster_name"].null_count() == 0
-
-
-def test_an_empty_cluster_is_not_described(fitted, command):
-    status, out, _ = command(week(1, centres=CENTRES[:1]), "--apply", "r.json")
-    assert status == 3 and out.count("(no rows)") == 2 and "went from 33% to 100%" in out
-
-
-def test_fitting_again_keeps_numbers_and_names_and_says_how_far_each_moved(fitted, command, result):
-    pl.concat(
-        [pl.read_csv(week(seed, centres=CENTRES[start:])) for seed, start in ((1, 0), (2, 2))]
-    ).write_csv("next.csv")
-    again = result("next.csv", "--init", "r.json")
-    assert again["names"] == ["A", "B", "C"] and sorted(again["sizes"]) == [100, 100, 200]
-    for before, now in zip(fitted["centroids"], again["centroids"], strict=True):
-        assert now[:2] == pytest.approx(before[:2], abs=10)
-    assert command("next.csv", "--init", "r.json")[1].count("of its spread") == 3
-    assert "leave out -k" in command("next.csv", "--init", "r.json", "-k", 4)[2]
-
-
-def test_fitting_again_survives_a_cluster_that_has_lost_its_rows(fitted, result):
-    assert min(result(week(1, centres=CENTRES[:2]), "--init", "r.json")["sizes"]) > 0
