@@ -1,8 +1,12 @@
-"""Reading a result JSON (docs/result-json.md). Older formats are upgraded as they are loaded."""
+"""Reading a result JSON, whose keys docs/result-json.md lists.
+
+Results are kept for years, and must give the labels that they gave. An older format is upgraded as
+it is loaded, so that the rest of the package knows only the newest.
+"""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -10,6 +14,7 @@ from msgspec import Meta, Struct
 
 from wine_tui.choosing.verdict import Verdict
 from wine_tui.errors import DataError
+from wine_tui.features.encoders.categories import OneHot
 from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
@@ -19,18 +24,24 @@ from wine_tui.grouping.recipe import Summary
 from wine_tui.model.baseline import Baseline
 from wine_tui.model.findings import Findings, StoredRule
 from wine_tui.model.model import Model, StoredCell
+from wine_tui.table.reading import Kind, Reading
 
 FORMAT = 3
 FORMAT_1_FENCE = 10
 """Format 1 has only the inertia. At most 1 row in 100 lies 10 times the usual distance out."""
+_KINDS = {
+    Treatment.CATEGORY: Kind.CATEGORY,
+    Treatment.DATE: Kind.DATE,
+    Treatment.VECTOR: Kind.VECTOR,
+}
 
 
 class _Versioned(Struct):
     format: object = None
 
 
-class _Common(Struct, kw_only=True):
-    """The keys that both formats have, and that loading needs."""
+class _SinceFormat1(Struct, kw_only=True):
+    """The keys that every format has, and that loading needs."""
 
     k: Annotated[int, Meta(ge=1)]
     init: str
@@ -41,38 +52,32 @@ class _Common(Struct, kw_only=True):
     decimal: Literal[".", ","] | None
 
 
-class _Format2(_Common, kw_only=True):
+class _SinceFormat2(_SinceFormat1, kw_only=True):
     names: list[str | None] | None
-    space: FeatureSpace
     baseline: Baseline
     where: str | None = None
+    rules: list[StoredRule] | None = None
+
+
+class _Format3(_SinceFormat2, kw_only=True):
+    space: FeatureSpace
+    readings: dict[str, Reading]
     by: tuple[str, ...] | None = None
     add: dict[str, str] | None = None
     summaries: dict[str, Summary] | None = None
     verdict: Verdict | None = None
     descriptions: list[str] | None = None
     words: list[list[str]] | None = None
-    rules: list[StoredRule] | None = None
 
     def model(self) -> Model:
-        space, baseline = self.space, self.baseline
-        for key, rows, width in (
-            ("scaled_centroids", self.scaled_centroids, space.width),
-            ("centroids", self.centroids, len(space.inputs)),
-        ):
-            if len(rows) != self.k or any(len(row) != width for row in rows):
-                raise ValueError(f"`{key}` must be {self.k} lists of {width}")
-        sizes_fit = (
-            len(baseline.sizes) == len(baseline.fences) == self.k and sum(baseline.sizes) > 0
-        )
-        if not sizes_fit or not {each.name for each in baseline.columns} <= set(space.names):
-            raise ValueError("`baseline` does not match the clusters")
+        self._check()
         return Model(
-            space=space,
+            space=self.space,
             centroids=np.array(self.scaled_centroids),
             centres=self.centroids,
             names=tuple(name or "" for name in self.names or ()),
-            baseline=baseline,
+            baseline=self.baseline,
+            readings=self.readings,
             na=self.na,
             decimal=self.decimal or "",
             init=self.init,
@@ -89,6 +94,37 @@ class _Format2(_Common, kw_only=True):
             ),
         )
 
+    def _check(self) -> None:
+        space, baseline = self.space, self.baseline
+        for key, rows, width in (
+            ("scaled_centroids", self.scaled_centroids, space.width),
+            ("centroids", self.centroids, len(space.inputs)),
+        ):
+            if len(rows) != self.k or any(len(row) != width for row in rows):
+                raise ValueError(f"`{key}` must be {self.k} lists of {width}")
+        for key in ("descriptions", "words", "rules"):
+            if (entries := getattr(self, key)) is not None and len(entries) != self.k:
+                raise ValueError(f"`{key}` must have {self.k} entries")
+        sizes_fit = len(baseline.sizes) == len(baseline.fences) == self.k and any(baseline.sizes)
+        if not sizes_fit or not {each.name for each in baseline.columns} <= set(space.names):
+            raise ValueError("`baseline` does not match the clusters")
+
+
+class _Format2(_SinceFormat2, kw_only=True):
+    space: dict[str, Any]
+    rows: int
+    rows_skipped: int
+
+    def upgraded(self) -> _Format3:
+        space = msgspec.convert(self.space, FeatureSpace)
+        baseline = self.baseline
+        if self.where:
+            # Rows that lacked values count as set aside too, which errs toward no alarm.
+            chosen = self.rows, self.rows + self.rows_skipped
+            baseline = msgspec.structs.replace(baseline, chosen=chosen)
+        keys = _keys(self, _SinceFormat2) | {"baseline": baseline}
+        return _Format3(**keys, space=space, readings=_readings(space, self))
+
 
 class _Scaling(Struct):
     offsets: list[float]
@@ -96,7 +132,7 @@ class _Scaling(Struct):
     log_shifts: list[float]
 
 
-class _Format1(_Common, kw_only=True):
+class _Format1(_SinceFormat1, kw_only=True):
     columns: list[str]
     scale: Scale
     scaling: _Scaling
@@ -104,7 +140,7 @@ class _Format1(_Common, kw_only=True):
     sizes: list[int]
     inertia: float
 
-    def upgraded(self) -> _Format2:
+    def upgraded(self) -> _Format3:
         encoder = ScaledNumbers(
             columns=self.columns,
             offsets=self.scaling.offsets,
@@ -128,11 +164,17 @@ class _Format1(_Common, kw_only=True):
             sampled=0,
             columns=[],
         )
-        common = {name: getattr(self, name) for name in _Common.__struct_fields__}
-        return _Format2(**common, names=None, space=space, baseline=baseline)
+        return _Format3(
+            **_keys(self, _SinceFormat1),
+            names=None,
+            baseline=baseline,
+            space=space,
+            readings=_readings(space, self),
+        )
 
 
 def read(path: str) -> Model:
+    """The model of a result file in any format. A file that is none raises `DataError`."""
     try:
         text = Path(path).read_text("utf-8-sig")
         found = msgspec.json.decode(text, type=_Versioned).format
@@ -140,7 +182,7 @@ def read(path: str) -> Model:
         raise DataError(f"cannot read {path}: {error.strerror}; check the name") from error
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise DataError(f"{path} is not JSON ({error}); make it with wine-tui --json") from error
-    if found not in (1, 2, FORMAT):
+    if found not in range(1, FORMAT + 1):
         raise DataError(
             f"{path} has format {found}, and this wine-tui reads formats 1 to {FORMAT}; "
             "upgrade wine-tui, or make the file again with --json"
@@ -149,10 +191,30 @@ def read(path: str) -> Model:
         if found == 1:
             stored = msgspec.json.decode(text, type=_Format1).upgraded()
         elif found == 2:
-            keys = msgspec.json.decode(text)
-            stored = msgspec.convert(keys | {"space": upgraded_space(keys["space"])}, _Format2)
+            stored = msgspec.json.decode(text, type=_Format2).upgraded()
         else:
-            stored = msgspec.json.decode(text, type=_Format2)
+            stored = msgspec.json.decode(text, type=_Format3)
         return replace(stored.model(), path=path)
     except (ValueError, KeyError, msgspec.DecodeError) as error:
         raise DataError(f"{path} is damaged ({error}); make it again with --json") from error
+
+
+def _keys(stored: Struct, shared: type[Struct]) -> dict[str, Any]:
+    return {name: getattr(stored, name) for name in shared.__struct_fields__}
+
+
+def _readings(space: FeatureSpace, stored: _SinceFormat1) -> dict[str, Reading]:
+    """As much of each column's reading as formats 1 and 2 show."""
+    categories = {
+        each.columns[0]: each.values for each in space.encoders if isinstance(each, OneHot)
+    }
+    return {
+        each.name: Reading.partial(
+            _KINDS.get(each.treatment, Kind.NUMBER),
+            unit=each.unit,
+            decimal=stored.decimal or "",
+            missing=stored.na,
+            categories=categories.get(each.name, ()),
+        )
+        for each in space.inputs
+    }
