@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from wine_tui.table.columns import Column
+from wine_tui.table.reading import Readings
 from wine_tui.table.table import Table
 
 
@@ -50,6 +51,8 @@ class GroupedTable(Table):
     """The sums and counts: the columns that add up to a figure for the whole file."""
     file_rows: int
     """The file's rows that are in a group."""
+    file_readings: Readings
+    """How each of the file's columns that went into it was read."""
     set_aside: int
     """The file's rows that `--where` did not choose."""
     whole: "GroupedTable | None" = None

@@ -58,7 +58,7 @@ class Baseline(Struct, kw_only=True, omit_defaults=True):
         """The baseline of a fit."""
         features, fit = clusters.features, clusters.fit
         points = sampled_points(features)
-        remoteness, labels = clusters.distances.remoteness[points], fit.labels[points]
+        remoteness, labels = clusters.remoteness_of(points), fit.labels[points]
         return cls(
             sizes=fit.sizes.tolist(),
             fences=clusters.fences.tolist(),

@@ -1,4 +1,8 @@
-"""The fitted model: all that it takes to give new rows the same clusters."""
+"""The fitted model: all that it takes to give new rows the same clusters.
+
+`--apply`, `predict()` and the saving of a sampled fit all label rows through it, so a row gets the
+same cluster by each way, and whatever rows come with it.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -17,6 +21,7 @@ from wine_tui.grouping.recipe import Summary
 from wine_tui.model import tables
 from wine_tui.model.baseline import Baseline
 from wine_tui.model.findings import Findings
+from wine_tui.table.reading import Reading
 from wine_tui.table.table import Table
 
 StoredCell = float | str | list[float] | None
@@ -33,6 +38,8 @@ class Model:
     """K × the space's inputs, in the file's terms."""
     names: tuple[str, ...]
     baseline: Baseline
+    readings: dict[str, Reading]
+    """How each of the file's columns that is used was read."""
     na: tuple[str, ...]
     decimal: str
     init: str
@@ -59,9 +66,9 @@ class Model:
         return self.baseline.sizes
 
     def reading(self, source: Source) -> Source:
-        """The source, to be read with what the fitted file showed."""
+        """The source, to be read as the fitted file was."""
         na = tuple(dict.fromkeys(self.na + source.na))
-        return replace(source, na=na, earlier_decimal=self.decimal)
+        return replace(source, na=na, earlier_decimal=self.decimal).with_readings(self.readings)
 
     def selecting(self, selection: Selection) -> Selection:
         """With the stored `by` and `add`, and the stored condition unless it has another."""
@@ -71,7 +78,12 @@ class Model:
     def label(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Clusters]:
         """Every row of the source with its cluster, a batch at a time; under `by`, every group."""
         selection = self.selecting(selection)
-        for table in tables.in_batches(self.reading(source), selection, self.summaries):
+        source = self.reading(source)
+        if selection.where or selection.label or selection.by or selection.add:
+            batches = tables.in_batches(source, selection, self.summaries)
+        else:
+            batches = source.tables(only=self.space.names)
+        for table in batches:
             yield self.predict(table, selection, workers)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:

@@ -1,4 +1,8 @@
-"""From settings to a result. The app, the command line and Python all cluster through here."""
+"""From settings to a result. The app, the command line and Python all cluster through here.
+
+A run has three stages, `load`, `prepare` and `cluster`, so that the app can repeat only those that a
+change of settings touches.
+"""
 
 import time
 from collections.abc import Callable
@@ -59,13 +63,18 @@ def load(settings: Settings, progress: Progress = silent) -> Table:
     return tables.whole(source, selection, earlier.summaries, progress)
 
 
-def loads_alike(first: Settings, second: Settings) -> bool:
-    """Whether `load` gives the same table for both, so that one that is loaded serves again."""
+def loads_alike(first: Settings, second: Settings, table: Table | None = None) -> bool:
+    """Whether `load` gives the same table for both, so that one that is loaded serves again.
+
+    `table` is that one. It shows whether the rows were too many, and were sampled unasked.
+    """
+    asked = isinstance(first.source, Source) and first.source.sample is not None
+    is_sample = table.sampled is not None if table else asked
 
     def loaded_by(settings: Settings) -> object:
         selection = settings.selection
         made = tables.recipe_of(selection, {}) if selection.by else selection.add
-        return settings.source, made
+        return settings.source, made, is_sample and selection.where
 
     return loaded_by(first) == loaded_by(second)
 

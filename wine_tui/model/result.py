@@ -1,4 +1,8 @@
-"""A finished run: its clusters, how it came about, and its model."""
+"""A finished run: its clusters, how it came about, and its model.
+
+The table in memory may be only a sample of the input. What needs every row goes through `batches`,
+and all else is worked out when it is first asked for, so that each output pays for its own.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -47,8 +51,6 @@ class Totals:
     unusual: int = 0
     """Counted only under `--apply`, since it takes a pass over the rows."""
     skipped: int = 0
-    set_aside: int = 0
-    """Those of the skipped rows that did not meet `--where`."""
 
     def add(self, clusters: Clusters) -> None:
         """Counts a batch of rows."""
@@ -56,7 +58,6 @@ class Totals:
         self.inertia += clusters.fit.inertia
         if clusters.earlier:
             self.unusual += int(np.count_nonzero(clusters.unusual))
-        self.set_aside += clusters.features.set_aside
         self.skipped += clusters.features.rows_skipped
 
 
@@ -119,6 +120,7 @@ class Result:
             baseline=Baseline.of(
                 self.clusters, self._chosen() if settings.selection.where else None
             ),
+            readings=tables.used_readings(features, settings.selection),
             na=settings.source.na if isinstance(settings.source, Source) else (),
             decimal=features.table.style.decimal,
             init=str(settings.init),
@@ -163,6 +165,7 @@ class Result:
             return
         totals, done = Totals(np.zeros(self.k, np.int64)), 0
         source = replace(settings.source, earlier_decimal=table.style.decimal or self.model.decimal)
+        source = source.with_readings({**table.readings, **self.model.readings})
         with Workers(settings.threads) as workers:
             for batch in tables.in_batches(source, settings.selection, {}):
                 progress(f"Labelling rows · {done / table.sampled.total:.0%}")
@@ -226,9 +229,10 @@ class Result:
         table = self.features.table
         if isinstance(table, GroupedTable):
             return table.file_rows, table.file_rows + table.set_aside
-        totals = self.totals()
-        met = int(totals.sizes.sum())
-        return met, met + totals.set_aside
+        if table.sampled and table.sampled.meeting is not None:
+            return table.sampled.meeting, table.sampled.total
+        rows = table.rows - len(table.summary_rows)
+        return rows - self.features.set_aside, rows
 
 
 def _plain(cell: Cell, column: Column) -> StoredCell:

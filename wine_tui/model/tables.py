@@ -10,9 +10,13 @@ from dataclasses import replace
 from wine_tui.demos import Demo
 from wine_tui.errors import DataError
 from wine_tui.features.selection import Selection, Treatment
+from wine_tui.features.features import Features
+from wine_tui.files.load import Keep
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
 from wine_tui.progress import Progress, silent
+from wine_tui.table.conditions import columns_in, rows_where
+from wine_tui.table.reading import Reading
 from wine_tui.table.table import Table
 
 Summaries = Mapping[str, Summary]
@@ -31,7 +35,9 @@ def whole(
     """All rows or groups; or a sample, if one was asked for or the rows do not fit in memory."""
     if selection.by:
         return _groups(source, selection, summaries, progress)
-    return _with_added(source.load(progress), selection)
+    if isinstance(source, Demo):
+        return _with_added(source.load(progress), selection)
+    return _with_added(source.load(progress, _keep(selection)), selection)
 
 
 def preview(
@@ -40,7 +46,7 @@ def preview(
     """All groups; or all rows if they are one batch, and otherwise a sample."""
     if selection.by:
         return _groups(replace(source, sample=None), selection, summaries, progress)
-    return _with_added(source.preview(progress), selection)
+    return _with_added(source.preview(progress, _keep(selection)), selection)
 
 
 def in_batches(source: Source, selection: Selection, summaries: Summaries) -> Iterator[Table]:
@@ -69,6 +75,18 @@ def selection_for(table: Table, selection: Selection) -> Selection:
     return replace(selection, where=None, treat=treat)
 
 
+def used_readings(features: Features, selection: Selection) -> dict[str, Reading]:
+    """How each of the file's columns was read that is clustered, or named in any SQL."""
+    table = features.table
+    if isinstance(table, GroupedTable):
+        return dict(table.file_readings)
+    added = dict(selection.add)
+    texts = filter(None, [selection.where, *added.values()])
+    columns = {column.name: column for sql in texts for column in columns_in(table, sql)}
+    columns |= features.columns  # as they were treated, which can decide more
+    return {name: column.reading for name, column in columns.items() if name not in added}
+
+
 def _groups(
     source: Source | Demo, selection: Selection, summaries: Summaries, progress: Progress
 ) -> GroupedTable:
@@ -77,6 +95,13 @@ def _groups(
     if isinstance(source, Demo):
         raise DataError("--by groups the rows of a file; name one")
     return grouped(source.tables(), recipe_of(selection, summaries), source.sample, progress)
+
+
+def _keep(selection: Selection) -> Keep | None:
+    """Says which rows of a batch meet the condition, so that a sample is taken from those."""
+    if not (where := selection.where):
+        return None
+    return lambda batch: rows_where(_with_added(batch, selection), where)
 
 
 def _with_added(table: Table, selection: Selection) -> Table:
