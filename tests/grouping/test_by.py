@@ -193,6 +193,9 @@ def test_next_months_columns_are_summed_up_and_read_as_this_months(write, comman
         (["--where", "price > 99"], "no row of data.csv meets the condition price > 99"),
         (["--where", "price > avg(price)"], "condition"),
         (["--where", "customer_id is null"], "has a value in customer_id"),
+        (["--where", "customer_id = 3"], "all rows have the same customer_id"),
+        (["--where", "rows > 1"], "before they are grouped"),
+        (["--columns", "day"], "the groups have no column 'day'; they have customer_id, rows,"),
     ],
 )
 def test_a_mistake_is_named(write, command, words, cause):

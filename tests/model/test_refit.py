@@ -25,7 +25,7 @@ def test_fitting_again_keeps_numbers_and_names_and_says_how_far_each_moved(fitte
 def test_a_cluster_that_has_lost_its_rows_is_restarted_and_doubted(fitted, command):
     status, out, err = command(week(1, centres=CENTRES[:2]), "--init", "r.json", "--json")
     assert status == 3 and min(json.loads(out)["sizes"]) > 0
-    assert "cannot be trusted" in err and err.count("In cluster") == 1
+    assert "cannot be trusted" in err and err.count("of its rows look like") == 1
 
 
 def test_a_changed_unit_is_doubted(fitted, command):

@@ -4,7 +4,6 @@ A row must get the same cluster whatever rows come with it, so without `--by` an
 look at its own row only. The SQL passes the same guard as `--where`.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,30 +13,14 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.table import conditions, records
+from wine_tui.table import records
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
+from wine_tui.table.conditions import check_sql, evaluate, spans_rows
 from wine_tui.table.dates import DAY_SECONDS, DateColumn
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
 
 AnyTable = TypeVar("AnyTable", bound=Table)
-
-
-def expression_of(sql: str) -> pl.Expr:
-    if conditions._BEYOND_THE_TABLE.search(conditions._QUOTED.sub(" _ ", sql)):
-        raise DataError("it may only use this table's columns, with every quote closed")
-    return pl.sql_expr(f"({sql})")
-
-
-def frame_for(table: Table, expression: pl.Expr) -> dict[str, pl.Series]:
-    return {name: table.find(name).as_series() for name in expression.meta.root_names()}
-
-
-def is_row_wise(sql: str) -> bool:
-    calls = (
-        r"(?i)\b(?:sum|avg|min|max|count|median|stddev|variance|first|last|over|quantile\w*)\s*\("
-    )
-    return not re.search(calls, conditions._QUOTED.sub(" _ ", sql))
 
 
 @contextmanager
@@ -55,14 +38,10 @@ def with_added(table: AnyTable, add: Sequence[tuple[str, str]]) -> AnyTable:
         with explained(name):
             if any(column.name.casefold() == name.casefold() for column in table.columns):
                 raise DataError(f"{table.name} has such a column already; choose another name")
-            expression = expression_of(sql)
-            if not is_row_wise(sql):
+            check_sql(sql)
+            if spans_rows(sql):
                 raise DataError("it sums up several rows; say which with --by")
-            frame = pl.DataFrame(
-                {"": pl.repeat(None, table.rows, eager=True), **frame_for(table, expression)}
-            )
-            values = frame.with_columns(expression.alias("")).get_column("").alias(name)
-            table = _with_column(table, plain(values))
+            table = _with_column(table, plain(evaluate(table, sql)).alias(name))
     return table
 
 
@@ -71,16 +50,17 @@ def plain(values: pl.Series) -> pl.Series:
     if values.dtype == pl.Duration:
         return values.dt.total_microseconds() / (DAY_SECONDS * 1e6)
     if values.dtype.is_float():
-        return values.set(~values.is_finite().fill_null(value=True), None)
+        finite = values.set(~values.is_finite().fill_null(value=True), None)
+        return finite.round_sig_figs(15)  # so that 0.1 + 0.2 is saved as 0.3
     if values.dtype.is_nested():
         raise DataError("it gives several values for a row; it must give one, as sum(price) does")
     return values
 
 
-def column_of(values: pl.Series, unit: str = "") -> Column:
+def column_of(values: pl.Series) -> Column:
     """Computed values as a column. Their type is believed, so no text is judged a second time."""
     if values.dtype.is_numeric() or values.dtype == pl.Null:
-        return NumberColumn(values.name, values.cast(pl.Float64).to_numpy(), unit)
+        return NumberColumn(values.name, values.cast(pl.Float64).to_numpy())
     if values.dtype.is_temporal():
         return DateColumn(values.name, values)
     found = CategoryColumn.from_text(values.name, values.cast(pl.String))

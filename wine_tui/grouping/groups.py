@@ -4,6 +4,7 @@ Each batch is parsed as any table is, cut down to the rows and columns that are 
 aside. polars then groups those rows, a partition at a time if they are many.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -15,18 +16,20 @@ from wine_tui.errors import DataError
 from wine_tui.grouping.added import (
     column_of,
     explained,
-    expression_of,
     measurements,
     plain,
     with_added,
 )
 from wine_tui.grouping.partitions import Partition, Partitions
-from wine_tui.grouping.plan import GroupPlan, plan_groups
+from wine_tui.grouping.plan import GroupPlan, names_in, plan_groups
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
+from wine_tui.grouping.summaries import why_no_days
 from wine_tui.progress import Progress
 from wine_tui.sampling import spread_rows
-from wine_tui.table.columns import Column, TextColumn, YesNoColumn
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, TextColumn, YesNoColumn
 from wine_tui.table.conditions import rows_where
+from wine_tui.table.dates import as_days
+from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.records import frame_records
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Sampled, Table
@@ -52,10 +55,11 @@ def grouped(
 ) -> GroupedTable:
     """One row for each key of `recipe.by`; or `sample` of those rows, if there are more."""
     first = next(batches)
-    plan, tally, probes = plan_groups(first, recipe), _Tally(), []
+    plan, tally = plan_groups(first, recipe), _Tally()
+    probes: list[pl.DataFrame] = []
     with Partitions(plan.key_slots) as partitions:
         for batch in chain([first], batches):
-            rows = _rows_to_group(with_added(batch, plan.for_rows), plan, recipe.where, tally)
+            rows = _rows_to_group(batch, plan, tally)
             partitions.add(rows)
             if rows.height and len(probes) < PROBED_BATCHES:
                 probes.append(rows[spread_rows(rows.height)].rechunk())
@@ -69,16 +73,17 @@ def grouped(
             progress(f"Grouping {tally.grouped:,} rows")
             parts.append(_groups_of(partition, plan))
     frame = _finished(pl.concat(parts), plan)
-    totals = _totals(pl.concat(probes), plan)
-    whole = _table(frame, first, plan, tally, totals)
+    totals = _totals(pl.concat(probes, how="vertical_relaxed"), plan)
+    whole = _table(frame, plan, tally, totals)
     if sample is None or sample >= whole.rows:
         return whole
     taken = spread_rows(whole.rows, sample)
-    table = _table(frame[taken], first, plan, tally, totals)
+    table = _table(frame[taken], plan, tally, totals)
     return replace(table, sampled=Sampled(taken, whole.rows), whole=whole)
 
 
-def _rows_to_group(batch: Table, plan: GroupPlan, where: str | None, tally: _Tally) -> pl.DataFrame:
+def _rows_to_group(batch: Table, plan: GroupPlan, tally: _Tally) -> pl.DataFrame:
+    batch, where = with_added(batch, list(plan.for_rows.items())), plan.recipe.where
     chosen = rows_where(batch, where).copy() if where else np.ones(batch.rows, bool)
     chosen[batch.summary_rows] = False
     rows = plan.rows(batch)
@@ -106,21 +111,20 @@ def _groups_of(partition: Partition, plan: GroupPlan) -> pl.DataFrame:
 
 def _finished(groups: pl.DataFrame, plan: GroupPlan) -> pl.DataFrame:
     """In the order of the keys, with the columns in the file's order and last days as ages."""
-    groups = groups.sort(plan.key_slots)
+    order = [
+        part
+        for key in map(pl.col, plan.key_slots)
+        for part in (key.cast(pl.Float64, strict=False), key)  # so that 9 comes before 10
+    ]
+    groups = groups.sort(order, nulls_last=True)
     dates = [each.name for each in plan.summed_up if each.summary is Summary.DAYS_SINCE]
     groups = groups.with_columns((pl.col(name).max() - pl.col(name)).round(6) for name in dates)
     keys = [
-        _as_typed(groups[slot]).alias(key)
+        groups[slot].alias(key)
         for key, slot in zip(plan.keys, plan.key_slots, strict=True)
     ]
     names = [plan.count, *(each.name for each in plan.summed_up), *plan.aggregates]
     return pl.DataFrame([*keys, *(plain(groups[name]) for name in names)])
-
-
-def _as_typed(key: pl.Series) -> pl.Series:
-    """Customer 12 is not saved as 12.0."""
-    is_whole = key.dtype.is_float() and ((key == key.floor()) & (key.abs() < 2**53)).all()
-    return key.cast(pl.Int64) if is_whole else key
 
 
 def _totals(rows: pl.DataFrame, plan: GroupPlan) -> tuple[str, ...]:
@@ -142,58 +146,76 @@ def _totals(rows: pl.DataFrame, plan: GroupPlan) -> tuple[str, ...]:
 
 
 def _table(
-    frame: pl.DataFrame, first: Table, plan: GroupPlan, tally: _Tally, totals: tuple[str, ...]
+    frame: pl.DataFrame, plan: GroupPlan, tally: _Tally, totals: tuple[str, ...]
 ) -> GroupedTable:
+    first, add = plan.first, dict(plan.recipe.add)
+    sources = {each.name: first.find(each.column) for each in plan.summed_up if each.is_in_kind}
     keys = [_key_column(frame[key]) for key in plan.keys]
-    units = {each.name: each.unit for each in plan.summed_up}
-    yes_or_no = {column.name for column in first.columns if isinstance(column, YesNoColumn)}
-    others = [
-        _yes_or_no(values)
-        if values.name in yes_or_no
-        else column_of(values, units.get(values.name, ""))
-        for values in frame.drop(plan.keys)
-    ]
-    sources = {name for name, role in first.known_roles.items() if role is Role.SOURCE}
-    notes = [f"{counted(tally.set_aside, 'row')} by --where"] if tally.set_aside else []
-    if tally.without_key:
-        notes.append(f"{counted(tally.without_key, 'row')} without {' or '.join(plan.keys)}")
-    if plan.left_out:
-        notes.append(f"{some(plan.left_out)} (no summary for a group)")
-    joined = pl.concat_str([frame[key].cast(pl.String) for key in plan.keys], separator=" / ")
+    others = [_column(values, sources.get(values.name)) for values in frame.drop(plan.keys)]
+    made_from: dict[str, tuple[Summary, tuple[str, ...]]] = {
+        plan.count: (Summary.ROWS, ()),
+        **{each.name: (each.summary, (each.column,)) for each in plan.summed_up},
+        **{
+            name: (Summary.COMPUTED, tuple(names_in(add[name])))
+            for name in (*plan.aggregates, *plan.for_groups)
+        },
+    }
+    roles = {name: role for name, role in first.known_roles.items() if role is Role.SOURCE}
+    joined = pl.concat_str(pl.nth(range(len(plan.keys))).cast(pl.String), separator=" / ")
     table = GroupedTable(
         name=first.name,
         columns=(*keys, *others),
         rows=frame.height,
-        known_roles=measurements(others)
-        | dict.fromkeys(sources, Role.SOURCE)
-        | dict.fromkeys(plan.keys, Role.IDENTIFIER),
-        notes=(*notes, *tally.notes),
+        known_roles=measurements(others) | roles | dict.fromkeys(plan.keys, Role.IDENTIFIER),
+        notes=_notes(plan, tally),
         style=first.style,
         records=frame_records(frame, first.style),
         keys=tuple(plan.keys),
-        row_names=TextColumn(" / ".join(plan.keys), pl.select(joined).to_series()),
-        made_from=_made_from(plan),
+        row_names=TextColumn(" / ".join(plan.keys), frame.select(joined).to_series()),
+        made_from=made_from,
+        summaries=plan.summaries,
         totals=totals,
         file_rows=tally.grouped,
+        file_readings=_readings(plan),
         set_aside=tally.set_aside,
     )
-    return with_added(table, plan.for_groups)
+    return with_added(table, list(plan.for_groups.items()))
 
 
 def _key_column(values: pl.Series) -> Column:
-    exact = values.dtype != pl.String and values.dtype != pl.Int128
-    return column_of(values) if exact else TextColumn(values.name, values.cast(pl.String))
+    """An integer of 16 digits or more would not survive as a float."""
+    is_short = values.dtype.is_integer() and (values.abs() < 2**53).all()
+    return column_of(values) if is_short else TextColumn(values.name, values.cast(pl.String))
 
 
-def _yes_or_no(values: pl.Series) -> Column:
-    found = column_of(values).as_categories()
-    return YesNoColumn(found.name, found.codes, found.names)
+def _column(values: pl.Series, source: Column | None) -> Column:
+    """A mean keeps the unit of the file's column, and a commonest yes or no is still one."""
+    column = column_of(values)
+    if isinstance(source, NumberColumn) and isinstance(column, NumberColumn):
+        return replace(column, unit=source.unit)
+    if isinstance(source, YesNoColumn) and isinstance(column, CategoryColumn):
+        return YesNoColumn(column.name, column.codes, column.names)
+    return column
 
 
-def _made_from(plan: GroupPlan) -> dict[str, tuple[Summary, tuple[str, ...]]]:
-    made = {plan.count: (Summary.ROWS, tuple[str, ...]())}
-    made |= {each.name: (each.summary, (each.column,)) for each in plan.summed_up}
-    expressions = plan.aggregates | {name: expression_of(sql) for name, sql in plan.for_groups}
-    for name, expression in expressions.items():
-        made[name] = (Summary.COMPUTED, tuple(dict.fromkeys(expression.meta.root_names())))
-    return made
+def _notes(plan: GroupPlan, tally: _Tally) -> tuple[str, ...]:
+    notes = [f"{counted(tally.set_aside, 'row')} by --where"] if tally.set_aside else []
+    if tally.without_key:
+        notes.append(f"{counted(tally.without_key, 'row')} without {' or '.join(plan.keys)}")
+    by_reason = defaultdict(list)
+    for name, summary in plan.summaries.items():
+        if summary is Summary.NONE:
+            column = plan.first.find(name)
+            reason = why_no_days(column) if column.kind is Kind.DATE else ""
+            by_reason[reason or "no summary for a group"].append(name)
+    notes += [f"{some(names)} ({reason})" for reason, names in by_reason.items()]
+    return (*notes, *tally.notes)
+
+
+def _readings(plan: GroupPlan) -> dict[str, Reading]:
+    """A column that is counted in days has the reading that says how."""
+    readings = dict(plan.first.readings)
+    for each in plan.summed_up:
+        if each.summary is Summary.DAYS_SINCE:
+            readings[each.column] = as_days(plan.first.find(each.column)).reading
+    return {name: reading for name, reading in readings.items() if name not in plan.for_rows}

@@ -17,6 +17,7 @@ from polars.io.plugins import register_io_source
 
 from wine_tui.errors import DataError
 from wine_tui.files import memory
+from wine_tui.grouping.identities import fingerprints
 
 HELD_BYTES = 600_000_000
 PARTITIONS = 64
@@ -32,7 +33,7 @@ class Partition(NamedTuple):
 
 
 class Partitions(ExitStack):
-    """Takes frames of one schema, and gives their rows back with each key in one partition."""
+    """Takes frames with the same columns, and gives their rows back with each key in one partition."""
 
     def __init__(self, keys: Sequence[str]) -> None:
         super().__init__()
@@ -40,12 +41,15 @@ class Partitions(ExitStack):
         self._room = min(HELD_BYTES, memory.available() / 4)
         self._held: list[pl.DataFrame] = []
         self._bytes = 0
+        self._empty: pl.DataFrame | None = None
+        """No rows, in types that hold every batch: a key can turn from integers to text."""
         self._file: IO[bytes] | None = None
         self._pieces: dict[int, list[tuple[int, int]]] = {}
 
     def add(self, frame: pl.DataFrame) -> None:
         """Takes a batch of rows."""
         self._held.append(frame)
+        self._empty = self._widened(frame.clear())
         texts = frame.dtypes.count(pl.String())
         self._bytes += int(frame.estimated_size()) + TEXT_BYTES * texts * frame.height
         while self._bytes > self._room and self._held:
@@ -59,38 +63,42 @@ class Partitions(ExitStack):
 
     def __iter__(self) -> Iterator[Partition]:
         if self._file is None:
-            yield Partition(pl.concat(self._held).lazy(), "in-memory")
+            yield Partition(pl.concat(map(self._widened, self._held)).lazy(), "in-memory")
             return
         for pieces in self._pieces.values():
             # One key can hold most of a file. Otherwise in memory, where sums repeat to the bit.
             if sum(size for _, size in pieces) > self._room / 2:
                 yield Partition(self._scan(self._file, pieces), "streaming")
             else:
-                frames = [_read(self._file, piece) for piece in pieces]
+                frames = [self._read(self._file, piece) for piece in pieces]
                 yield Partition(pl.concat(frames).lazy(), "in-memory")
 
     def _spill(self, frame: pl.DataFrame) -> None:
         self._file = self._file or self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        shares = (frame.select(self._keys).hash_rows() % PARTITIONS).cast(pl.UInt8).alias("")
-        parts = frame.with_columns(shares).partition_by("", as_dict=True, include_key=False)
+        keys = pl.DataFrame({key: fingerprints(frame[key]) for key in self._keys})
+        shares = (keys.hash_rows() % PARTITIONS).cast(pl.UInt8).alias("\0")
+        parts = frame.with_columns(shares).partition_by("\0", as_dict=True, include_key=False)
         for (share,), part in parts.items():
             part.write_ipc(data := io.BytesIO())
             piece = self._file.tell(), self._file.write(data.getbuffer())
             self._pieces.setdefault(share, []).append(piece)
 
-    @staticmethod
-    def _scan(file: IO[bytes], pieces: list[tuple[int, int]]) -> pl.LazyFrame:
+    def _scan(self, file: IO[bytes], pieces: list[tuple[int, int]]) -> pl.LazyFrame:
         def frames(
             columns: list[str] | None, condition: pl.Expr | None, *_: object
         ) -> Iterator[pl.DataFrame]:
             for piece in pieces:
-                frame = _read(file, piece).filter(True if condition is None else condition)
+                frame = self._read(file, piece).filter(True if condition is None else condition)
                 yield frame.select(columns or pl.all())
 
-        return register_io_source(frames, schema=_read(file, pieces[0]).schema)
+        return register_io_source(frames, schema=self._read(file, pieces[0]).schema)
 
+    def _read(self, file: IO[bytes], piece: tuple[int, int]) -> pl.DataFrame:
+        start, size = piece
+        file.seek(start)
+        return self._widened(pl.read_ipc(file.read(size)))
 
-def _read(file: IO[bytes], piece: tuple[int, int]) -> pl.DataFrame:
-    start, size = piece
-    file.seek(start)
-    return pl.read_ipc(file.read(size))
+    def _widened(self, frame: pl.DataFrame) -> pl.DataFrame:
+        if self._empty is None or frame.schema == self._empty.schema:
+            return frame
+        return pl.concat([self._empty, frame], how="vertical_relaxed")

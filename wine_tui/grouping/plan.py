@@ -6,15 +6,17 @@ An expression of `--add` is worked out at one of three times. One that aggregate
 summed up as the file's own columns are.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.grouping.added import explained, expression_of, frame_for, is_row_wise, with_added
+from wine_tui.grouping.added import explained, with_added
+from wine_tui.grouping.identities import identities
 from wine_tui.grouping.recipe import Recipe, Summary
-from wine_tui.grouping.summaries import SummedUp, identities, summary_name, summary_of
-from wine_tui.table.columns import NumberColumn
+from wine_tui.grouping.summaries import SummedUp, summary_name, summary_of
+from wine_tui.table.conditions import check_sql, compiled, spans_rows
 from wine_tui.table.table import Table, unique_names
 
 
@@ -22,31 +24,32 @@ from wine_tui.table.table import Table, unique_names
 class GroupPlan:
     """The steps from a batch of rows to the columns of the groups."""
 
+    recipe: Recipe
+    first: Table
+    """The first batch, with the columns of `for_rows`."""
     keys: list[str]
     count: str
     """The name of the column that counts a group's rows."""
-    for_rows: list[tuple[str, str]]
+    summaries: dict[str, Summary]
     summed_up: list[SummedUp]
+    for_rows: dict[str, str]
     aggregates: dict[str, pl.Expr]
-    for_groups: list[tuple[str, str]]
-    left_out: list[str]
-    """The file's columns that have no summary."""
+    for_groups: dict[str, str]
 
     @property
     def key_slots(self) -> list[str]:
         """The keys' names among the rows that wait, apart from those that SQL sees."""
         return [f"\0{key}" for key in self.keys]
 
-    def rows(self, table: Table) -> pl.DataFrame:
+    def rows(self, batch: Table) -> pl.DataFrame:
         """What grouping needs of a batch that has the columns of `for_rows` already."""
-        columns = {
-            slot: identities(table.find(key))
-            for key, slot in zip(self.keys, self.key_slots, strict=True)
-        }
-        columns |= {each.slot: each.values(table) for each in self.summed_up}
-        for name, expression in self.aggregates.items():
-            with explained(name):
-                columns |= frame_for(table, expression)
+        keys = [identities(batch.find(key)) for key in self.keys]
+        columns = dict(zip(self.key_slots, keys, strict=True))
+        columns |= {each.slot: each.values(batch) for each in self.summed_up}
+        for name, sql in self.recipe.add:
+            if name in self.aggregates:
+                with explained(name):
+                    columns |= compiled(batch, sql).frame.to_dict()
         return pl.DataFrame(columns)
 
     def expressions(self) -> list[pl.Expr]:
@@ -60,72 +63,89 @@ class GroupPlan:
 
 def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
     """Refuses an unknown column or a bad expression, before the rest of the file is read."""
-    for_rows, for_groups, aggregates = [], [], {}
+    for_rows: dict[str, str] = {}
+    for_groups: dict[str, str] = {}
+    aggregates: dict[str, pl.Expr] = {}
     for name, sql in recipe.add:
         with explained(name):
-            expression = expression_of(sql)
-            if not is_row_wise(sql):
-                aggregates[name] = _checked(table, expression)
+            names = names_in(sql)
+            if spans_rows(sql):
+                aggregates[name] = _aggregate(table, sql)
                 continue
-        later = {*aggregates, *dict(for_groups)}
-        if any(_only_groups_have(each, table, later) for each in expression.meta.root_names()):
-            for_groups.append((name, sql))
+        if _folded(names) & (_folded([*aggregates, *for_groups]) | _only_groups_have(table)):
+            for_groups[name] = sql
         else:
-            table = with_added(table, [(name, sql)])
-            for_rows.append((name, sql))
+            table, for_rows[name] = with_added(table, [(name, sql)]), sql
 
     keys = list(dict.fromkeys(table.find(key).name for key in recipe.by))
-    computed = {name.casefold() for name in (*aggregates, *dict(for_groups))}
+    computed = _folded([*aggregates, *for_groups])
     if clash := next((key for key in keys if key.casefold() in computed), None):
         raise DataError(f"cannot add {clash}: it is a column of --by; choose another name")
+    _check_condition(recipe.where, table, computed)
     decided = {name.casefold(): summary for name, summary in recipe.summaries.items()}
     summaries = {
-        column: decided.get(column.name.casefold()) or summary_of(table, column)
+        column.name: decided.get(column.name.casefold()) or summary_of(table, column)
         for column in table.columns
         if column.name not in keys
     }
-    wanted = [
-        (column, summary, name)
+    summed_up = [
+        SummedUp(column, summary, summary_name(column, summary))
         for column, summary in summaries.items()
-        if summary and (name := summary_name(column.name, summary)).casefold() not in computed
+        if summary is not Summary.NONE and summary_name(column, summary).casefold() not in computed
     ]
     # The user's own names stay, and one of ours that is taken gets a number.
-    wanted_first = sorted(wanted, key=lambda each: each[2] != each[0].name)
-    taken = [*keys, *aggregates, *dict(for_groups)]
-    *names, count = unique_names([*taken, *(name for *_, name in wanted_first), "rows"])
-    free = dict(zip((column for column, *_ in wanted_first), names[len(taken) :], strict=True))
+    own = [*keys, *computed, *(each.name for each in summed_up if each.name == each.column)]
     summed_up = [
-        SummedUp(
-            column.name,
-            summary,
-            free[column],
-            column.unit if isinstance(column, NumberColumn) and summary is Summary.MEAN else "",
-        )
-        for column, summary, _ in wanted
+        each if each.name == each.column else replace(each, name=_unused(each.name, own))
+        for each in summed_up
     ]
     return GroupPlan(
+        recipe=recipe,
+        first=table,
         keys=keys,
-        count=count,
-        for_rows=for_rows,
+        count=_unused("rows", own),
+        summaries=summaries,
         summed_up=summed_up,
+        for_rows=for_rows,
         aggregates=aggregates,
         for_groups=for_groups,
-        left_out=[column.name for column, summary in summaries.items() if not summary],
     )
 
 
-def _checked(table: Table, expression: pl.Expr) -> pl.Expr:
-    few = pl.DataFrame(frame_for(table, expression)).head(100)
-    one_group = few.with_columns(pl.lit(0).alias("")).group_by("").agg(expression.alias("\0"))
-    if one_group.dtypes[-1].is_nested():
+def names_in(sql: str) -> list[str]:
+    """The columns that some SQL names, as it spells them, whether or not a table has them."""
+    check_sql(sql)
+    try:
+        return list(dict.fromkeys(pl.sql_expr(f"({sql})").meta.root_names()))
+    except pl.exceptions.PolarsError:
+        return []  # it is refused with a better message when it is compiled
+
+
+def _aggregate(table: Table, sql: str) -> pl.Expr:
+    found = compiled(table, sql)
+    few = found.frame.head(100).with_columns(pl.lit(0).alias("\0key"))
+    if few.group_by("\0key").agg(found.expression.alias("\0")).dtypes[-1].is_nested():
         raise DataError("it must give one value for each group, as sum(price * quantity) does")
-    return expression
+    return found.expression
 
 
-def _only_groups_have(name: str, table: Table, computed: set[str]) -> bool:
-    name = name.casefold()
-    if name in map(str.casefold, computed):
-        return True
-    own = [column.name.casefold() for column in table.columns]
-    ours = {"rows", *(summary_name(column, summary) for column in own for summary in Summary)}
-    return name in ours and name not in own
+def _check_condition(where: str | None, table: Table, computed: set[str]) -> None:
+    later = (computed | _only_groups_have(table)) - _folded(each.name for each in table.columns)
+    if where and (spans_rows(where) or _folded(names_in(where)) & later):
+        raise DataError(
+            "the condition chooses among the file's rows, one by one, before they are grouped; "
+            "to choose among groups, save them with -o, and use --where on that file"
+        )
+
+
+def _only_groups_have(table: Table) -> set[str]:
+    own = _folded(column.name for column in table.columns)
+    return {"rows", *(summary_name(name, summary) for name in own for summary in Summary)} - own
+
+
+def _folded(names: Iterable[str]) -> set[str]:
+    return {name.casefold() for name in names}
+
+
+def _unused(name: str, taken: list[str]) -> str:
+    return unique_names([*taken, name])[-1]

@@ -9,9 +9,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from wine_tui.errors import DataError
 from wine_tui.table.columns import Column
 from wine_tui.table.reading import Readings
 from wine_tui.table.table import Table
+from wine_tui.wording import some
 
 
 class Summary(StrEnum):
@@ -24,6 +26,8 @@ class Summary(StrEnum):
     DISTINCT = "distinct"
     COMPUTED = "computed"
     """By an expression of `--add`."""
+    NONE = "none"
+    """For a column of the file that the groups lack."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +50,9 @@ class GroupedTable(Table):
     row_names: Column
     """Each group's key as one column, also where it has several parts."""
     made_from: Mapping[str, tuple[Summary, tuple[str, ...]]]
-    """For each other column: what it says of a group, and the file's columns that it needs."""
+    """For each other column: what it says of a group, and the columns that it is made from."""
+    summaries: Mapping[str, Summary]
+    """How each of the file's columns was summed up, by its name in the file."""
     totals: tuple[str, ...]
     """The sums and counts: the columns that add up to a figure for the whole file."""
     file_rows: int
@@ -58,8 +64,10 @@ class GroupedTable(Table):
     whole: "GroupedTable | None" = None
     """Of a sample: all the groups."""
 
-    @property
-    def summaries(self) -> dict[str, Summary]:
-        """How each of the file's columns was summed up, by its name in the file."""
-        made = self.made_from.values()
-        return {names[0]: each for each, names in made if names and each is not Summary.COMPUTED}
+    def find(self, name: str, *, by_place: bool = True) -> Column:
+        """As for any table. The error lists the columns, since they are not the file's."""
+        try:
+            return super().find(name, by_place=by_place)
+        except DataError as error:
+            names = some([column.name for column in self.columns], 12)
+            raise DataError(f"the groups have no column '{name}'; they have {names}") from error

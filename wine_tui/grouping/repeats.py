@@ -38,7 +38,7 @@ def grouping_hint(table: Table) -> str:
 
 def _groups(column: Column, rows: int) -> int:
     """How many values it has, if each has two rows or more on average; otherwise 0."""
-    from wine_tui.grouping.summaries import identities  # and with it polars
+    from wine_tui.grouping.identities import identities  # and with it polars
 
     # If values come in pairs, a sample of this size holds 50 pairs.
     few = column.cells(np.sort(random_rows((rows, 1), 10 * math.isqrt(rows), seed=0)))

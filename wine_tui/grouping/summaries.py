@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from wine_tui.errors import DataError
+from wine_tui.grouping.identities import fingerprints, identities
 from wine_tui.grouping.recipe import Summary
-from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn, TextColumn
+from wine_tui.table.columns import CategoryColumn, Column, Kind, TextColumn
 from wine_tui.table.dates import as_days
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
@@ -18,18 +20,27 @@ _PREFIXES = {Summary.DAYS_SINCE: "days_since_", Summary.DISTINCT: "distinct_"}
 _IDENTIFYING = (Role.IDENTIFIER, Role.CODE, Role.ROW_COUNTER)
 
 
-def summary_of(table: Table, column: Column) -> Summary | None:
-    """The usual summary of a column; None for sentences and vectors, which have none."""
+def summary_of(table: Table, column: Column) -> Summary:
+    """The usual summary of a column; sentences, times of day and vectors have none."""
     role = table.role(column)
     if role in _IDENTIFYING:
         return Summary.DISTINCT
     if role is Role.DATE:
-        return Summary.DAYS_SINCE
+        return Summary.NONE if why_no_days(column) else Summary.DAYS_SINCE
     if isinstance(column, TextColumn):
-        return Summary.DISTINCT if column.typical_words <= 1 else None
+        return Summary.DISTINCT if column.typical_words <= 1 else Summary.NONE
     if isinstance(column, CategoryColumn):
         return Summary.COMMONEST
-    return Summary.MEAN if column.kind is Kind.NUMBER else None
+    return Summary.MEAN if column.kind is Kind.NUMBER else Summary.NONE
+
+
+def why_no_days(column: Column) -> str:
+    """What keeps a column of dates from being counted in days; empty if nothing does."""
+    try:
+        as_days(column)
+    except DataError as error:
+        return str(error).removeprefix(f"in column {column.name}, ")
+    return ""
 
 
 def summary_name(column: str, summary: Summary) -> str:
@@ -44,20 +55,22 @@ class SummedUp:
     column: str
     summary: Summary
     name: str
-    unit: str = ""
+
+    @property
+    def is_in_kind(self) -> bool:
+        """Whether the summary is a value such as the column itself holds."""
+        return self.summary in (Summary.MEAN, Summary.COMMONEST)
 
     @property
     def slot(self) -> str:
-        """Its name among the rows that wait. SQL sees numbers alike, so they are held once."""
-        return self.column if self.summary is Summary.MEAN else f"\0{self.column}"
+        """Its name among the rows that wait."""
+        return f"\0{self.column}"
 
     def values(self, table: Table) -> pl.Series:
         """What is kept of each of a batch's rows."""
         column = table.find(self.column, by_place=False)
         if self.summary is Summary.DISTINCT:
-            cells = identities(column)
-            hashes = cells.hash()  # which are shorter than text, and quicker to count
-            return hashes.set(cells.is_null(), None) if cells.has_nulls() else hashes
+            return fingerprints(identities(column))
         if self.summary is Summary.COMMONEST:
             found = column.as_categories()
             return pl.Series([*found.names, None], dtype=pl.Categorical).gather(found.codes)
@@ -78,10 +91,3 @@ class SummedUp:
         counts = rows.group_by(*keys, self.slot).len("\0").drop_nulls(self.slot)
         most = counts.filter(pl.col("\0") == pl.col("\0").max().over(keys))
         return most.group_by(keys).agg(pl.col(self.slot).cast(pl.String).min().alias(self.name))
-
-
-def identities(column: Column) -> pl.Series:
-    """A column's cells such that only equal ones are equal: 007 is not 7."""
-    if isinstance(column, NumberColumn) and column.typed is not None:
-        return column.typed.cast(pl.String).str.strip_chars()
-    return column.as_series()

@@ -109,7 +109,7 @@ class Result:
     @cached_property
     def model(self) -> Model:
         """What gives new rows these clusters. It lacks the findings, which take longer."""
-        settings, features = self.settings, self.features
+        settings, features, table = self.settings, self.features, self.features.table
         if self.earlier and self.ending is Ending.APPLIED:
             return replace(self.earlier, names=settings.names)
         return Model(
@@ -122,13 +122,13 @@ class Result:
             ),
             readings=tables.used_readings(features, settings.selection),
             na=settings.source.na if isinstance(settings.source, Source) else (),
-            decimal=features.table.style.decimal,
+            decimal=table.style.decimal,
             init=str(settings.init),
             seed=settings.seed,
             where=settings.selection.where or "",
             by=settings.selection.by,
             add=settings.selection.add,
-            summaries=features.table.summaries if isinstance(features.table, GroupedTable) else {},
+            summaries=dict(table.summaries) if isinstance(table, GroupedTable) else {},
         )
 
     @cached_property

@@ -34,7 +34,11 @@ def whole(
 ) -> Table:
     """All rows or groups; or a sample, if one was asked for or the rows do not fit in memory."""
     if selection.by:
-        return _groups(source, selection, summaries, progress)
+        groups = _groups(source, selection, summaries, progress)
+        if groups.rows == 1:
+            key = " / ".join(groups.keys)
+            raise DataError(f"all rows have the same {key}; give --by a column with more values")
+        return groups
     if isinstance(source, Demo):
         return _with_added(source.load(progress), selection)
     return _with_added(source.load(progress, _keep(selection)), selection)

@@ -44,8 +44,8 @@ def refit_doubts(result: Result) -> list[str]:
     if result.fewer_chosen:
         lines.append(_fewer_chosen(result.fewer_chosen, settings))
     lines += [
-        f"In cluster {cluster_title(settings, cluster)}, {percent(refit.recognised[cluster])} of "
-        "the rows look like that cluster's earlier ones."
+        f"Cluster {cluster_title(settings, cluster)}: only {percent(refit.recognised[cluster])} of "
+        "its rows look like those that it had."
         for cluster in refit.doubtful[:MOST_CLUSTERS]
     ]
     return [*lines, "Use --apply to see what has changed, or fit afresh without --init."]
