@@ -21,7 +21,7 @@ from wine_tui.grouping.added import (
     with_added,
 )
 from wine_tui.grouping.partitions import Partition, Partitions
-from wine_tui.grouping.plan import GroupPlan, names_in, plan_groups
+from wine_tui.grouping.plan import GroupPlan, plan_groups
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
 from wine_tui.grouping.summaries import why_no_days
 from wine_tui.progress import Progress
@@ -32,6 +32,7 @@ from wine_tui.table.dates import as_days
 from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.records import frame_records
 from wine_tui.table.roles import Role
+from wine_tui.table.sql import names_in
 from wine_tui.table.table import Sampled, Table
 from wine_tui.wording import counted, some
 

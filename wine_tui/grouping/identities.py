@@ -12,12 +12,16 @@ from wine_tui.table.columns import Column, NumberColumn
 
 def identities(column: Column) -> pl.Series:
     """A column's cells as Int64 or String, such that only those that are typed alike are equal."""
-    if isinstance(column, NumberColumn) and column.typed is None:
-        numbers = column.as_series()
-        whole = numbers.cast(pl.Int64, strict=False)
-        if whole.eq_missing(numbers).all():
-            return whole
-    return column.as_text()
+    if not isinstance(column, NumberColumn) or column.typed is not None:
+        return column.as_text()
+    numbers = column.as_series()
+    whole = numbers.cast(pl.Int64, strict=False)
+    is_whole = whole.eq_missing(numbers)
+    # A missing number may be a word, such as "guest".
+    if is_whole.all() and not (column.missing and column.written):
+        return whole
+    spelled = pl.when(is_whole).then(whole).cast(pl.String)  # 12.0 is 12 in every batch
+    return pl.select(pl.coalesce(spelled, column.as_text())).to_series()
 
 
 def fingerprints(cells: pl.Series) -> pl.Series:

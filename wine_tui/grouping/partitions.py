@@ -76,8 +76,8 @@ class Partitions(ExitStack):
     def _spill(self, frame: pl.DataFrame) -> None:
         self._file = self._file or self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         keys = pl.DataFrame({key: fingerprints(frame[key]) for key in self._keys})
-        shares = (keys.hash_rows() % PARTITIONS).cast(pl.UInt8).alias("\0")
-        parts = frame.with_columns(shares).partition_by("\0", as_dict=True, include_key=False)
+        shares = (keys.hash_rows() % PARTITIONS).cast(pl.UInt8).alias("\t")
+        parts = frame.with_columns(shares).partition_by("\t", as_dict=True, include_key=False)
         for (share,), part in parts.items():
             part.write_ipc(data := io.BytesIO())
             piece = self._file.tell(), self._file.write(data.getbuffer())

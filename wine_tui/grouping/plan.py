@@ -16,7 +16,7 @@ from wine_tui.grouping.added import explained, with_added
 from wine_tui.grouping.identities import identities
 from wine_tui.grouping.recipe import Recipe, Summary
 from wine_tui.grouping.summaries import SummedUp, summary_name, summary_of
-from wine_tui.table.conditions import check_sql, compiled, spans_rows
+from wine_tui.table.sql import compiled, names_in, spans_rows
 from wine_tui.table.table import Table, unique_names
 
 
@@ -38,19 +38,18 @@ class GroupPlan:
 
     @property
     def key_slots(self) -> list[str]:
-        """The keys' names among the rows that wait, apart from those that SQL sees."""
-        return [f"\0{key}" for key in self.keys]
+        """The keys' names among the rows that wait, which no column of a table can have."""
+        return [f"\t{key}" for key in self.keys]
 
     def rows(self, batch: Table) -> pl.DataFrame:
         """What grouping needs of a batch that has the columns of `for_rows` already."""
         keys = [identities(batch.find(key)) for key in self.keys]
         columns = dict(zip(self.key_slots, keys, strict=True))
-        columns |= {each.slot: each.values(batch) for each in self.summed_up}
         for name, sql in self.recipe.add:
             if name in self.aggregates:
                 with explained(name):
-                    columns |= compiled(batch, sql).frame.to_dict()
-        return pl.DataFrame(columns)
+                    columns |= compiled(batch, sql).frame.drop("").to_dict()
+        return pl.DataFrame(columns | {each.slot: each.values(batch) for each in self.summed_up})
 
     def expressions(self) -> list[pl.Expr]:
         """All that is worked out for a group in one pass, which is all but commonest values."""
@@ -89,7 +88,7 @@ def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
         if column.name not in keys
     }
     summed_up = [
-        SummedUp(column, summary, summary_name(column, summary))
+        SummedUp.of(table.find(column), summary)
         for column, summary in summaries.items()
         if summary is not Summary.NONE and summary_name(column, summary).casefold() not in computed
     ]
@@ -112,26 +111,17 @@ def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
     )
 
 
-def names_in(sql: str) -> list[str]:
-    """The columns that some SQL names, as it spells them, whether or not a table has them."""
-    check_sql(sql)
-    try:
-        return list(dict.fromkeys(pl.sql_expr(f"({sql})").meta.root_names()))
-    except pl.exceptions.PolarsError:
-        return []  # it is refused with a better message when it is compiled
-
-
 def _aggregate(table: Table, sql: str) -> pl.Expr:
     found = compiled(table, sql)
-    few = found.frame.head(100).with_columns(pl.lit(0).alias("\0key"))
-    if few.group_by("\0key").agg(found.expression.alias("\0")).dtypes[-1].is_nested():
+    few = found.frame.head(100).with_columns(pl.lit(0).alias("\tkey"))
+    if few.group_by("\tkey").agg(found.expression.alias("\t")).dtypes[-1].is_nested():
         raise DataError("it must give one value for each group, as sum(price * quantity) does")
     return found.expression
 
 
 def _check_condition(where: str | None, table: Table, computed: set[str]) -> None:
     later = (computed | _only_groups_have(table)) - _folded(each.name for each in table.columns)
-    if where and (spans_rows(where) or _folded(names_in(where)) & later):
+    if where and (spans_rows(where) or _folded(names_in(where, "condition")) & later):
         raise DataError(
             "the condition chooses among the file's rows, one by one, before they are grouped; "
             "to choose among groups, save them with -o, and use --where on that file"

@@ -55,16 +55,20 @@ class SummedUp:
     column: str
     summary: Summary
     name: str
+    slot: str
+    """Its name among the rows that wait."""
+
+    @classmethod
+    def of(cls, column: Column, summary: Summary) -> "SummedUp":
+        """With the usual name. SQL sees the same numbers as a mean does, so they share a slot."""
+        is_shared = summary is Summary.MEAN and column.kind is Kind.NUMBER
+        slot = column.name if is_shared else f"\t{column.name}"
+        return cls(column.name, summary, summary_name(column.name, summary), slot)
 
     @property
     def is_in_kind(self) -> bool:
         """Whether the summary is a value such as the column itself holds."""
         return self.summary in (Summary.MEAN, Summary.COMMONEST)
-
-    @property
-    def slot(self) -> str:
-        """Its name among the rows that wait."""
-        return f"\0{self.column}"
 
     def values(self, table: Table) -> pl.Series:
         """What is kept of each of a batch's rows."""
@@ -75,7 +79,7 @@ class SummedUp:
             found = column.as_categories()
             return pl.Series([*found.names, None], dtype=pl.Categorical).gather(found.codes)
         numbers = as_days(column) if self.summary is Summary.DAYS_SINCE else column.as_numbers()
-        return pl.Series(numbers.floats(slice(None)), nan_to_null=True)
+        return numbers.as_series()
 
     def aggregate(self) -> pl.Expr:
         """Of a group's rows, for all but the commonest. For a date, it is the last day."""
@@ -88,6 +92,6 @@ class SummedUp:
 
     def commonest(self, rows: pl.LazyFrame, keys: list[str]) -> pl.LazyFrame:
         """Each key with its commonest value. Of several, the first in the alphabet."""
-        counts = rows.group_by(*keys, self.slot).len("\0").drop_nulls(self.slot)
-        most = counts.filter(pl.col("\0") == pl.col("\0").max().over(keys))
+        counts = rows.group_by(*keys, self.slot).len("\t").drop_nulls(self.slot)
+        most = counts.filter(pl.col("\t") == pl.col("\t").max().over(keys))
         return most.group_by(keys).agg(pl.col(self.slot).cast(pl.String).min().alias(self.name))

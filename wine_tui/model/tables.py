@@ -15,8 +15,9 @@ from wine_tui.files.load import Keep
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
 from wine_tui.progress import Progress, silent
-from wine_tui.table.conditions import columns_in, rows_where
+from wine_tui.table.conditions import rows_where
 from wine_tui.table.reading import Reading
+from wine_tui.table.sql import columns_in
 from wine_tui.table.table import Table
 
 Summaries = Mapping[str, Summary]
