@@ -62,7 +62,7 @@ class Baseline(Struct, kw_only=True, omit_defaults=True):
         return cls(
             sizes=fit.sizes.tolist(),
             fences=clusters.fences.tolist(),
-            unusual=round(np.mean(remoteness > clusters.fences[labels]) * len(fit.labels)),
+            unusual=round(np.mean(clusters.are_unusual(points, remoteness)) * len(fit.labels)),
             sampled=len(points),
             columns=_column_baselines(features.columns, features.table_rows(points)),
             outskirts=_outskirts(remoteness, fit.sizes[labels]) if _is_wide(features) else None,

@@ -116,7 +116,10 @@ class _Format2(_SinceFormat2, kw_only=True):
     rows_skipped: int
 
     def upgraded(self) -> _Format3:
-        space = msgspec.convert(self.space, FeatureSpace)
+        try:
+            space = msgspec.convert(upgraded_space(self.space), FeatureSpace)
+        except (LookupError, TypeError, AttributeError, ArithmeticError) as error:
+            raise ValueError("`space` is not as format 2 has it") from error
         baseline = self.baseline
         if self.where:
             # Rows that lacked values count as set aside too, which errs toward no alarm.
