@@ -91,7 +91,13 @@ def test_an_expression_is_for_rows_for_groups_or_of_the_groups_columns(write, gr
         "quantity=sum(quantity)",
     ]
     found = groups(write(LINES), "--by", "customer_id", *(f"--add={each}" for each in adds))
-    assert found.select("line", "basket", "twice", "span", "quantity").row(2) == (6.5, 6.5, 6, 7, 12)
+    assert found.select("line", "basket", "twice", "span", "quantity").row(2) == (
+        6.5,
+        6.5,
+        6,
+        7,
+        12,
+    )
 
 
 def test_several_keys_name_a_row_together(write):

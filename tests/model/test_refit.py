@@ -65,5 +65,7 @@ def test_a_refit_keeps_the_condition_and_doubts_it_when_few_rows_meet_it(store, 
     store(line("old.csv", at_0=100, at_100=100, at_900=10), "-k", 2, "--where", "x < 500")
     again = result("old.csv", "--init", "r.json")
     assert (again["where"], again["rows"]) == ("x < 500", 200)
-    status, _, err = command(line("new.csv", at_0=9, at_100=9, at_900=200), "--init=r.json", "--json")
+    status, _, err = command(
+        line("new.csv", at_0=9, at_100=9, at_900=200), "--init=r.json", "--json"
+    )
     assert status == 3 and "stored condition x < 500" in err

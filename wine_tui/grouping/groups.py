@@ -120,10 +120,7 @@ def _finished(groups: pl.DataFrame, plan: GroupPlan) -> pl.DataFrame:
     groups = groups.sort(order, nulls_last=True)
     dates = [each.name for each in plan.summed_up if each.summary is Summary.DAYS_SINCE]
     groups = groups.with_columns((pl.col(name).max() - pl.col(name)).round(6) for name in dates)
-    keys = [
-        groups[slot].alias(key)
-        for key, slot in zip(plan.keys, plan.key_slots, strict=True)
-    ]
+    keys = [groups[slot].alias(key) for key, slot in zip(plan.keys, plan.key_slots, strict=True)]
     names = [plan.count, *(each.name for each in plan.summed_up), *plan.aggregates]
     return pl.DataFrame([*keys, *(plain(groups[name]) for name in names)])
 

@@ -33,7 +33,7 @@ class Partition(NamedTuple):
 
 
 class Partitions(ExitStack):
-    """Takes frames with the same columns, and gives their rows back with each key in one partition."""
+    """Takes frames with the same columns, and gives their rows back, each key in one partition."""
 
     def __init__(self, keys: Sequence[str]) -> None:
         super().__init__()

@@ -1,7 +1,7 @@
 """From settings to a result. The app, the command line and Python all cluster through here.
 
-A run has three stages, `load`, `prepare` and `cluster`, so that the app can repeat only those that a
-change of settings touches.
+A run has three stages, `load`, `prepare` and `cluster`, so that the app can repeat only those that
+a change of settings touches.
 """
 
 import time

@@ -125,7 +125,8 @@ class _Format2(_SinceFormat2, kw_only=True):
             # Rows that lacked values count as set aside too, which errs toward no alarm.
             chosen = self.rows, self.rows + self.rows_skipped
             baseline = msgspec.structs.replace(baseline, chosen=chosen)
-        keys = _keys(self, _SinceFormat2) | {"baseline": baseline}
+        keys = _keys(self, _SinceFormat2)
+        keys["baseline"] = baseline
         return _Format3(**keys, space=space, readings=_readings(space, self))
 
 
