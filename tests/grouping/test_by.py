@@ -158,6 +158,33 @@ def test_a_file_that_outgrows_its_room_gives_the_same_groups(monkeypatch, groups
     assert_frame_equal(groups(*words), whole)
 
 
+@pytest.mark.parametrize(
+    ("early", "late"), [("01/02/2024", "13/02/2024"), ("", "2024-02-13"), (20240201, 20240213)]
+)
+def test_what_the_first_batch_leaves_open_is_judged_all_along(
+    monkeypatch, write, groups, early, late
+):
+    monkeypatch.setattr(load, "BATCH_BYTES", 4000)
+    rows = [f"{at % 3},{early if at < 700 else late},{at % 11}" for at in range(900)]
+    found = groups(write("\n".join(["shop,due,x", *rows])), "--by", "shop")
+    assert found["days_since_due"].to_list() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("room", [10**9, 100])
+def test_a_key_that_turns_from_numbers_to_text_stays_one_key(monkeypatch, write, groups, room):
+    monkeypatch.setattr(load, "BATCH_BYTES", 4000)
+    monkeypatch.setattr(partitions, "HELD_BYTES", room)
+    keys = [at % 3 + 8 for at in range(1500)] + ["guest", 8]
+    rows = [f"{key},{100 + at % 4},{at % 11}" for at, key in enumerate(keys)] + ["8,C100,1"]
+    found = groups(write("\n".join(["user_id,order_id,x", *rows])), "--by", "user_id")
+    assert found.select("user_id", "rows", "distinct_order_id").rows() == [
+        ("8", 502, 5),
+        ("9", 500, 4),
+        ("10", 500, 4),
+        ("guest", 1, 1),
+    ]
+
+
 def test_a_sample_is_of_groups_and_all_are_saved(groups, result):
     assert result(orders(), "--by", "customer_id", "--sample", 50, "-k", 2)["sample"] == {
         "rows": 50,

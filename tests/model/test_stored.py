@@ -150,6 +150,6 @@ def test_units_are_converted_or_refused(write, command):
         0,
     ]
     assert (
-        "column margin has numbers in %"
+        "in column margin, '5%' in row 1 is in another unit"
         in command(write("rss,margin\n2G,5%\n"), "--apply", "r.json")[2]
     )

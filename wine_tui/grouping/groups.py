@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
+from wine_tui.files.source import Source
 from wine_tui.grouping.added import (
     column_of,
     explained,
@@ -51,15 +52,13 @@ class _Tally:
     notes: dict[str, None] = field(default_factory=dict)
 
 
-def grouped(
-    batches: Iterator[Table], recipe: Recipe, sample: int | None, progress: Progress
-) -> GroupedTable:
-    """One row for each key of `recipe.by`; or `sample` of those rows, if there are more."""
-    first = next(batches)
+def grouped(source: Source, recipe: Recipe, progress: Progress) -> GroupedTable:
+    """One row for each key of `recipe.by`; or `source.sample` of those, if there are more."""
+    first, batches = _judged(source, progress)
     plan, tally = plan_groups(first, recipe), _Tally()
     probes: list[pl.DataFrame] = []
     with Partitions(plan.key_slots) as partitions:
-        for batch in chain([first], batches):
+        for batch in batches:
             rows = _rows_to_group(batch, plan, tally)
             partitions.add(rows)
             if rows.height and len(probes) < PROBED_BATCHES:
@@ -76,11 +75,29 @@ def grouped(
     frame = _finished(pl.concat(parts), plan)
     totals = _totals(pl.concat(probes, how="vertical_relaxed"), plan)
     whole = _table(frame, plan, tally, totals)
-    if sample is None or sample >= whole.rows:
+    if source.sample is None or source.sample >= whole.rows:
         return whole
-    taken = spread_rows(whole.rows, sample)
+    taken = spread_rows(whole.rows, source.sample)
     table = _table(frame[taken], plan, tally, totals)
     return replace(table, sampled=Sampled(taken, whole.rows), whole=whole)
+
+
+def _judged(source: Source, progress: Progress) -> tuple[Table, Iterator[Table]]:
+    """Rows that show what each column holds, and all the batches, read as those rows are."""
+    batches = source.tables()
+    first = next(batches)
+    undecided = (column for column in first.columns if column.name not in source.readings)
+    if first.is_part and any(map(_shows_too_little, undecided)):
+        judged = source.preview(progress)  # from all along the file, which takes a second pass
+        return judged, source.with_readings(judged.readings).tables()
+    return first, chain([first], batches)
+
+
+def _shows_too_little(column: Column) -> bool:
+    """As the first rows of a sorted file can: no value, one number, or only days up to the 12th."""
+    if isinstance(column, NumberColumn):
+        return bool(column.doubt) or not np.less(*column.extent)
+    return column.kind is Kind.DATE and bool(why_no_days(column))
 
 
 def _rows_to_group(batch: Table, plan: GroupPlan, tally: _Tally) -> pl.DataFrame:

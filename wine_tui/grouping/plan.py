@@ -26,7 +26,7 @@ class GroupPlan:
 
     recipe: Recipe
     first: Table
-    """The first batch, with the columns of `for_rows`."""
+    """The rows that it was decided on, with the columns of `for_rows`."""
     keys: list[str]
     count: str
     """The name of the column that counts a group's rows."""

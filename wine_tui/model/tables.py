@@ -99,7 +99,7 @@ def _groups(
 
     if isinstance(source, Demo):
         raise DataError("--by groups the rows of a file; name one")
-    return grouped(source.tables(), recipe_of(selection, summaries), source.sample, progress)
+    return grouped(source, recipe_of(selection, summaries), progress)
 
 
 def _keep(selection: Selection) -> Keep | None:
