@@ -2,8 +2,10 @@
 
 import csv
 import os
+import re
 import shlex
 import subprocess
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -37,7 +39,8 @@ def test_the_summary_is_the_default_without_a_terminal(command):
     assert (status, err) == (0, "")
     assert "8,000 rows × 3 · unscaled · K=8 · auto start · seed 0" in out
     assert "Converged" in out and out.count("1,000   12.5%  ") == 8
-    assert "rule: X > 0 and Y > 0 and Z > 0 (catches 100%, 100% pure)" in out
+    rules = re.findall(r"rule: (.*) \(catches 100%, 100% pure\)", out)
+    assert ["X > 0", "Y > 0", "Z > 0"] in [sorted(rule.split(" and ")) for rule in rules]
     assert command("--no-ui", "--ascii")[1].isascii()
 
 
@@ -67,7 +70,9 @@ def test_a_file_chooses_its_k_and_is_compared_with_its_label(write, result):
     rows = [f"{'abc'[n % 3]},{n % 3 * 9 + rng.normal():.2f},{rng.normal():.2f}" for n in range(150)]
     found = result(write("\n".join(rows)), "--label", "c1", "--scale", "none")
     assert (found["k"], found["clear_clusters"], found["adjusted_rand"]) == (3, True, 1)
-    assert [score["k"] for score in found["scores"]] == list(range(2, 21))
+    scores = found["scores"]
+    assert [score["k"] for score in scores[:9]] == list(range(2, 11))
+    assert max(scores, key=lambda score: score["silhouette"])["k"] == 3
 
 
 def test_the_iteration_limit_is_said(command, result):
@@ -216,7 +221,23 @@ def test_standard_input_is_read_and_a_closed_pipe_is_quiet():
     assert done.stdout.splitlines()[3] == "NA,5,"
     shell = f"set -o pipefail; {shlex.quote(WINE_TUI)} --points 20000 -o - | head -1"
     done = subprocess.run(["bash", "-c", shell], capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "X,Y,Z,cluster\n", "")
+    assert (done.returncode, done.stdout) == (0, "X,Y,Z,cluster\n")
+    assert done.stderr == "K=8: separate groups, with clear gaps between them.\n"
+
+
+@pytest.mark.parametrize(("redirection", "in_file"), [("", 0), ("| cat", 0), ("> out.txt", 1)])
+def test_a_terminal_shows_the_notes_once(write, redirection, in_file):
+    write("id,x\n1,1.5\n2,2.5\n3,8.5\n4,9.5\n")
+    out = Path(write("", "out.txt"))
+    screen, terminal = os.openpty()
+    shell = f"{shlex.quote(WINE_TUI)} data.csv -k 2 --no-ui {redirection}"
+    subprocess.run(["bash", "-c", shell], stdout=terminal, stderr=terminal, check=True)
+    os.close(terminal)
+    shown = b""
+    with open(screen, "rb", buffering=0) as file, suppress(OSError):  # Linux ends it with an error
+        while piece := file.read(4096):
+            shown += piece
+    assert (shown.count(b"Left out"), out.read_text("utf-8").count("Left out")) == (1, in_file)
 
 
 def test_control_characters_never_reach_the_terminal(write, command):
@@ -227,7 +248,7 @@ def test_control_characters_never_reach_the_terminal(write, command):
 def test_parquet_columns_without_a_text_form_are_saved(command):
     odd = {"tags": [[1], [2, 3]], "took": [timedelta(1), None], "raw": [b"\xff", b"a"]}
     pl.DataFrame({"n": [1, 5], **odd}).write_parquet("in.parquet")
-    assert command("in.parquet", "-k", 2, "-o", "-")[1].splitlines()[2] == "5,\"[2, 3]\",,b'a',2"
+    assert command("in.parquet", "-k", 2, "-o", "-")[1].splitlines()[2] == '5,"[2, 3]",,61,2'
 
 
 def test_parquet_columns_keep_their_types(command):

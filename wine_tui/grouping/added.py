@@ -15,9 +15,9 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.table import records
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
-from wine_tui.table.sql import check_sql, evaluate, spans_rows
 from wine_tui.table.dates import DAY_SECONDS, DateColumn
 from wine_tui.table.roles import Role
+from wine_tui.table.sql import check_sql, evaluate, spans_rows
 from wine_tui.table.table import Table
 
 AnyTable = TypeVar("AnyTable", bound=Table)

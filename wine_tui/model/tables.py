@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from wine_tui.demos import Demo
 from wine_tui.errors import DataError
-from wine_tui.features.selection import Selection, Treatment
 from wine_tui.features.features import Features
+from wine_tui.features.selection import Selection, Treatment
 from wine_tui.files.load import Keep
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
