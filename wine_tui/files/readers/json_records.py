@@ -92,7 +92,7 @@ def _array_as_lines(name: str, pieces: Iterable[bytes], size: int) -> list[bytes
     for piece in pieces:
         buffer.write(piece)
         memory.require(8 * buffer.tell())
-    text = re.sub(rb"\n\s*", b"", buffer.getvalue().replace(b"\r", b""))
+    text = re.sub(rb"\n\s*", b" ", buffer.getvalue().replace(b"\r", b""))
     try:
         try:
             records: list[bytes] = msgspec.json.decode(text, type=list[msgspec.Raw])
