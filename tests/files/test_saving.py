@@ -192,10 +192,16 @@ def test_a_csv_keeps_its_cells(save, seed):
         assert saved_column("o.csv", name) == saved_column("d.csv", name)
 
 
-def with_cells(cells, name="v", separator=","):
+def test_an_empty_or_repeated_name_changes_only_where_a_format_needs_it(save, write):
+    path = write(",x,y,a  b,a  b\n0,1,2,p,q\n1,9,7,r,s\n")
+    assert Path(save(path, "o.csv")).read_text().startswith(",x,y,a  b,a  b,cluster\n")
+    assert pq.read_schema(save(path, "o.parquet")).names[:5] == ["c1", "x", "y", "a  b", "a b_2"]
+
+
+def with_cells(cells, name="v"):
     """A CSV of two measurements and those cells, over and over."""
     column = [cells[row % len(cells)] for row in range(ROWS)]
-    pl.DataFrame({**random_columns(0, {}), name: column}).write_csv("d.csv", separator=separator)
+    pl.DataFrame({**random_columns(0, {}), name: column}).write_csv("d.csv")
     return column
 
 

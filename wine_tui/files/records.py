@@ -20,7 +20,6 @@ def records_of(parts: Iterable[Cells], table: Table) -> Iterator[Records]:
     for cells in parts:
         if not cells.rows:
             continue
-        names = unique_names(cells.header)
         numbers = {
             at: pl.Series(column.values[done : done + cells.rows], nan_to_null=True)
             for at, column in enumerate(() if cells.has_types else table.columns)
@@ -33,7 +32,7 @@ def records_of(parts: Iterable[Cells], table: Table) -> Iterator[Records]:
                 if column.dtype == MIXED
             }
         yield Records(
-            header=[typed or name for typed, name in zip(cells.header, names, strict=True)],
+            header=cells.header if any(cells.header) else unique_names(cells.header),
             columns=[text_of(each) if each.dtype == MIXED else each for each in cells.columns],
             style=table.style,
             numbers=numbers,

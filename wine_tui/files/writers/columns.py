@@ -11,9 +11,13 @@ from wine_tui.table.table import unique_names
 
 
 def distinct_names(records: Records) -> list[str]:
-    """The header, for a format in which no name may repeat."""
+    """The header, for a format in which each column needs a name of its own."""
     header = records.header
-    return header if len(set(header)) == len(header) else unique_names(header)
+    first = {name: at for at, name in reversed(list(enumerate(header))) if name}
+    return [
+        typed if first.get(typed) == at else unique
+        for at, (typed, unique) in enumerate(zip(header, unique_names(header), strict=True))
+    ]
 
 
 def places_in(original: Original, records: Records) -> list[int | None]:

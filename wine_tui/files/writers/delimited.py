@@ -45,8 +45,8 @@ def write_csv(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]
         if style is None:
             style = records.style
             file.write(codecs.BOM_UTF8 if style.byte_order_mark else b"")
-            names, guarded = _inert(pl.Series(records.header))
-            _write(pl.DataFrame([names.to_list()], orient="row"), style, file)
+            names, guarded = _inert(pl.Series(records.header).replace("", None))
+            _write(names.to_frame().transpose(), style, file)
         for part in records.slices():
             progress(f"Saving · {done:,} rows")
             cells = [_cells(column, style) for column in part]

@@ -23,8 +23,9 @@ def write_json_lines(batches: Batches, file: BinaryIO, progress: Progress) -> li
             _copy(records, records.original, file)
         else:
             columns = [_for_json(records, at) for at in range(len(records.columns))]
+            names = distinct_names(records)
             for part in replace(records, columns=columns).slices():
-                part.columns = distinct_names(records)
+                part.columns = names
                 file.write(_encoded(part))
         done += records.rows
     return []

@@ -100,7 +100,7 @@ def _table(records: Records, schema: pa.Schema | None) -> pa.Table:
             array = _array(records.numbers.get(at, records.columns[at]))
             added.append(field := pa.field(name, array.type))
         elif place < stored.num_columns:
-            array, field = stored.column(place), stored.field(place).with_name(name)
+            array, field = stored.column(place), stored.field(place).with_name(records.header[at])
         else:
             continue  # an index that the metadata holds
         if schema is not None and field != schema.field(len(fields)):

@@ -23,34 +23,32 @@ _NEEDS_A_CODE = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|_(x[0-9A-Fa-f]{4}_)"
 
 def cells_of(
     column: pl.Series, numbers: pl.Series | None, *, from_1904: bool
-) -> tuple[pl.DataFrame, list[NumberFormat]]:
-    """`type`, `value` and `style` for each cell, as `SheetXml.cells` has them, and their formats.
+) -> tuple[pl.DataFrame, NumberFormat]:
+    """The `type` and `value` of each cell, as `SheetXml.cells` has them, and their format.
 
     A cell of text is written as its entry in `numbers`, where it has one.
     """
-    kind = pl.lit("n")
     if column.dtype == pl.Boolean:
-        value, kind, shown = column.cast(pl.UInt8).cast(pl.String), pl.lit("b"), 0
-    elif dated := _days(column, from_1904=from_1904):
-        days, code = dated
-        return _cells(kind, days.cast(pl.String)), [code]
-    else:
-        value, shown = _number_text(column if numbers is None else numbers), 0
-        column = column.fill_nan(None) if column.dtype.is_float() else column
-        if value.null_count() > column.null_count():
-            kind = pl.when(value.is_null()).then(pl.lit("s")).otherwise(kind)
-            value = value.fill_null(_escaped(as_text(column)))
-    return _cells(kind, value), [shown]
+        return _cells("b", column.cast(pl.UInt8).cast(pl.String)), 0
+    if dated := _days(column, from_1904=from_1904):
+        return _cells("n", dated[0].cast(pl.String)), dated[1]
+    value = _number_text(column if numbers is None else numbers)
+    column = column.fill_nan(None) if column.dtype.is_float() else column
+    if value.null_count() == column.null_count():
+        return _cells("n", value), 0
+    cells = _cells("n", value.fill_null(_escaped(as_text(column))))
+    return cells.with_columns(cells["type"].set(value.is_null(), "s")), 0
 
 
-def _cells(kind: pl.Expr, value: pl.Series) -> pl.DataFrame:
-    return value.to_frame("value").with_columns(type=kind, style=pl.lit(0, pl.Int32))
+def _cells(kind: str, value: pl.Series) -> pl.DataFrame:
+    return pl.DataFrame({"type": pl.Series([kind]).new_from_index(0, len(value)), "value": value})
 
 
 def _number_text(column: pl.Series) -> pl.Series:
     """Null for each cell that cannot be a number."""
     if column.dtype.is_float():
-        return column.cast(pl.String).set(~column.is_finite(), None)
+        text, finite = column.cast(pl.String), column.is_finite()
+        return text if finite.all() else text.set(~finite, None)
     if column.dtype.is_numeric():
         text = column.cast(pl.String)
         digits = text.str.replace_all(r"^[-0.]+|(\.[0-9]*?)0+$", "${1}").str.count_matches("[0-9]")

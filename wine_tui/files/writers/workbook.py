@@ -11,6 +11,7 @@ from itertools import chain
 from typing import BinaryIO
 from xml.sax.saxutils import quoteattr
 
+import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
@@ -76,78 +77,77 @@ class _Sheet:
         self.written = 0
 
     def header(self, records: Records) -> bytes:
-        columns = []
-        for name, stored in zip(records.header, self._stored(records), strict=True):
-            if stored and (cell := stored[0].names[stored[1]]) is not None:
-                cells, formats = cell, stored[0].formats
-            else:
-                cells, formats = cells_of(pl.Series([name]), None, from_1904=False)
-            columns.append(self._styled(cells, formats, bold=True))
-        return self._xml(columns)
+        names = pl.Series([name or None for name in records.header], dtype=pl.String)
+        cells, _ = cells_of(names, None, from_1904=False)
+        original, places = self._original(records)
+        formats: list[NumberFormat] = [*(original.formats if original else ()), 0]
+        cells = cells.with_columns(style=pl.lit(len(formats) - 1, pl.Int32))
+        stored = [original.names[at] if original and at is not None else None for at in places]
+        columns = [cells.slice(at, 1) if each is None else each for at, each in enumerate(stored)]
+        return self._xml(columns, formats, bold=True)
 
     def rows(self, records: Records) -> Iterator[bytes]:
-        stored = self._stored(records)
-        own = {at: each[0].columns[each[1]] for at, each in enumerate(stored) if each}
+        original, places = self._original(records)
         start = 0
         for large in records.slices():
             for part in large.iter_slices(max(SLICE_CELLS // large.width, 1)):
-                columns = []
-                for at, column in enumerate(part):
-                    if found := stored[at]:
-                        cells, formats = own[at].slice(start, part.height), found[0].formats
-                    else:
-                        numbers = records.numbers.get(at)
-                        numbers = None if numbers is None else numbers.slice(start, part.height)
-                        cells, formats = cells_of(column, numbers, from_1904=self.counts_from_1904)
-                    columns.append(self._styled(cells, formats, bold=False))
-                yield self._xml(columns)
+                columns, formats = [], list(original.formats if original else ())
+                for at, (column, place) in enumerate(zip(part, places, strict=True)):
+                    if original and place is not None:
+                        columns.append(original.columns[place].slice(start, part.height))
+                        continue
+                    numbers = records.numbers.get(at)
+                    numbers = None if numbers is None else numbers.slice(start, part.height)
+                    cells, shown = cells_of(column, numbers, from_1904=self.counts_from_1904)
+                    style = pl.Series("style", np.full(part.height, len(formats), np.int32))
+                    columns.append(cells.hstack([style]))
+                    formats.append(shown)
+                yield self._xml(columns, formats, bold=False)
                 start += part.height
 
-    def _stored(self, records: Records) -> list[tuple[SheetRows, int] | None]:
-        """Where each column is in its workbook. Days that count from another year are no use."""
+    def _original(self, records: Records) -> tuple[SheetRows | None, list[int | None]]:
+        """With each column's place in it. Days that count from another year are of no use."""
         original = records.original
         if isinstance(original, SheetRows) and original.counts_from_1904 == self.counts_from_1904:
-            return [None if at is None else (original, at) for at in places_in(original, records)]
-        return [None] * len(records.header)
+            return original, places_in(original, records)
+        return None, [None] * len(records.header)
 
-    def _styled(
-        self, cells: pl.DataFrame, formats: list[NumberFormat], *, bold: bool
-    ) -> pl.DataFrame:
-        own = {
-            style: self.styles.setdefault((formats[style], bold), len(self.styles))
+    def _xml(
+        self, columns: list[pl.DataFrame], formats: list[NumberFormat], *, bold: bool
+    ) -> bytes:
+        """The next rows. All their cells are spelled at once, so that a wide table is no slower."""
+        height, width = columns[0].height, len(columns)
+        row, place = np.divmod(np.arange(height * width), width)
+        cells = pl.concat(columns, rechunk=True)[place * height + row]
+        attributes = {
+            style: f' s="{self.styles.setdefault((formats[style], bold), len(self.styles))}"'
             for style in sorted(cells["style"].drop_nulls().unique())
+            if bold or formats[style] != 0
         }
-        return cells.with_columns(pl.col("style").replace(own))
-
-    def _xml(self, columns: list[pl.DataFrame]) -> bytes:
-        height, kind, value, style = columns[0].height, *map(pl.col, ("type", "value", "style"))
-        numbers = pl.int_range(self.written + 1, self.written + height + 1, eager=True)
-        numbers = numbers.cast(pl.String)
+        cells = cells.with_columns(
+            pl.col("style").replace_strict(attributes, default="", return_dtype=pl.String),
+            letters=pl.Series([_letters(at) for at in range(width)]).gather(place),
+            line=pl.Series(row + self.written + 1).cast(pl.String),
+        )
         self.written += height
-        styled = pl.when(style > 0).then(pl.format(' s="{}"', style)).otherwise(pl.lit(""))
+        kind, value, style, letters = map(pl.col, ("type", "value", "style", "letters"))
         rest = (
             pl.when(value.is_null())
-            .then(pl.when(style > 0).then(pl.lit("/>")))
+            .then(pl.when(style != "").then(pl.lit("/>")))
             .when(kind == "n")
             .then("><v>" + value + "</v></c>")
             .when(kind == "s")
             .then(' t="inlineStr"><is><t xml:space="preserve">' + value + "</t></is></c>")
             .otherwise(' t="' + kind + '"><v>' + value + "</v></c>")
         )
-        spelled = pl.collect_all(
-            cells.lazy().select(
-                pl.concat_str(pl.lit(f'<c r="{_letters(at)}'), numbers, pl.lit('"'), styled, rest)
-            )
-            for at, cells in enumerate(columns)
+        spelled = pl.concat_str(
+            pl.when(letters == "A").then(pl.format('<row r="{}">', "line")),
+            pl.format('<c r="{}{}"{}{}', letters, "line", style, rest),
+            pl.when(letters == _letters(width - 1)).then(pl.lit("</row>")),
+            ignore_nulls=True,
         )
-        parts = ['<row r="' + numbers + '">', *(each.to_series() for each in spelled)]
-        frame = pl.DataFrame({str(at): part for at, part in enumerate(parts)})
-        frame.write_csv(
-            buffer := io.BytesIO(),
-            include_header=False,
-            quote_style="never",
-            separator=" ",
-            line_terminator="</row>",
+        cells.lazy().select(spelled).collect().write_csv(
+            buffer := io.BytesIO(), include_header=False, quote_style="never", line_terminator=""
         )
         return buffer.getvalue()
 
