@@ -1,4 +1,7 @@
-"""The bytes of files, folders, pipes and standard input, unzipped."""
+"""The bytes of files, folders, pipes and standard input, unzipped.
+
+Saving reads its input again, so a file is checked for changes, and a pipe's bytes are kept.
+"""
 
 import codecs
 import gzip
@@ -45,6 +48,7 @@ class InputFile:
 
     @cached_property
     def head(self) -> bytes:
+        """The first bytes, which tell the format."""
         with self.open() as stream:
             return stream.read(HEAD_BYTES)
 
@@ -57,6 +61,7 @@ class InputFile:
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
+        """Its bytes from the start, unzipped. Any failure becomes a message."""
         try:
             with self._raw() as stream:
                 zipped = stream.read(2) == GZIP
@@ -113,6 +118,7 @@ class InputFile:
                     yield data[:end]
 
     def check_unchanged(self) -> None:
+        """Refuses a file that was written to or replaced since it was first seen."""
         if self._version is not None and self._current_version() != self._version:
             raise DataError(f"{self.name} has changed since it was read; open it again")
 

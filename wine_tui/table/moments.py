@@ -61,7 +61,7 @@ def format_of(text: pl.Series) -> DateFormat | None:
     few = text.drop_nulls()
     few = few.gather(spread_rows(len(few)))
     days = _cut(few)[0]
-    if 2 * (days == "").sum() > days.str.contains(r"\D\d").sum() + (days == "").sum():
+    if (days == "").arg_true().len() > days.str.contains(r"\D\d").arg_true().len():
         return "time"
     return _order(distinct(days)[0]) or _order(distinct(_cut(text)[0])[0])
 

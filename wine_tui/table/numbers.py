@@ -152,7 +152,7 @@ class Numbers:
         """Settles cells such as 1,200, and gives the reading with the mark that did it."""
         rows, reading = np.sort(self._ambiguous), self._reading
         has_comma = _has(self.text.gather(rows), "[,，]")
-        marks = self._likely_marks({",": has_comma.any(), ".": not has_comma.all()}, evidence)
+        marks = self._likely_marks({",": bool(has_comma.any()), ".": not has_comma.all()}, evidence)
         if len(rows) and len(marks) != 1:
             usual = evidence.usual
             unclear = np.where(has_comma, "," not in usual, "." not in usual)
@@ -214,7 +214,7 @@ class Numbers:
         return replace(reading, unit="Cr" if is_balance else unit)
 
     def _suffixes(self, shapes: dict[Spelled, Indices], known: set[str], count: int) -> Suffixes:
-        """Beside 85123A, 85123B is a code. Beside money, a small k or 1.5B, the letters multiply."""
+        """Beside 85123A, 85123B is a code. Beside money, a small k or 1.5B, letters multiply."""
         words = {shape.unit for shape in shapes} - {""}
         if not words:
             return "units"
@@ -276,7 +276,7 @@ def _value(cells: pl.Series, part: Part, shape: Spelled) -> Values:
     changes = dict.fromkeys(spelling.GROUPING + shape.marks, "") | {"d": "e", "D": "e"}
     changes[shape.decimal or "."] = "."
     plain = digits.str.replace_many(list(changes), list(changes.values()))
-    return plain.cast(pl.Float64).to_numpy() * part.factor
+    return np.asarray(plain.cast(pl.Float64).to_numpy() * part.factor)
 
 
 def _jumps(values: Values, rows: Indices) -> bool:

@@ -12,6 +12,7 @@ import polars as pl
 from wine_tui.arrays import Indices
 from wine_tui.table.records import Original
 from wine_tui.table.roles import Role
+from wine_tui.table.sql import can_be_named
 from wine_tui.table.style import Style
 
 MIXED = pl.Struct({"as text": pl.String, "as stored": pl.Float64})
@@ -63,7 +64,14 @@ def of_frame(
     """`flat` makes each nested field a column of its own, named as in `a.b`."""
     columns = [part for column in frame for part in (fields_of(column) if flat else [column])]
     header = [column.name for column in columns]
-    return Cells(header=header, columns=columns, known_roles=known_roles or {}, has_types=True)
+    return Cells(
+        header=header, columns=nameless(columns), known_roles=known_roles or {}, has_types=True
+    )
+
+
+def nameless(columns: list[pl.Series]) -> list[pl.Series]:
+    """Without names such as `^a$`, which polars would take for a pattern. A header has them."""
+    return [column if can_be_named(column.name) else column.alias("") for column in columns]
 
 
 def mixed(text: pl.Series, stored: pl.Series) -> pl.Series:

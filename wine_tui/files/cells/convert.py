@@ -18,9 +18,11 @@ from wine_tui.files.records import records_of
 from wine_tui.progress import Progress, silent
 from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.table.reading import Kind, Reading
-from wine_tui.table.roles import Role
+from wine_tui.table.roles import Role, role_of
 from wine_tui.table.table import Table, check_width, unique_names
 from wine_tui.wording import counted, shortened, some
+
+_KEPT_AS_TYPED = (Role.CODE, Role.IDENTIFIER)
 
 
 def to_table(
@@ -110,8 +112,12 @@ def _of_columns(
 
 
 def _unread_notes(cells: Cells, parsed: Parsed) -> tuple[str, ...]:
-    """One phrase that counts the cells which do not fit their columns."""
-    unread = {at: rows for at, find in sorted(parsed.unread.items()) if len(rows := find())}
+    """One phrase that counts the cells which do not fit their columns. A code's letters are kept."""
+    unread = {
+        at: rows
+        for at, find in sorted(parsed.unread.items())
+        if len(rows := find()) and role_of(parsed.columns[at], cells.rows) not in _KEPT_AS_TYPED
+    }
     if not unread:
         return ()
     at, rows = next(iter(unread.items()))

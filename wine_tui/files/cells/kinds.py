@@ -29,7 +29,7 @@ _TIME_OF_DAY = re.compile(r"(?i)time|start|end|clock|hour|arriv|depart|(?:^|[ _]
 def with_kind(name: str, cells: pl.Series, reading: Reading) -> Reading:
     """The reading, with the kind that these cells show."""
     dtype = cells.dtype
-    if dtype.is_numeric() or dtype == pl.Duration:
+    if dtype.is_numeric():
         return replace(reading, kind=Kind.NUMBER)
     if dtype.is_temporal():
         return replace(reading, kind=Kind.DATE)

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
-from wine_tui.arrays import Indices
+from wine_tui.arrays import Indices, Points, Values
 from wine_tui.errors import DataError
 from wine_tui.files.cells import vectors
 from wine_tui.files.cells.cells import MIXED, Cells, text_of
@@ -69,12 +69,8 @@ def parse(
             continue
         progress(f"Looking at column {at + 1:,} of {len(cells.columns):,}")
         if dtype == pl.Duration:
-            series = series.dt.total_microseconds() / 1e6
-            series = series.cast(pl.String) + "s" if reading.unit not in (None, "s") else series
-            if series.dtype.is_numeric():
-                reading = replace(reading, kind=Kind.NUMBER, unit="s")
-                parsed.columns[at] = NumberColumn(name, series.to_numpy(), "s", reading=reading)
-                continue
+            series = (series.dt.total_microseconds() / 1e6).cast(pl.String) + " s"
+            reading = replace(reading, kind=Kind.NUMBER, remarks=False)
         reading = _checked(name, series, reading)
         if reading.kind is Kind.NUMBER:
             own = series if dtype.is_numeric() else None
@@ -93,17 +89,16 @@ def parse(
     for (reading, dtype), places in stored.items():
         was_text = cells.has_parsed_numbers and dtype.is_float()
         reading = _stored_reading(reading, parsed.decimal, was_text=was_text)
-        for at, facts in _in_blocks(cells, places, reading):
-            series, values = cells.columns[at], facts.pop("values")
-            is_blurred = max(map(abs, facts["extent"])) >= 2**53 and dtype.is_integer()
+        for at, values, extent, missing, is_whole in _in_blocks(cells, places, reading):
+            is_blurred = max(map(abs, extent)) >= 2**53 and dtype.is_integer()
             parsed.columns[at] = NumberColumn(
                 wanted[at][0],
                 values,
                 reading.unit or "",
-                typed=series if is_blurred else None,
+                typed=cells.columns[at] if is_blurred else None,
                 written=partial(retyped, at) if was_text else None,
                 reading=reading,
-            ).knowing(**facts)
+            ).knowing(extent=extent, missing=missing, is_whole=is_whole)
     parsed.columns = {at: parsed.columns[at] for at in wanted}
     return parsed
 
@@ -127,8 +122,10 @@ def _stored_reading(reading: Reading, decimal: str, *, was_text: bool) -> Readin
     )
 
 
-def _in_blocks(cells: Cells, places: list[int], reading: Reading) -> Iterator[tuple[int, dict]]:
-    """For columns of one type: each one's values, with the facts that its role is judged by."""
+def _in_blocks(
+    cells: Cells, places: list[int], reading: Reading
+) -> Iterator[tuple[int, Values, tuple[float, float], int, bool]]:
+    """For columns of one type: each one's place, values, extent, missing count and wholeness."""
     step, judged = max(BLOCK_CELLS // cells.rows, 1), spread_rows(cells.rows)
     for start in range(0, len(places), step):
         some = places[start : start + step]
@@ -142,18 +139,13 @@ def _in_blocks(cells: Cells, places: list[int], reading: Reading) -> Iterator[tu
         ranges, missing = extents(block)
         sample = block[judged]
         fractions = (np.floor(sample) < sample).any(axis=0) | np.isnan(sample).all(axis=0)
-        for place, at in enumerate(some):
-            facts = {"extent": ranges[place], "missing": missing[place]}
-            yield at, {"values": block[:, place], "is_whole": not fractions[place], **facts}
+        yield from zip(some, block.T, ranges, missing, (~fractions).tolist(), strict=True)
 
 
-def _as_floats(columns: list[pl.Series]) -> np.ndarray:
+def _as_floats(columns: list[pl.Series]) -> Points:
     """Rows × columns, with each column's numbers together. float32 stays so."""
     dtype = np.float32 if columns[0].dtype == pl.Float32 else np.float64
-    if (
-        columns[0].dtype in (pl.Decimal, pl.Int128)
-        or columns[0].dtype.base_type().__name__ == "UInt128"
-    ):
+    if columns[0].dtype == pl.Decimal or "128" in str(columns[0].dtype):  # which NumPy lacks
         columns = [column.cast(pl.Float64) for column in columns]
     if len(columns) == 1:
         return columns[0].to_numpy().astype(dtype, copy=False)[:, None]
@@ -223,5 +215,4 @@ def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence:
     if has_bounds or is_lettered or (could_be_codes and text.str.contains(_ODDLY_WRITTEN).any()):
         found = column(typed=text)
     parsed.columns[at] = found
-    if reading.suffixes != "codes":
-        parsed.unread[at] = lambda: unread
+    parsed.unread[at] = lambda: unread

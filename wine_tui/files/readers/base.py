@@ -1,4 +1,4 @@
-"""What every reader does."""
+"""What every reader does. Sampling, folders and saving know no more of a format than this."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -27,6 +27,8 @@ class Batch(NamedTuple):
 
 
 class Reader(ABC):
+    """One format."""
+
     @abstractmethod
     def recognises(self, head: bytes) -> bool:
         """Whether a file that starts with these bytes is of this format."""

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.files.cells.cells import Cells, fields_of
+from wine_tui.files.cells.cells import Cells, fields_of, nameless
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch
 from wine_tui.table.roles import Role
@@ -21,7 +21,8 @@ from wine_tui.table.words import FEW_CELLS
 
 def frame_batch(options: ReadOptions) -> Batch:
     """All the rows of `options.frame`, which may also be an array of rows × columns."""
-    frame, roles = options.frame, {}
+    frame = options.frame
+    roles: dict[str, Role] = {}
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, np.ndarray) and frame.ndim == 2 and frame.dtype.kind in "iuf":
@@ -43,13 +44,13 @@ def frame_batch(options: ReadOptions) -> Batch:
     def read(*, flat: bool) -> Cells:
         parts = [part for each in columns for part in fields_of(each)] if flat else columns
         header = [part.name for part in parts]
-        return Cells(header=header, columns=parts, known_roles=roles, has_types=True)
+        return Cells(header=header, columns=nameless(parts), known_roles=roles, has_types=True)
 
     return Batch(partial(read, flat=True), partial(read, flat=False))
 
 
 def _from_pandas(frame: Any, options: ReadOptions) -> tuple[list[pl.Series], dict[str, Role]]:
-    """A named index is kept. It is a copy, so a later change to the frame cannot change a result."""
+    """A named index is kept. It is a copy, so that changing the frame cannot change a result."""
     parts = [
         (name, frame.index.get_level_values(name))
         for name in frame.index.names

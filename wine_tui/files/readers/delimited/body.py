@@ -34,7 +34,7 @@ class Body:
         self._tidied = False
 
     def read(self, types: Mapping[int, pl.DataType], missing: str) -> list[pl.Series]:
-        """Columns of text, but for those of `types` whose every cell is of that type, or `missing`."""
+        """Columns of text, but for those of `types` whose every cell is so, or is `missing`."""
         if not self._separator:
             self._tidy()
         try:

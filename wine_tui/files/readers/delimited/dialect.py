@@ -1,4 +1,8 @@
-"""The ways of cutting lines into cells, and choosing one from a file's first lines."""
+"""The ways of cutting lines into cells, and choosing one from a file's first lines.
+
+A way fits if it gives most lines equally many cells. Where several do, as with 1,5;2,5, the right
+one leaves the most cells that are numbers. Spaces also stand inside cells, so they come last.
+"""
 
 import csv
 import re
@@ -7,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from wine_tui.table.spelling import is_comment, is_number
 
@@ -25,13 +29,17 @@ Row: TypeAlias = tuple[int, list[str]]
 
 
 class QuoteError(Exception):
+    """A quote in the row that starts on `line` does not close."""
+
     def __init__(self, line: int) -> None:
         self.line = line
 
 
 class Dialect(Protocol):
+    """A way of cutting lines into cells."""
+
     def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
-        """`strict` raises `QuoteError` where a quote does not close."""
+        """The rows of those lines. `strict` raises `QuoteError` where a quote does not close."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Separated:
     """Whether spaces stand between separators and quotes, as in `"a" , "b"`."""
 
     def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        """The rows, of which a quoted one may take several lines."""
         if self.padded:
             mark = re.escape(self.separator)
             after_quote = re.compile(rf'(?<=[^"{mark}]") +(?={mark}|\r?$)')
@@ -67,6 +76,7 @@ class Spaced:
     """If set, the last of that many columns takes the rest of the line, as in the output of ps."""
 
     def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        """A row for each line. Quotes keep a cell's spaces in it."""
         for number, line in enumerate(lines):
             line = line.strip()
             if '"' not in line and line.isascii():
@@ -88,6 +98,7 @@ class Aligned:
     """Columns are two or more spaces apart, and single spaces stand inside cells."""
 
     def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        """A row for each line."""
         return enumerate(re.split(r"\s{2,}|\t", line.strip()) for line in lines)
 
 
@@ -100,6 +111,7 @@ class Drawn:
     framed: bool = False
 
     def split(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[Row]:
+        """A row for each line that is no rule and no count of rows."""
         for number, line in enumerate(lines):
             bare = line.strip()
             if not bare or _is_rule(bare) or _ROW_COUNT.fullmatch(bare):
@@ -116,6 +128,7 @@ class Drawn:
 
 
 def is_blank(cells: Iterable[str]) -> bool:
+    """Whether a row has nothing but spaces and separators."""
     return not any(cell.strip(" \t\r\n,;\xa0\x1a") for cell in cells)
 
 
@@ -137,19 +150,15 @@ def choose_dialect(lines: list[str], separator: str | None, decimal: str | None)
     if _is_one_column(lines, decimal):
         return Separated(NO_SEPARATOR)
     marks = [mark for mark in "\t;|," if any(mark in line for line in lines)]
-    scores: dict[Dialect, tuple[float, float]] = {
-        dialect: _score(lines, dialect) for dialect in (_separated(lines, mark) for mark in marks)
-    }
-    # Spaces also stand inside cells, so they are tried only if no separator plainly fits.
-    has_names = not any(map(is_number, re.split(r"[\s,;|]+", "".join(lines[:1]))[:100]))
-    if not any(
-        evenness >= 1 and (has_names or numbers > 0.5) for numbers, evenness in scores.values()
-    ):
-        scores |= {dialect: _score(lines, dialect) for dialect in (_spaced(lines), Aligned())}
-    best = max(scores, key=scores.__getitem__)
-    if best == Separated("\t") and _has_doubled_tabs(lines):
-        return Spaced()
-    return best if scores[best][1] else Separated(NO_SEPARATOR)
+    cuts = [_cut(lines, _separated(lines, mark)) for mark in marks]
+    if not any(cut.even > 0.5 and (cut.is_named or cut.numbers > 0.5) for cut in cuts):
+        by_spaces = (_cut(lines, dialect) for dialect in (_spaced(lines), Aligned()))
+        cuts += [cut for cut in by_spaces if cut.is_table and not cut.leaves_separators]
+    cuts = [cut for cut in cuts if cut.even > 0.5 or cut.is_table]
+    if not cuts:
+        return Separated(NO_SEPARATOR)
+    best = max(cuts, key=lambda cut: (cut.numbers * cut.even, cut.is_named, cut.even)).dialect
+    return Spaced() if best == Separated("\t") and _has_doubled_tabs(lines) else best
 
 
 def _is_rule(line: str) -> bool:
@@ -202,27 +211,50 @@ def _spaced(lines: list[str]) -> Spaced:
     return Spaced(width) if ends_in_words and keeps_numbers else Spaced()
 
 
-def _score(lines: list[str], dialect: Dialect) -> tuple[float, float]:
+class _Cut(NamedTuple):
+    """What a dialect makes of the first lines."""
+
+    dialect: Dialect
+    even: float = 0
+    """The share of the rows that have the usual number of cells, which is more than one."""
+    numbers: float = 0
+    """The share of their cells that are numbers."""
+    is_named: bool = False
+    """Whether the first of them could be a header: no cell of it starts with a number."""
+    is_table: bool = False
+    """Whether they have a column of numbers, or are all the rows: unlike sentences cut up."""
+    leaves_separators: bool = False
+
+
+def _cut(lines: list[str], dialect: Dialect) -> _Cut:
     rows = [cells for _, cells in first_rows(lines, dialect, JUDGED_LINES)]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
-        return 0, 0
-    width, count = max(reversed(widths.items()), key=lambda item: item[1])
-    even = [cells for cells in reversed(rows) if len(cells) == width]
-    cells = list(islice((cell for cells in even for cell in cells if cell.strip()), JUDGED_CELLS))
+        return _Cut(dialect)
+    width = max(reversed(widths.items()), key=lambda item: item[1])[0]
+    even = [cells for cells in rows if len(cells) == width]
+    lower = even[-max(JUDGED_CELLS // width, 1) :]
     # Cut at commas, `1,5 200,5` would have the number `5 200` in its middle.
     by_commas = dialect == Separated(",")
-    numbers = sum(
-        is_number(cell) and not (by_commas and re.search(r"\d \d", cell)) for cell in cells
+    columns = [
+        [
+            is_number(cell) and not (by_commas and re.search(r"\d \d", cell))
+            for cell in cells
+            if cell.strip()
+        ]
+        for cells in islice(zip(*lower, strict=True), JUDGED_CELLS)
+    ]
+    ends = [cell[-1:] in (",", ";") or cell == "|" for cells in lower for cell in cells]
+    starts = [word for cell in even[0][:JUDGED_CELLS] for word in cell.split()[:1]]
+    has_numbers = any(2 * sum(column) >= len(column) > 0 for column in columns)
+    return _Cut(
+        dialect,
+        even=len(even) / len(rows),
+        numbers=sum(map(sum, columns)) / sum(map(len, columns)),
+        is_named=len(even) > 1 and not any(map(is_number, starts)),
+        is_table=len(even) == len(rows) or (has_numbers and 3 * len(even) > len(rows)),
+        leaves_separators=4 * sum(ends) > len(ends),
     )
-    weight = count / len(rows)
-    if not isinstance(dialect, Separated):
-        weight *= 0.7 if isinstance(dialect, Spaced) else 0.69
-        if 4 * sum(cell[-1] in ",;" or cell == "|" for cell in cells) > len(cells):
-            weight /= 10
-    if len(even) > 1 and not any(map(is_number, even[-1][:100])):  # a header that fits
-        weight *= 1.3
-    return numbers / len(cells) * weight, weight
 
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:

@@ -5,6 +5,7 @@ row that looks like them, the first full row is the header; anything above that 
 two rows are needed to name every column, their names are joined.
 """
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -20,10 +21,15 @@ from wine_tui.wording import counted
 
 SAMPLE_ROWS = 300
 JUDGED_COLUMNS = 200
+BY_CHANCE = 0.02
+ANSWER_KINDS = ("Response", "Open-Ended Response")
+"""What survey tools write under a question that has one column."""
 
 
 @dataclass(frozen=True)
 class Layout:
+    """A table's names, where its data starts, and notes on what was passed over."""
+
     header: list[str]
     """One name a column, as typed; empty where there is none."""
     body: list[Row]
@@ -32,16 +38,25 @@ class Layout:
 
     @property
     def first_line(self) -> int:
+        """The line of the first row of data, from 0."""
         return self.body[0][0]
 
 
 def find_layout(rows: list[Row], name: str, source: ReadOptions) -> Layout:
-    """`rows` are those of the file's start that are not blank."""
+    """Finds the header. `rows` are those of the file's start that are not blank."""
     if not rows:
         raise NoRows(f"{name} has no rows of data")
     check_width(max(len(cells) for _, cells in rows))
     shape = _Shape(rows, source.na)
     first, levels = (0, int(shape.is_names(0))) if source.skip is not None else shape.find_header()
+    if source.readings and levels < 2:
+        # A few rows do not show what a header is, but the names of the fitted columns do.
+        named = (
+            at
+            for at, (_, cells) in enumerate(rows[:2])
+            if source.readings.keys() <= set(map(str.strip, cells))
+        )
+        first, levels = next(((at, 1) for at in named), (first, levels))
     if source.header is not None:
         levels = max(levels, 1) if source.header else 0
     body = rows[first + levels :]
@@ -69,7 +84,7 @@ def _names(levels: list[list[str]], width: int) -> list[str]:
         names, group = [], ""
         for above, below in zip(upper[:width], lower, strict=False):
             group = above or (group if below else "")  # a merged cell spans those to its right
-            names.append(f"{group} {below}".strip())
+            names.append(group if below in ANSWER_KINDS else f"{group} {below}".strip())
         return names
     names = list(levels[0]) if levels else []
     if names and not names[0].strip("#%/ ") and names[0].strip() and len(names) > width:
@@ -97,6 +112,8 @@ class _Shape:
 
     def find_header(self) -> tuple[int, int]:
         """The first row of the table, and how many rows of names it starts with."""
+        if self._is_completed(0):
+            return 0, 2
         full = [row for row in range(min(len(self._rows), 100)) if self._is_full(row)] or [0]
         data = next((row for row in full if self._is_data(row)), full[-1] + 1)
         names = [row for row in full if row < data and self.is_names(row)]
@@ -104,16 +121,17 @@ class _Shape:
         names = [row for row in names if not is_comment(self._rows[row][0])] or fitting
         if not names:
             while data and self._numbers(data - 1) and self._can_start_data(data - 1):
-                data -= 1  # a row of data with gaps
+                data -= 1  # a row of data with missing values
             return min(data, len(self._rows) - 1), 0
         titles = [
             row for row, below in pairwise(names) if self.width == 1 or self._is_title(row, below)
         ]
         names = [row for row in names if row > max(titles, default=-1)]
         joined = names[:2] == [names[0], names[0] + 1] and not self._names_every_column(names[0])
-        return names[0], 2 if joined else 1
+        return names[0], 2 if joined or self._is_completed(names[0]) else 1
 
     def is_names(self, row: int) -> bool:
+        """Whether a row could be a header."""
         cells, numbers = self._rows[row], self._numbers(row)
         words = self._words(row)
         if len(cells) != self.width:
@@ -132,7 +150,7 @@ class _Shape:
         )
 
     def fitted(self, header: list[str], body: list[Row]) -> list[str] | None:
-        """The header with a name, or a gap, for every column; None if it is unclear which."""
+        """The header with a name, or an empty one, for every column; None if it is unclear which."""
         lacking = self.width - len(header)
         unnamed = (cell for _, cells in body for cell in cells[len(header) :])
         if not header or lacking <= 0 or not any(map(is_number, unnamed)):
@@ -141,6 +159,15 @@ class _Shape:
         counting = all(map(str.isdigit, firsts)) and len(set(firsts)) == len(firsts) > 2
         has_row_names = 0 not in self._numeric or counting  # as R writes tables
         return ["", *header] if lacking == 1 and has_row_names else None
+
+    def _is_completed(self, row: int) -> bool:
+        """Whether the next row names the columns under a question, and leaves the first alone."""
+        if row + 2 >= len(self._rows) or self._numbers(row) or self._numbers(row + 1):
+            return False
+        upper, lower = ([cell.strip() for cell in self._rows[at]] for at in (row, row + 1))
+        if not len(upper) == len(lower) == self.width or lower[0] or not upper[0]:
+            return False
+        return 1 < _filled(upper) < self.width and all(map(any, zip(upper, lower, strict=True)))
 
     def _is_full(self, row: int) -> bool:
         cells = self._rows[row]
@@ -182,33 +209,29 @@ class _Shape:
         )
 
     def _are_numbered_names(self, row: int) -> bool:
-        """Years, wavelengths or 1, 2, 3: a run of numbers unlike the rows below."""
+        """Years, wavelengths or 1, 2, 3: numbers in order, and unlike every row below."""
         typed = self._numbers(row)
         if not all(re.fullmatch(r"\d+(\.\d+)?", cell) for cell in typed):
             return False
-        values = [float(cell) for cell in typed]
         others = [self._numbers_of(cells) for cells in self._lower if cells is not self._rows[row]]
         below = [cell for cells in others for cell in cells]
         beside_a_word = any(map(self._is_word, self._rows[row]))
         steps = _steps(typed)
-        if all(_is_year(cell, 1900, 2100) for cell in typed) and (len(typed) > 1 or beside_a_word):
-            in_order = all(0 < step <= 25 for step in steps) or steps in ({-1}, {-5}, {-10})
-            repeated = len(set(values)) < len(values) - 1  # under merged cells
-            years_below = sum(_is_year(cell, 1600, 2400) for cell in below)
-            if (in_order or repeated) and 2 * years_below < len(below):
-                return True
-        if len(values) < 2 or min(steps) <= 0 or not others:
+        if all(map(_is_year, typed)) and 2 * sum(map(_is_year, below)) < len(below):
+            repeated = len(set(typed)) < len(typed) - 1  # under merged cells
+            is_run = all(0 < step <= 25 for step in steps) or steps in ({-1}, {-5}, {-10})
+            return repeated or (is_run and (bool(steps) or beside_a_word))
+        if not steps or min(steps) <= 0 or not others:
             return False
-        counting = steps == {1} and values[0] <= 1
-        if {cell.isdigit() for cell in typed}.isdisjoint(cell.isdigit() for cell in below):
-            if beside_a_word or counting or (len(values) >= 3 and len(others) >= 12):
-                return len(others) >= 3 or not typed[0].isdigit()
-        if any(map(_is_run, others)):
-            return False
-        regular = len(steps) == 1 or len({b / (a or 1) for a, b in pairwise(values)}) == 1
-        if regular and len(values) >= (6 if not beside_a_word else 3 if steps == {1} else 4):
-            return True
-        return len(values) >= 3 and len(others) >= 12 and _are_beyond(values, below)
+        stands_out = (
+            _wholeness(typed) not in {0, *map(_wholeness, others)}
+            or (_is_run(typed) and not any(map(_is_run, others)))
+            or _are_beyond(typed, below)
+        )
+        # How often a row of data would be in order, and be the one that stands out.
+        chance = 1 / math.factorial(len(typed)) / (len(others) + 1)
+        counts = steps == {1} and float(typed[0]) <= 1
+        return stands_out and (beside_a_word or counts or chance < BY_CHANCE)
 
     def _holds_numbers(self, place: int) -> bool:
         cells = [cells[place] for cells in self._lower if place < len(cells)]
@@ -238,8 +261,14 @@ def _filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def _is_year(cell: str, first: int, last: int) -> bool:
-    return len(cell) == 4 and cell.isdecimal() and first <= int(cell) <= last
+def _is_year(cell: str) -> bool:
+    return len(cell) == 4 and cell.isdecimal() and 1900 <= int(cell) <= 2100
+
+
+def _wholeness(cells: list[str]) -> int:
+    """1 if most are whole numbers, -1 if most are not, and otherwise 0."""
+    lead = 2 * sum(map(str.isdigit, cells)) - len(cells)
+    return (lead > 0) - (lead < 0)
 
 
 def _steps(cells: list[str]) -> set[float]:
@@ -250,12 +279,12 @@ def _steps(cells: list[str]) -> set[float]:
         return set()
 
 
-def _are_beyond(values: list[float], cells: list[str]) -> bool:
+def _are_beyond(typed: list[str], cells: list[str]) -> bool:
     """Whether they all lie far above the plain numbers in those cells."""
     others = [abs(float(cell)) for cell in cells if re.fullmatch(r"-?\d+(\.\d+)?", cell)]
-    return bool(others) and min(values) > 10 * max(others)
+    return bool(others) and float(typed[0]) > 10 * max(others)
 
 
 def _is_run(cells: list[str]) -> bool:
     steps = _steps(cells)
-    return len(steps) == 1 and min(steps) > 0
+    return len(cells) > 2 and len(steps) == 1 and min(steps) > 0
