@@ -4,7 +4,7 @@ A table's cells can span their children and wrap their text, at any width and in
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from wine_tui.choosing.sample_fits import Sweep
@@ -64,7 +64,8 @@ def tree_table(result: Result, nouns: Nouns) -> TreeTable | None:
     if stable and stable > k and stable not in finer:
         finer = [*finer[:-1], stable]
     ks = [*coarser, k, *finer]
-    levels = [tree.branches(ks[0]), *(tree.branches(now, then) for then, now in pairwise(ks))]
+    roots = [replace(each, parent=None, inherited=1) for each in tree.branches(ks[0])]
+    levels = [roots, *(tree.branches(now, then) for then, now in pairwise(ks))]
     subtrees = [list(_rows(levels, root, ks.index(k), None)) for root in levels[0]]
     rows = [row for rows in subtrees if len(rows) > 1 or not is_many for row in rows]
     if len(ks) < 2 or not rows:
