@@ -10,6 +10,8 @@ from wine_tui.choosing.scores import Score, best_of
 from wine_tui.engine import Fit, Workers, count_distinct, fit, squared_distances_to_own
 from wine_tui.features.features import Features
 from wine_tui.features.judging import JudgedRows, judged_rows
+from wine_tui.features.selection import Treatment
+from wine_tui.structure.evidence import reliabilities
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES
 from wine_tui.structure.silhouette import Silhouettes
 from wine_tui.structure.trials import Trials
@@ -17,6 +19,8 @@ from wine_tui.structure.trials import Trials
 FITTED_PER_CLUSTER = 20
 """Rows for each cluster at the top of the range, where that makes more than the usual sample."""
 SCORED_ROWS, MOST_SCORED_ROWS, SCORED_PER_CLUSTER = 1000, 3000, 30
+MOST_TILES, SHALLOW = 8, 0.75
+"""More clusters than this are suggested only if their valleys are deeper than that."""
 LEAST_SILHOUETTE = 0.01
 """Among many categories the silhouette of blurred rows is about 0, and the modularity decides."""
 
@@ -55,6 +59,11 @@ class SampleFits:
         )
         self._scores: dict[int, Score] = {}
         self._scored = 0
+        # Topics shade into each other, and many directions cannot be tiled the same way twice.
+        is_wide = judged.axes is not None or any(
+            each.treatment is Treatment.VECTOR for each in features.space.inputs
+        )
+        self._most_tiles = high if is_wide else max(low, MOST_TILES)
         self.trials = Trials(judged.points, judged.blurred, workers)
 
     @property
@@ -95,8 +104,13 @@ class SampleFits:
     def test(self, k: int) -> Score:
         """Its score, with its stability and whether it is separate."""
         if self._scores[k].stability is None:
-            stability, is_separate = self.trials.stability(k), self.trials.are_separate(k)
-            self._scores[k] = replace(self._scores[k], stability=stability, is_separate=is_separate)
+            self._scores[k] = replace(
+                self._scores[k],
+                stability=self.trials.stability(k),
+                least_overlap=float(reliabilities(self.trials.refits(k)).min()),
+                is_separate=self.trials.are_separate(k),
+                only_tiles=k > self._most_tiles and self.trials.held_out_valleys(k).depth > SHALLOW,
+            )
         return self._scores[k]
 
     def _grown(self, smaller: Fit, k: int) -> Fit:
@@ -110,13 +124,15 @@ class SampleFits:
         found, judged = self.trials.fit(k), self._judged
         labels, blurred = found.labels[: self._scored], self._blurred_silhouettes
         silhouette = max(blurred.mean(labels, k) or 0, LEAST_SILHOUETTE)
+        valleys = self.trials.valleys(k)
         unseen = 0 if judged.unseen is None else float(judged.unseen.sum())
         self._scores[k] = Score(
             k=k,
             inertia=(found.inertia + unseen) / self._share,
             silhouette=self._silhouettes.mean(labels, k),
             separation=silhouette * blurred.modularity(labels),
-            has_valleys=self.trials.valleys(k).are_deep,
+            has_valleys=valleys.are_deep,
+            only_tiles=k > self._most_tiles and valleys.depth > SHALLOW,
             centroids=judged.in_the_space(found.centroids),
             labels=found.labels,
         )

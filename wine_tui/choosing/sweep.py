@@ -80,11 +80,11 @@ def choose_k(
     best = best_of(fits.scores)
     others = [fits.test(each.k) for each in other_peaks(fits.scores)]
     finer = [each.k for each in fits.scores if each.k > best.k][:FINER_TRIED]
-    finer_k = next((k for k in finer if fits.test(k).is_stable), None)
+    finer_k = next((k for k in finer if fits.test(k).is_solid), None)
     return Choice(
         **vars(fits.so_far(top)),
         verdict=_verdict(fits.trials, best.k),
-        other_k=tuple(sorted(each.k for each in others if each.is_stable)),
+        other_k=tuple(sorted(each.k for each in others if each.is_solid)),
         at_top=low < best.k == top == (asked.high or LAST_TOP),
         finer_k=finer_k,
     )

@@ -62,9 +62,9 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         numbers = self.encoders[-1]
         if not isinstance(numbers, EvenedNumbers):
             return None
-        return (
-            View.WHITENED if numbers.whitening else View.BLEND if numbers.ranks else View.UNRANKED
-        )
+        if numbers.ranks is None:
+            return View.UNRANKED
+        return View.WHITENED if numbers.whitening else View.BLEND
 
     @cached_property
     def flags(self) -> Indices:

@@ -31,9 +31,13 @@ class View(StrEnum):
 
 
 def best_view(groups: Mapping[View, int]) -> View:
-    """From the separate groups that each view shows: the most, or the blend if there are none."""
-    best = max((view for view in View if view in groups), key=groups.__getitem__)
-    return best if groups[best] else View.BLEND
+    """From the separate groups that each view shows: the most, or the blend if there are none.
+
+    Two real groups show with ranks too. Two that need their absence are a pile and a tail.
+    """
+    least = {View.WHITENED: 1, View.BLEND: 1, View.UNRANKED: 3}
+    shown = [view for view in View if groups.get(view, 0) >= least[view]]
+    return max(shown, key=groups.__getitem__, default=View.BLEND)
 
 
 def evened_in_best_view(
@@ -49,11 +53,12 @@ def evened_in_best_view(
         judged = judged_rows([*others, encoder], columns, rows)
         return Trials(judged.points, judged.blurred, workers).separate_groups()
 
-    encoders = {View.UNRANKED: EvenedNumbers.fitted(inputs, training, ranked=False)}
+    unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
+    encoders = {View.UNRANKED: _whitened(unranked, inputs, training, others) or unranked}
     if whitened := _whitened(blend, inputs, training, others):
         encoders[View.WHITENED] = whitened
     groups = {view: count_groups(encoder) for view, encoder in encoders.items()}
-    if groups[View.UNRANKED] > groups.get(View.WHITENED, 0):
+    if best_view(groups) is View.UNRANKED:  # only then can the blend's count matter
         groups[View.BLEND] = count_groups(blend)
     return encoders.get(best_view(groups), blend)
 

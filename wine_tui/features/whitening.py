@@ -37,7 +37,11 @@ def local_whitening(numbers: Points, *, shares: Values, others: Points) -> Matri
     fixed_distances = squared_distances(fixed.astype(np.float32)) if fixed.shape[1] else 0
     values, columns = numbers[:, smooth], float(shares[smooth].sum())
     shrinkage = min(SHRINKAGE + columns / len(values), 1)
-    whitening = np.eye(values.shape[1])
+    # Where one column alone shows the groups, near rows must be sought along it from the start.
+    count = int(NEIGHBOURS * len(values))
+    reaches = np.median((ordered[count:] - ordered[:-count])[:, smooth], axis=0)
+    whitening = np.diag(1 / np.clip(reaches / values.std(axis=0), SHRINKAGE, None))
+    whitening *= np.linalg.norm(values) / np.linalg.norm(values @ whitening)
     for _ in range(ROUNDS):
         distances = squared_distances((values @ whitening).astype(np.float32))
         distances += fixed_distances

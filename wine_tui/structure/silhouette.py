@@ -13,7 +13,7 @@ from wine_tui.arrays import Indices, Labels, Matrix, Points, Values
 from wine_tui.engine import squared_distances
 
 NEAR_ROWS = 15
-"""For each row; a tenth of the rows where that is fewer."""
+"""For each row; a fifth of the rows where that is fewer."""
 
 
 class Silhouettes:
@@ -45,7 +45,7 @@ class Silhouettes:
 
     @cached_property
     def _near_pairs(self) -> tuple[Indices, Indices]:
-        count = min(NEAR_ROWS, len(self._distances) // 10 + 1)
+        count = min(NEAR_ROWS, len(self._distances) // 5 + 1)
         reach = np.partition(self._distances, count, axis=1)[:, count : count + 1]
         near = self._distances <= reach
         np.fill_diagonal(near, val=False)

@@ -6,7 +6,7 @@ And are its clusters separate: do rows that had no say in the centroids thin out
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Indices, Points
+from wine_tui.arrays import Centroids, Indices, Matrix, Points
 from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import adjusted_rand, crosstab
 from wine_tui.structure.evidence import half_fits
@@ -28,7 +28,7 @@ class Trials:
         self.fits: dict[int, Fit] = {}
         """By K. A caller may put its own here, to have that tested."""
         self._halves: dict[int, list[tuple[Centroids, Indices]]] = {}
-        self._stabilities: dict[int, float] = {}
+        self._refits: dict[int, list[Matrix]] = {}
 
     def most_clusters(self, wanted: int) -> int:
         """The largest K up to `wanted` that the rows can support; 3 for even a tiny table."""
@@ -44,12 +44,15 @@ class Trials:
 
     def stability(self, k: int) -> float:
         """1 if every half finds the same clusters, and about 0 if they are chance."""
-        if k not in self._stabilities:
+        return max(float(np.mean([*map(adjusted_rand, self.refits(k))])), 0)
+
+    def refits(self, k: int) -> list[Matrix]:
+        """For each half: K × K counts of the rows' own clusters against those that it gives."""
+        if k not in self._refits:
             halves = self._halves[k] = list(half_fits(self.points, k, self.workers))
-            refits = (assign(self.points, centroids, self.workers) for centroids, _ in halves)
-            counts = (crosstab(self.fit(k).labels, labels, (k, k)) for labels in refits)
-            self._stabilities[k] = max(float(np.mean([*map(adjusted_rand, counts)])), 0)
-        return self._stabilities[k]
+            labels = (assign(self.points, centroids, self.workers) for centroids, _ in halves)
+            self._refits[k] = [crosstab(self.fit(k).labels, each, (k, k)) for each in labels]
+        return self._refits[k]
 
     def valleys(self, k: int) -> Valleys:
         """Those of the whole sample's fit. k-means seeks out thin places, so they flatter it."""
@@ -59,14 +62,19 @@ class Trials:
         """Whether the clusters are stable, and have deep valleys also among held-out rows."""
         if not self.valleys(k).are_deep or self.stability(k) < STABLE:
             return False
+        return self.held_out_valleys(k).are_deep
+
+    def held_out_valleys(self, k: int) -> Valleys:
+        """Those of each half's centroids, among the rows of the other half."""
+        self.refits(k)
         found = [
             self._valleys(self.blurred[rest], centroids) for centroids, rest in self._halves[k]
         ]
-        return Valleys.pooled(found, repeats=len(found) // 2).are_deep
+        return Valleys.pooled(found, repeats=len(found) // 2)
 
     def separate_groups(self) -> int:
         """The most clusters, at any small K that is separate, that have a valley on every side."""
-        ks = range(2, self.most_clusters(COUNTED_UP_TO) + 1)
+        ks = range(2, self.most_clusters(min(COUNTED_UP_TO, len(self.points) // 10)) + 1)
         counts = {k: found.deep_ones for k in ks if (found := self.valleys(k)).are_deep}
         by_count = sorted(counts, key=lambda k: -counts[k])
         return next((counts[k] for k in by_count if self.are_separate(k)), 0)

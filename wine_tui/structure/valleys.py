@@ -66,15 +66,11 @@ class Valleys:
         return float(self.middles.sum() / self.ends.sum()) if self.ends.any() else 1.0
 
     @property
-    def certainty(self) -> float:
-        """In standard errors. The square root of a count has one of a half."""
-        fewer = np.sqrt(self.ends @ self.weights) - np.sqrt(self.middles @ self.weights + 3 / 8)
-        return float(fewer / np.sqrt(0.5))
-
-    @property
     def are_deep(self) -> bool:
         """Whether, taken together, they are deep, and more so than chance explains."""
-        return self.depth < DEEP and self.certainty > SURE
+        # The square root of a count has a standard error of a half.
+        fewer = np.sqrt(self.ends @ self.weights) - np.sqrt(self.middles @ self.weights + 3 / 8)
+        return self.depth < DEEP and bool(fewer > SURE * np.sqrt(0.5))
 
 
 def _counts(points: Points, labels: Labels, centroids: Centroids) -> tuple[Matrix, Matrix]:

@@ -94,7 +94,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     @classmethod
     def fitted(cls, inputs: Sequence[Input], training: Training, *, ranked: bool) -> Self:
-        """Without ranks, a column of positive numbers goes by its logarithm instead."""
+        """Without ranks, positive numbers go by ratios from about ten times the least of them."""
         names = [each.name for each in inputs]
         rows = training.sample[: max(FITTED_VALUES // len(names), 200)]
         values = numbers_of(training.columns, names, rows).T
@@ -107,7 +107,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         as_is = np.array([each.as_is for each in inputs])
         asked = np.array([each.treatment is Treatment.LOG for each in inputs])
         plain = np.array([each.treatment is Treatment.NUMBER for each in inputs]) & ~as_is
-        log_scales = np.where(plain & (least > 0) & (not ranked), least / 10, 0)
+        log_scales = np.where(plain & (least > 0) & (not ranked), 10 * least, 0)
         log_scales[asked] = [_log_scale(column) for column in values[asked]]
         _take_logarithms(values, log_scales)
 
