@@ -11,8 +11,8 @@ from wine_tui.engine import Fit, Workers, count_distinct, fit, squared_distances
 from wine_tui.features.features import Features
 from wine_tui.features.judging import JudgedRows, judged_rows
 from wine_tui.features.selection import Treatment
-from wine_tui.structure.evidence import reliabilities
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES
+from wine_tui.structure.evidence import reliabilities
 from wine_tui.structure.silhouette import Silhouettes
 from wine_tui.structure.trials import Trials
 

@@ -31,7 +31,7 @@ class Features:
     table: Table
     space: FeatureSpace
     columns: dict[str, Column]
-    """The clustered columns as their treatments read them: -9999 is missing here, not in `table`."""
+    """The clustered columns as they are read: -9999 is missing here, but not in `table`."""
     left_out: dict[str, str]
     """Every other column's name, with the reason."""
     label: Column | None

@@ -1,6 +1,7 @@
 """What `--scale auto` adds to a plan: it looks at the columns' values, and at them together."""
 
 import re
+from collections import defaultdict
 from collections.abc import Set
 from typing import NamedTuple
 
@@ -108,10 +109,13 @@ def _with_missing_codes(table: Table, inputs: list[Input]) -> tuple[list[Input],
         if each.treatment in (Treatment.NUMBER, Treatment.LOG) and not each.as_is
     ]
     sure, possible = find_missing_codes(numbers)
+    holders = defaultdict(list)
+    for name, value in possible.items():
+        holders[value].append(name)
     advice = tuple(
-        f"Kept {amount(value, 7)} in {some([name for name in possible if possible[name] == value])}, "
-        f"far from the other values; if it means missing, add --na={value:.15g}"
-        for value in list(dict.fromkeys(possible.values()))[:3]
+        f"Kept {amount(value, 7)} in {some(names)}, far from the other values; "
+        f"if it means missing, add --na={value:.15g}"
+        for value, names in list(holders.items())[:3]
     )
     return [
         replace(

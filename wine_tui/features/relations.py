@@ -133,7 +133,7 @@ def _stem(name: str) -> str:
 
 
 def _basis(column: NumberColumn | CategoryColumn, rows: Indices) -> Matrix:
-    """Orthonormal directions in which the column varies over those rows. Missing values add nothing."""
+    """Orthonormal directions in which the column varies over those rows. A blank adds nothing."""
     if isinstance(column, NumberColumn):
         values = np.asarray(column.values[rows], np.float64)
         known = np.sort(values[np.isfinite(values)])

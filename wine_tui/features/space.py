@@ -15,7 +15,6 @@ from wine_tui.features.encoders.evened import EvenedNumbers
 from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.inputs import Input
-from wine_tui.features.inputs import read_inputs as read_inputs
 from wine_tui.features.selection import Scale
 from wine_tui.features.views import View, evened_in_best_view
 from wine_tui.table.table import Table

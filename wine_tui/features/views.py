@@ -71,6 +71,7 @@ def _whitened(
     by_name = np.argsort(encoder.columns)  # so that not even rounding depends on their order
     whitening = local_whitening(
         encoder.filled(encoder.measure(columns, rows))[:, by_name],
+        ranked=encoder.ranks is not None,
         shares=np.array([each.share for each in inputs])[by_name],
         others=np.hstack([np.empty((len(rows), 0)), *rest]),
     )

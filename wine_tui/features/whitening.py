@@ -19,11 +19,13 @@ SHRINKAGE = 0.05
 """How much of a round shape is mixed in, so that no direction is stretched without bound."""
 
 
-def local_whitening(numbers: Points, *, shares: Values, others: Points) -> Matrix | None:
+def local_whitening(
+    numbers: Points, *, shares: Values, others: Points, ranked: bool
+) -> Matrix | None:
     """The symmetric matrix to multiply rows of evened `numbers` by; None if it is no use.
 
     Rows are a shuffled sample, and `others` are their other coordinates. `shares` are the parts of
-    a column that each number counts as.
+    a column that each number counts as. In `ranked` numbers no column shows groups by itself.
     """
     numbers, others = numbers[:ROWS] * np.sqrt(shares), others[:ROWS]
     # Neighbours share the steps of a discrete column, which would make it look all-important.
@@ -37,11 +39,13 @@ def local_whitening(numbers: Points, *, shares: Values, others: Points) -> Matri
     fixed_distances = squared_distances(fixed.astype(np.float32)) if fixed.shape[1] else 0
     values, columns = numbers[:, smooth], float(shares[smooth].sum())
     shrinkage = min(SHRINKAGE + columns / len(values), 1)
-    # Where one column alone shows the groups, near rows must be sought along it from the start.
-    count = int(NEIGHBOURS * len(values))
-    reaches = np.median((ordered[count:] - ordered[:-count])[:, smooth], axis=0)
-    whitening = np.diag(1 / np.clip(reaches / values.std(axis=0), SHRINKAGE, None))
-    whitening *= np.linalg.norm(values) / np.linalg.norm(values @ whitening)
+    whitening = np.eye(values.shape[1])
+    if not ranked:
+        # Where one column alone shows the groups, near rows must be sought along it from the start.
+        count = int(NEIGHBOURS * len(values))
+        reaches = np.median((ordered[count:] - ordered[:-count])[:, smooth], axis=0)
+        whitening /= np.maximum(reaches / values.std(axis=0), SHRINKAGE)
+        whitening *= np.linalg.norm(values) / np.linalg.norm(values @ whitening)
     for _ in range(ROUNDS):
         distances = squared_distances((values @ whitening).astype(np.float32))
         distances += fixed_distances

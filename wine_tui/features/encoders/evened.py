@@ -112,6 +112,8 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         _take_logarithms(values, log_scales)
 
         scores = Scores.fit(values)
+        if ranked:  # the ranks tell far values apart
+            scores.lows[:], scores.highs[:] = -CLIPPED_AT, CLIPPED_AT
         if as_is.any():
             scores.centres[as_is], deviations = moments(values[as_is])
             scores.deviations[as_is] = np.where(deviations > 0, deviations, 1)
