@@ -1,13 +1,16 @@
 """The table of options: parsing, the repeat command, and starts."""
 
 import shlex
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.helpers import csv_of, settings
 from wine_tui.command.options import OPTIONS, Outputs
 from wine_tui.command.parsing import parse
 from wine_tui.command.repeating import repeat_command
+from wine_tui.features.selection import Selection
 from wine_tui.model import pipeline
 
 COMMANDS = [
@@ -53,3 +56,12 @@ def test_a_stopped_sweep_keeps_its_best_centroids():
     prepared = pipeline.prepare(pipeline.load(chosen), chosen)
     result = pipeline.cluster(prepared, events.append, enough=lambda: len(events) > 8)
     assert result.ending.name == "STOPPED" and list(result.fit.sizes) == [100] * 8
+
+
+def test_the_command_for_a_data_frame_asks_for_a_file():
+    assert repeat_command(settings(np.eye(3), k=2)) == "wine-tui FILE -k 2 --seed 0"
+
+
+def test_the_command_for_a_refit_leaves_out_what_the_result_brings():
+    refit = replace(settings("d.csv", init="r.json"), selection=Selection(by=("id",)))
+    assert repeat_command(refit) == "wine-tui d.csv -k auto --seed 0 --init r.json"

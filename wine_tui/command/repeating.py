@@ -40,6 +40,8 @@ def repeat_command(settings: Settings, *, apply: str | None = None) -> str:
     words += [
         f"./{path}" if path.startswith("-") and path != "-" else path for path in source.paths
     ]
+    if isinstance(source, Source) and not source.paths:
+        words.append("FILE")  # for a data frame; without a file the command would run the demo
     for option in OPTIONS:
         if option.holder not in holders or option.field in NEVER_SHOWN:
             continue
