@@ -87,3 +87,22 @@ def test_a_table_that_does_not_fit_is_sampled_and_the_command_says_so(monkeypatc
 def test_a_demo_beyond_the_memory_is_refused():
     with pytest.raises(DataError, match="GB of memory"):
         Demo(points=10**13).load()
+
+
+@pytest.mark.parametrize(("sample", "rows"), [(1000, 60), (40, 40)])
+def test_a_sample_is_of_the_rows_that_meet_the_condition(command, small_batches, sample, rows):
+    FRAME.with_columns(rare=pl.int_range(3000) % 50 == 0).write_csv("d.csv")
+    status, out, _ = command(
+        "d.csv", "-k", 3, "--sample", sample, "--where", "rare", "--json", "-o", "o.csv"
+    )
+    assert (status, sum(json.loads(out)["sizes"])) == (0, rows)
+    saved = pl.read_csv("o.csv")
+    assert saved["cluster"].is_not_null().equals(saved["rare"], check_names=False)
+    assert "no row meets" in command("d.csv", "--sample", sample, "--where", "x > 99")[2]
+
+
+def test_later_batches_are_read_as_the_sample_was(command, small_batches):
+    FRAME.with_columns(region=np.array(["APAC", "EU", "NA"])[TRUTH]).write_csv("d.csv")
+    options = ("-k", 2, "--sample", 300, "--where", "region = 'NA'", "-o", "o.csv")
+    assert command("d.csv", *options)[0] == 0
+    assert pl.read_csv("o.csv")["cluster"].is_not_null().to_list() == (TRUTH == 2).tolist()

@@ -1,13 +1,18 @@
 """Cells and rows that look like something that they are not."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
 from tests.helpers import csv_of, features, lines, numbers, table
 from wine_tui.errors import DataError
+from wine_tui.files.source import Source
 
 RNG = np.random.default_rng(0)
+SURVEY = ["ID", "Age", "Travel? Bus", "Travel? Car"]
 
 
 @pytest.mark.parametrize("cells", [["(18, 35]", "(35, 60]"], ["(40.7, -73.9)", "(41.5, -72.1)"]])
@@ -92,3 +97,67 @@ def test_slices_of_one_frame_fit_together():
     first.write_parquet("1.parquet")
     first.with_columns(__index_level_0__=pl.Series([2, 3])).write_parquet("2.parquet")
     assert table(".").rows == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("Question 1,Question 2/Never,Often/Often,Always", ["Question 1", "Question 2"], 2),
+        ('text/what is a good apr/set it to 5/"no, thanks"/call me at home', ["text"], 4),
+        ("text/what is it/well, no/call me at home/hello", ["text"], 4),
+        ("term,a/x^2,1.5/x^3,2.5", ["term", "a"], 2),
+        ("ID,Age,Travel?,/,Response,Bus,Car/11,54,Bus,/17,35,,Car", None, 2),
+        ("ID,Age,Travel?,/,Open-Ended Response,Bus,Car/x,a,Bus,/y,b,,Car", None, 2),
+        ("2,20,300/1.5,2.5,30.5/4.5,1.5,7.5", ["c1", "c2", "c3"], 3),
+        ("x,1.5,2/y,3,4/z,7,1", ["c1", "c2", "c3"], 3),
+    ],
+)
+def test_the_names_and_rows_of_a_table_with_few_numbers(write, text, names, rows):
+    found = table(write(lines(text)))
+    assert [each.name for each in found.columns] == (names or SURVEY) and found.rows == rows
+
+
+def test_a_vector_that_is_not_a_number_is_missing():
+    pl.DataFrame({"v": [[3.0, 4.0], [np.nan, np.nan], [0.0, 1.0]]}).write_parquet("d.parquet")
+    assert features("d.parquet").rows.tolist() == [0, 2]
+
+
+def test_partitions_are_columns(write):
+    for folder, x in (
+        ("year=2023/land=a%2Fb", 1.5),
+        ("year=2024/land=__HIVE_DEFAULT_PARTITION__", 7),
+    ):
+        Path("parts", folder).mkdir(parents=True)
+        pl.DataFrame({"x": [x, x + 1.0]}).write_parquet(f"parts/{folder}/0.parquet")
+    assert numbers("parts", where="year = 2024", columns="x") == {"x": [7, 8]}
+    assert table("parts").find("land").as_series().to_list() == ["a/b", "a/b", None, None]
+    assert [each.name for each in table("parts/year=2023").columns] == ["x", "land"]
+
+
+def test_a_wide_table_has_each_columns_own_facts(write):
+    values = RNG.integers(0, 3, (8, 1100)) * RNG.choice([1, 1, 0.25], (8, 1100))
+    values[:, 5], values[4, 6], values[5, 7] = 2, np.nan, np.inf
+    rows = [",".join(f"{x:g}" for x in row) for row in values]
+    found = table(write("\n".join([",".join(f"g{at}" for at in range(1100)), *rows])))
+    values[5, 7] = np.nan
+    assert np.array_equal([each.values for each in found.columns], values.T, equal_nan=True)
+    facts = [(each.extent, each.missing, each.is_whole) for each in found.columns]
+    filled = [each[np.isfinite(each)] for each in values.T]
+    assert facts == [((x.min(), x.max()), 8 - len(x), not (x % 1).any()) for x in filled]
+
+
+@pytest.mark.parametrize("rows", [6, 600])
+def test_pandas_types_of_any_length(rows):
+    cells = {
+        "category": pd.Categorical(["a", None, "b"]),
+        "string": pd.array(["a", None, "b"], "string"),
+        "object": pd.Series(["a", None, "b"], dtype=object),
+        "Int64": pd.array([1, None, 2], "Int64"),
+        "boolean": pd.array([True, None, False], "boolean"),
+    }
+    found = Source(frame=pd.concat([pd.DataFrame(cells)] * (rows // 3))).load()
+    assert [each.as_series().to_list()[-3:] for each in found.columns] == [
+        *[["a", None, "b"]] * 3,
+        [1, None, 2],
+        ["true", None, "false"],
+    ]

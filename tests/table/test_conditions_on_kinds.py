@@ -1,11 +1,13 @@
 """A condition means what it says, whatever kind of column it names."""
 
+import numpy as np
 import polars as pl
 import pytest
 
-from tests.helpers import table
+from tests.helpers import csv_of, table
 from wine_tui.errors import DataError
 from wine_tui.table.conditions import rows_where
+from wine_tui.table.sql import evaluate
 
 
 @pytest.fixture
@@ -45,3 +47,25 @@ def test_it_selects(kinds, condition, rows):
 def test_it_refuses(kinds, condition, message):
     with pytest.raises(DataError, match=message):
         rows_where(kinds, condition)
+
+
+def test_codes_and_answers_are_text_inside_a_function(kinds):
+    assert rows_where(kinds, "upper(paid) = 'NO' and left(zip, 2) = '01'").tolist() == [0, 0, 1]
+
+
+def test_codes_are_counted_as_they_were_typed():
+    found = table(csv_of(invoice=["7", "C7", "007", "7", "NA"], x=[1.5] * 5))
+    assert evaluate(found, "10 * count(distinct invoice) + count(invoice)")[0] == 34
+
+
+def test_names_that_polars_takes_for_patterns(write):
+    found = table(write("*,^a$,b\n1,5,1\n2,6,1\n3,4,1\n"))
+    assert rows_where(found, '"*" > 1 and "^a$" > 4').tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("condition", ["x > avg(x)", "x > median (x)", "x > sum(x) over () / 99"])
+def test_a_condition_over_all_rows_needs_them_all(condition):
+    path = csv_of(x=np.arange(99.0) ** 0.5)
+    assert 0 < rows_where(table(path), condition).sum() < 99
+    with pytest.raises(DataError, match="write the number in its place"):
+        rows_where(table(path, sample=20), condition)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.helpers import csv_of, features, lines, numbers
+from tests.helpers import csv_of, features, lines, numbers, table
 from wine_tui.errors import DataError
 
 
@@ -73,3 +73,44 @@ def test_columns_are_found_in_any_letter_case_by_place_and_by_pattern(write):
     assert list(numbers(path, exclude="e*")) == ["paid", "e1", "e2"]
     with pytest.raises(DataError, match="no column 'payd'; the nearest is 'paid'"):
         numbers(path, columns="payd")
+
+
+def test_a_pattern_keeps_its_letter_case_where_that_matches(write):
+    found = table(write(lines("A1,A2,age/1,2,3/4,5,7")))
+    assert [each.name for each in found.matching("A*")] == ["A1", "A2"]
+    assert [each.name for each in found.matching("AG*")] == ["age"]
+    with pytest.raises(DataError, match="its columns are A1, A2, age"):
+        found.find("weight")
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("temp_num", [52, 17, 54], "measurement"),
+        ("arrow_number", [52, 17, 54], "measurement"),
+        ("emp_num", [52, 17, 54], "identifier"),
+        ("salesorderid", [52, 17, 54], "identifier"),
+        ("store_id", [-1, 17, 54], "identifier"),
+        ("store_id", [-2, 17, 54], "measurement"),
+        ("mobile", [9876543210, 1765432109, 7654321098], "identifier"),
+        ("order", [1200, 9100, 1200], "measurement"),
+        ("order", [1200, 1900, 1200], "identifier"),
+        ("order", [12, 19, 15], "measurement"),
+        ("no", [1, 2, 3], "row counter"),
+        ("v", list(range(20)), "row counter"),
+        ("v", list(range(19)), "measurement"),
+        ("v", [*range(2, 21), 1], "identifier"),
+        ("v", [*range(3, 22), 2], "measurement"),
+        ("v", [1, 1, *range(3, 21)], "measurement"),
+        ("v", [20240105, 20240301], "measurement"),
+        ("v", [20240105, 20240301] * 3, "date"),
+        ("v", [20241305, 20240301] * 3, "measurement"),
+        ("created", [1704153600, 1706659200], "date"),
+        ("due", [45293, 45322], "date"),
+        ("due", [45293, 75322], "measurement"),
+        ("v", [f"{10**19 + n}" for n in range(3)], "code"),
+    ],
+)
+def test_the_role_of_whole_numbers(name, values, role):
+    found = table(csv_of(**{"first": [0.5] * len(values), name: values}))
+    assert found.role(found.find(name)) == role

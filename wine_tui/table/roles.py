@@ -72,8 +72,8 @@ def role_of(column: Column, rows: int) -> Role:
 def _role_of_numbers(column: NumberColumn) -> Role:
     """The cheap tests come first, since a table can have thousands of these."""
     low, high = column.extent
-    if low == high:
-        return Role.CONSTANT
+    if low == high:  # as long codes can be, once they are floats
+        return Role.CODE if column.typed is not None and high >= 2**53 else Role.CONSTANT
     if column.unit or low < -1:  # -1 stands for "none" among identifiers
         return Role.FEATURE
     name = _spaced(column.name)

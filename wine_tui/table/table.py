@@ -20,6 +20,7 @@ from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.table.reading import Readings
 from wine_tui.table.roles import Role, role_of
 from wine_tui.table.style import Style
+from wine_tui.wording import some
 
 if TYPE_CHECKING:
     from wine_tui.table.records import RecordSource
@@ -97,8 +98,10 @@ class Table:
         if by_place and re.fullmatch(r"c[1-9]\d*", key) and int(key[1:]) <= len(self.columns):
             return self.columns[int(key[1:]) - 1]
         names = {column.name.casefold(): column.name for column in self.columns}
-        nearest = difflib.get_close_matches(key, names, n=1, cutoff=0)[0]
-        raise DataError(f"{self.name} has no column '{name}'; the nearest is '{names[nearest]}'")
+        nearest = difflib.get_close_matches(key, names, n=1)
+        known = f"its columns are {some(list(names.values()), 8)}"
+        hint = f"the nearest is '{names[nearest[0]]}'" if nearest else known
+        raise DataError(f"{self.name} has no column '{name}'; {hint}")
 
     def matching(self, pattern: str) -> list[Column]:
         """The column of that name or, if there is none, those that fit it as a pattern.

@@ -42,6 +42,9 @@ def with_kind(name: str, cells: pl.Series, reading: Reading) -> Reading:
     if cells.null_count() > len(cells) / 2:
         cells = cells.drop_nulls()
     sample = text_of(cells.gather(spread_rows(len(cells)))).drop_nulls()
+    plain = sample.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    if not plain.has_nulls():  # the quick way
+        return replace(reading, kind=Kind.NUMBER)
     top = [cell.strip() for cell in sample.gather(spread_rows(len(sample), 20))]
     top = [cell for cell in top if not spelling.is_missing(cell)]
     if 2 * sum(bool(re.match(spelling.VECTOR, cell)) for cell in top) > len(top):

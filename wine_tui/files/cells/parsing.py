@@ -89,8 +89,9 @@ def parse(
     for (reading, dtype), places in stored.items():
         was_text = cells.has_parsed_numbers and dtype.is_float()
         reading = _stored_reading(reading, parsed.decimal, was_text=was_text)
+        is_exact = dtype.is_integer() or (isinstance(dtype, pl.Decimal) and not dtype.scale)
         for at, values, extent, missing, is_whole in _in_blocks(cells, places, reading):
-            is_blurred = max(map(abs, extent)) >= 2**53 and dtype.is_integer()
+            is_blurred = is_exact and max(map(abs, extent)) >= 2**53
             parsed.columns[at] = NumberColumn(
                 wanted[at][0],
                 values,

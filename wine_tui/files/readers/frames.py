@@ -37,7 +37,8 @@ def frame_batch(options: ReadOptions) -> Batch:
         columns, roles = _from_pandas(frame, options)
     else:
         raise DataError(
-            f"the table must be a path or a pandas or polars data frame, not {type(frame).__name__}"
+            "the table must be a path, a pandas or polars data frame, or an array of numbers in "
+            f"rows and columns, not this {type(frame).__name__}"
         )
     check_width(len(columns))
 

@@ -68,8 +68,11 @@ class Body:
         missing: dict[str, str] | None = None,
         lenient: bool = False,
     ) -> list[pl.Series]:
+        # polars would try to unzip rows that start as x^2 does, with the bytes of zlib.
+        is_shielded = self._data.startswith((b"x", b"(", b"\x1f"))
         return pl.read_csv(
-            self._data,
+            b"\n" + self._data if is_shielded else self._data,
+            skip_lines=int(is_shielded),
             has_header=False,
             separator=self._separator,
             schema={str(at): types.get(at, pl.String()) for at in range(self._width)},

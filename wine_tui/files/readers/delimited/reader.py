@@ -35,6 +35,8 @@ from wine_tui.table.table import unique_names
 PIECE_BYTES = 1 << 24
 SAMPLE_BYTES = 1 << 17
 SCANNED = 1 << 18
+WIDE = 1000
+"""With more columns, what each costs in a piece outweighs its cells."""
 MOST_CATEGORICAL = 16
 """Columns that polars reads as categories. Each takes megabytes, however few its rows."""
 _WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
@@ -87,7 +89,10 @@ class DelimitedReader(Reader):
 
         line = layout.first_line
         above = sum(len(each.encode()) for each in islice(_lines(first), line))
-        for piece in chain([first[above:]], pieces):
+        pieces = chain([first[above:]], pieces)
+        if len(header) > WIDE:
+            pieces = _together(pieces, max(min(size // PIECE_BYTES, 8), 1))
+        for piece in pieces:
             if piece.endswith((b"\n\n", b"\n\r\n")):
                 piece = piece.rstrip(b"\r\n")
             if piece:
@@ -114,6 +119,11 @@ def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:
             yield piece
     if held:
         yield held
+
+
+def _together(pieces: Iterator[bytes], count: int) -> Iterator[bytes]:
+    while some := list(islice(pieces, count)):
+        yield b"".join(some)
 
 
 def _ends_inside_quotes(data: bytes) -> bool:
@@ -166,6 +176,7 @@ def _likely_types(
 ) -> dict[int, pl.DataType]:
     """What polars can read straight as numbers or categories, going by the first rows."""
     rows = [cells for _, cells in layout.body[: max(min(100, 20_000 // len(layout.header)), 3)]]
+    is_wide = len(layout.header) > WIDE
     wholes, fractions, words, has_point = [], [], [], False
     for place, (column, reading) in enumerate(
         zip(zip(*rows, strict=False), readings, strict=False)
@@ -173,7 +184,7 @@ def _likely_types(
         cells = {cell for cell in column if cell.lower() not in MISSING_WORDS}
         if reading.kind in (Kind.CATEGORY, Kind.YES_NO):
             words.append(place)
-        elif reading.kind not in (None, Kind.NUMBER) or not cells:
+        elif reading.kind not in (None, Kind.NUMBER) or not (cells or is_wide):
             continue
         elif all(map(_WHOLE.fullmatch, cells)):
             wholes.append(place)
@@ -186,7 +197,9 @@ def _likely_types(
             words.append(place)
     types: dict[int, pl.DataType] = dict.fromkeys(wholes, pl.Int64())
     if has_point:
-        types |= dict.fromkeys(fractions, pl.Float64())
+        # So few rows were judged that a column of 0, 0 and 3 may well go on with 1.5.
+        others = [place for place in wholes if place and readings[place].decimal != ","]
+        types |= dict.fromkeys(fractions + (others if is_wide else []), pl.Float64())
     if len(words) <= MOST_CATEGORICAL:
         types |= dict.fromkeys(words, pl.Categorical())
     return types

@@ -1,0 +1,259 @@
+"""A column is read one way: any of its cells, alone or with others, have the same values."""
+
+import io
+import json
+from datetime import date, timedelta
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import wine_tui
+from tests.helpers import csv_of, table
+from wine_tui.errors import DataError
+from wine_tui.files import load
+from wine_tui.files.source import Source
+from wine_tui.table.dates import as_days
+from wine_tui.table.reading import Kind, Reading
+
+
+def column(cells, reading=None, name="v", **options):
+    """The cells as a column of a CSV file, under a reading that has been through JSON."""
+    path = csv_of(**{name: pl.Series(cells, dtype=pl.String), "other": [0.5] * len(cells)})
+    stored = msgspec.json.decode(msgspec.json.encode(reading or Reading()), type=Reading)
+    source = Source(paths=(path,), readings={name: stored} if reading else {}, **options)
+    return source.load().find(name)
+
+
+def values(found):
+    if found.kind is Kind.NUMBER:
+        found.as_numbers()
+    return found.as_series().to_list()
+
+
+NUMBERS = [
+    (["5d13h", "2h", "45m", "3h"], [133, 2, 0.75, 3]),
+    (["-2:00:00", "0:10:07.5", "1 day, 1:00:00", "1h30m"], [-7200, 607.5, 90_000, 5400]),
+    (["134 (1m ago)", "0", "2", "7 (3d ago)"], [134, 0, 2, 7]),
+    (["2.3 e", "4.5", ": ", "1.5 d", "7 bp"], [2.3, 4.5, None, 1.5, 7]),
+    (["2.3 p", "4.5 p"], [2.3, 4.5]),
+    (["14.5 Dr", "2,951.25 Cr", "3 Dr"], [-14.5, 2951.25, -3]),
+    (["1.200", "3,5", "950", "0,125"], [1200, 3.5, 950, 0.125]),
+    (["1,200", "2,219,928.5", "1.250"], [1200, 2219928.5, 1.25]),
+    (["512", "4.0K", "2.0K", "1M"], [0.5, 4, 2, 1024]),
+    (["$1.5B", "500M", "900"], [1.5e9, 5e8, 900]),
+    (["1.5B", "2M", "3"], [1.5e9, 2e6, 3]),
+    (["85123A", "85123B", "85124C", "85125D", "7", "8", "9", "10"], [None] * 4 + [7, 8, 9, 10]),
+    (["5 drops", "7 drops", "NA"], [5, 7, None]),
+    (["1.5D+02", "2", "true", "oops", "(3)", "4-"], [150, 2, 1, None, -3, -4]),
+    (["1", "2", "(3", "1.5 bn", "4"], [1, 2, None, None, 4]),
+]
+WORDS = [
+    (["NA", "EU", "APAC"] * 2, ["NA", "EU", "APAC"] * 2),
+    (["NA", "red", "blue"] * 2, [None, "red", "blue"] * 2),
+    (["-", "+", "++"] * 2, ["-", "+", "++"] * 2),
+    (["NA", "FR", "DE", "n/a"], ["NA", "FR", "DE", None]),
+    (["2XL", "S", "M", "07:30", "1.10"] * 2, ["2XL", "S", "M", "07:30", "1.10"] * 2),
+    (["3G", "4G", "5G", "wifi"] * 2, ["3G", "4G", "5G", "wifi"] * 2),
+    (["Studio", "1", "2", "01"] * 2, ["Studio", "1", "2", "01"] * 2),
+    (["Yes", "no", "yes", "0", "NA"], ["Yes", "no", "Yes", "no", None]),
+]
+
+
+@pytest.mark.parametrize(("cells", "expected"), NUMBERS + WORDS)
+def test_a_cell_alone_has_the_value_that_it_has_among_the_others(cells, expected):
+    whole = column(cells)
+    assert values(whole) == expected
+    for cell, value in dict(zip(cells, expected, strict=True)).items():
+        alone = column([cell], whole.reading)
+        assert (values(alone), alone.kind) == ([value], whole.kind)
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["1", "2", "3"] * 13 + ["Studio"] * 3, Kind.CATEGORY),
+        (["1", "2", "3"] * 20 + ["oops"] * 2, Kind.NUMBER),
+        (["1", "2", "3"] * 3 + ["oops"], Kind.NUMBER),
+        (["1", "2", "3", "Don't know"] * 5, Kind.NUMBER),
+        (["1", "2", "3", "v"] * 5, Kind.NUMBER),
+        (["1", "2", "3+"] * 5, Kind.NUMBER),
+        ([str(n) for n in range(30)] * 2 + ["later"] * 9, Kind.NUMBER),
+        (["1.5", "2.5", "3.5", "4.5", "x", "x"], Kind.NUMBER),
+        (["1.5", "2.5", "3.5"] + ["pending"] * 30 + [str(n) for n in range(24)], Kind.NUMBER),
+        (["2024-01-05", "2024-01-06"] + ["TBD"] * 9, Kind.DATE),
+        (["<=50K", ">50K"] * 3, Kind.CATEGORY),
+        (["None"] * 4, Kind.CATEGORY),
+        (["NA"] * 4, Kind.NUMBER),
+        (["Marketing 1", "Decor 2", "Junk 3"], Kind.TEXT),
+        (["12A", "13A", "14A"], Kind.TEXT),
+        (["0", "1"] * 2, Kind.NUMBER),
+    ],
+)
+def test_the_kind_of_a_column(cells, kind):
+    assert column(cells).kind is kind
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("start", ["09:30", "17:05"], Kind.DATE),
+        ("lap", ["09:30", "17:05"], Kind.NUMBER),
+        ("time", ["01:30", "02:05"], Kind.NUMBER),
+        ("time", ["19:30", "42:05"], Kind.NUMBER),
+    ],
+)
+def test_a_clock_is_a_time_of_day_or_a_duration(name, cells, kind):
+    assert column(cells, name=name).kind is kind
+
+
+def test_cells_that_do_not_fit_are_counted():
+    path = csv_of(
+        price=["1.5", "oops", "2.5", "NA", "3.5", "ask"],
+        day=["2024-01-05", "2024-02-31", *["2024-01-06"] * 4],
+        invoice_no=["1", "2", "C3", "7", "5", "6"],
+    )
+    assert table(path).notes == ("3 unreadable cells in price, day (such as 'oops')",)
+    answers = {"ok": column(["yes", "no"]).reading}
+    later = Source(paths=(csv_of(ok=["1", "maybe"], x=[1, 2]),), readings=answers).load()
+    assert values(later.find("ok")) == ["yes", None] and "1 unreadable" in later.notes[0]
+
+
+def test_a_rare_word_among_many_dates_is_counted():
+    days = ["2024-01-05"] * 20_000
+    days[10_002] = "TBD"
+    assert "1 unreadable cell" in table(csv_of(day=days, x=np.arange(20_000) % 7)).notes[0]
+
+
+def test_a_later_file_may_have_another_mark_or_unit_but_never_silently_another_value():
+    points = column(["1.5", "2.125"]).reading
+    assert values(column(["1,125", "0,5"], points)) == [1.125, 0.5]
+    assert values(column(["1.200", "950,5"], points)) == [1200, 950.5]
+    Path("later.csv").write_text("v;w\n1,125;2\n")
+    with pytest.raises(DataError, match="--decimal"):
+        values(Source(paths=("later.csv",), readings={"V": points}).load().find("v"))
+    sizes = column(["2M", "3M", "1G"]).reading
+    assert values(column(["2G"], sizes)) == [2048]
+    for cells in (["5"], ["5ms"]):
+        with pytest.raises(DataError, match="fitted on numbers in M"):
+            values(column(cells, sizes))
+
+
+def test_named_spellings_of_missing_are_stored_and_added_to():
+    reading = column(["1", "-9", "3"], na=("-9",)).reading
+    assert values(column(["-9.0", "-8", "5"], reading, na=("-8",))) == [None, None, 5]
+    assert values(column(["NA", "EU", "US"] * 2, na=("NA",)))[:2] == [None, "EU"]
+
+
+def test_treating_starts_again_from_the_cells_as_typed():
+    versions = column(["1.10", "1.1", "2.25", "NA"])
+    assert versions.as_typed_categories().names == ("1.1", "1.10", "2.25")
+    assert column(["1.10"], versions.reading).as_typed_categories().names == ("1.10",)
+    assert column(["3G", "4G", "5G"]).as_typed_categories().names == ("3G", "4G", "5G")
+    assert column(["01", "1", "2"]).as_typed_categories().names == ("01", "1", "2")
+    assert column(["2", "10"]).as_typed_categories().names == ("2", "10")
+
+    sizes = column(["1G", "512M", "2G", "full"] * 2).as_numbers()
+    assert values(sizes)[:4] == [1, 0.5, 2, None]
+    assert values(column(["512M"], sizes.reading).as_numbers()) == [0.5]
+    assert values(column(["full"], sizes.reading).as_numbers()) == [None]
+    with pytest.raises(DataError, match="holds no numbers"):
+        column(["a", "b"]).as_numbers()
+
+    times = as_days(column(["1704153600", "1706659200"]))
+    assert as_days(column(["86400"], times.reading)).values.tolist() == [1]
+
+
+def test_typed_cells_are_those_of_the_sampled_rows():
+    path = csv_of(v=[f"{n}.50" for n in range(50)], w=range(50))
+    found = table(path, sample=10)
+    assert found.find("v").as_text().to_list() == [f"{n}.50" for n in found.sampled.rows]
+
+
+def test_a_partial_reading_gives_what_version_2_did():
+    network = ["3G", "4G", "wifi"] * 2
+    assert values(column(network, Reading.partial(Kind.NUMBER, unit="G")))[:3] == [3, 4, None]
+    by_value = column(network, Reading.partial(Kind.CATEGORY, categories=["3", "4"]))
+    assert by_value.as_typed_categories().names == ("3", "4")
+    assert values(column(["2.3 e", "4"], Reading.partial(Kind.NUMBER, unit=""))) == [None, 4]
+    assert values(column(["yes", "no"], Reading.partial(Kind.NUMBER)).as_numbers()) == [1, 0]
+    region = column(["NA"], Reading.partial(Kind.CATEGORY, categories=["EU", "NA"]))
+    assert region.as_typed_categories().names == ("NA",)
+
+
+def test_batches_follow_the_first_unless_it_showed_nothing(monkeypatch):
+    monkeypatch.setattr(load, "BATCH_BYTES", 600)
+    late = [None] * 200 + ["red", "blue"] * 50
+    path = csv_of(region=["EU", "US"] * 50 + ["NA"] * 200, late=late, x=np.arange(300) % 7)
+    batches = list(Source(paths=(path,)).tables())
+    assert len(batches) > 2 and all(batch.is_part for batch in batches)
+    assert [sum(batch.find(name).missing for batch in batches) for name in ("region", "late")] == [
+        0,
+        200,
+    ]
+    assert not list(Source(paths=(path,)).tables(only=["X"]))[-1].has("region")
+
+
+def test_a_small_sample_is_read_as_the_whole_table_is():
+    days = ["01/02/2024"] * 999 + ["13/02/2024"]
+    found = table(csv_of(day=days, x=np.arange(1000) % 7), sample=10)
+    assert (found.rows, found.find("day").reading.date_format) == (10, "dmy")
+
+
+def every_kind(rng, rows):
+    """Cells that look like something else when they are alone, in three groups of rows."""
+    group = rng.integers(3, size=rows)
+
+    def by_group(*choices):
+        return [str(rng.choice(choices[each])) for each in group]
+
+    days = [date(2024, 1 + 4 * each, 1) + timedelta(int(rng.integers(28))) for each in group]
+    return pl.DataFrame(
+        {
+            "x": (4 * group + rng.normal(size=rows)).round(2),
+            "region": by_group(["NA"], ["EU", "NA"], ["APAC"]),
+            "grade": by_group(["-"], ["+"], ["++", "-"]),
+            "size": by_group(["2XL", "07:30"], ["S", "M"], ["L", "3"]),
+            "memory": by_group(["512M", "NA"], ["1.5G", "900M"], ["4G"]),
+            "price": by_group(["950", "1.200"], ["2.400", "2.500,5"], ["12,5", "oops", "8"]),
+            "member": by_group(["yes", "Yes"], ["no"], ["no", "?"]),
+            "day": [f"{day:%d/%m/%Y}" for day in days],
+            "version": by_group(["1.1"], ["1.10"], ["2.25"]),
+        }
+    )
+
+
+WRITERS = {
+    "csv": pl.DataFrame.write_csv,
+    "parquet": pl.DataFrame.write_parquet,
+    "jsonl": pl.DataFrame.write_ndjson,
+    "xlsx": lambda frame, path: pd.DataFrame(frame.to_dict(as_series=False)).to_excel(
+        path, index=False
+    ),
+}
+
+
+@pytest.mark.parametrize("ending", WRITERS)
+def test_any_of_the_fitted_rows_in_any_batches_get_the_fitted_labels(ending, command, monkeypatch):
+    rng = np.random.default_rng(list(WRITERS).index(ending))
+    frame, path = every_kind(rng, 90), f"d.{ending}"
+    WRITERS[ending](frame, path)
+    treat = ("--treat", "day=date,version=category", "--columns", ",".join(frame.columns))
+    status, out, err = command(path, "-k", 5, *treat, "--json", "-o", "fit.npy")
+    assert (status, err.count("Error")) == (0, 0) and len(json.loads(out)["readings"]) == 9
+    Path("r.json").write_text(out)
+    fitted, model = np.load("fit.npy"), wine_tui.load("r.json")
+    assert (fitted >= 0).all()
+
+    monkeypatch.setattr(load, "BATCH_BYTES", 400)
+    for size in (1, 2, 5, 30):
+        rows = rng.choice(90, size, replace=False)
+        WRITERS[ending](frame[rows], path)
+        assert model.predict(path).tolist() == fitted[rows].tolist()
+        saved = pl.read_csv(io.StringIO(command(path, "--apply", "r.json", "-o", "-")[1]))
+        assert (saved["cluster"] - 1).to_list() == fitted[rows].tolist()
+    for row in range(10):
+        assert model.predict(frame[row]).tolist() == [fitted[row]]
