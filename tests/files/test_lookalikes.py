@@ -128,7 +128,7 @@ def test_partitions_are_columns(write):
         ("year=2024/land=__HIVE_DEFAULT_PARTITION__", 7),
     ):
         Path("parts", folder).mkdir(parents=True)
-        pl.DataFrame({"x": [x, x + 1.0]}).write_parquet(f"parts/{folder}/0.parquet")
+        pl.DataFrame({"x": [x + 0.0, x + 1.0]}).write_parquet(f"parts/{folder}/0.parquet")
     assert numbers("parts", where="year = 2024", columns="x") == {"x": [7, 8]}
     assert table("parts").find("land").as_series().to_list() == ["a/b", "a/b", None, None]
     assert [each.name for each in table("parts/year=2023").columns] == ["x", "land"]
@@ -144,6 +144,14 @@ def test_a_wide_table_has_each_columns_own_facts(write):
     facts = [(each.extent, each.missing, each.is_whole) for each in found.columns]
     filled = [each[np.isfinite(each)] for each in values.T]
     assert facts == [((x.min(), x.max()), 8 - len(x), not (x % 1).any()) for x in filled]
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo", "+05:30"])
+def test_a_pandas_time_keeps_its_zone(zone):
+    moments = pd.to_datetime(["2024-03-01 00:30", None]).tz_localize(zone)
+    found = Source(frame=pd.DataFrame({"at": moments})).load().columns[0]
+    assert str(found.as_series()[0]) == "2024-03-01 00:30:00" and found.missing == 1
+    assert found.as_numbers().values[0] * 86_400 == pytest.approx(moments[0].timestamp(), abs=1)
 
 
 @pytest.mark.parametrize("rows", [6, 600])

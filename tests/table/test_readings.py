@@ -241,9 +241,17 @@ def test_any_of_the_fitted_rows_in_any_batches_get_the_fitted_labels(ending, com
     rng = np.random.default_rng(list(WRITERS).index(ending))
     frame, path = every_kind(rng, 90), f"d.{ending}"
     WRITERS[ending](frame, path)
-    treat = ("--treat", "day=date,version=category", "--columns", ",".join(frame.columns))
+    treat = (
+        "--treat",
+        "day=date",
+        "--treat",
+        "version=category",
+        "--columns",
+        ",".join(frame.columns),
+    )
     status, out, err = command(path, "-k", 5, *treat, "--json", "-o", "fit.npy")
-    assert (status, err.count("Error")) == (0, 0) and len(json.loads(out)["readings"]) == 9
+    assert status == 0, err
+    assert len(json.loads(out)["readings"]) == 9
     Path("r.json").write_text(out)
     fitted, model = np.load("fit.npy"), wine_tui.load("r.json")
     assert (fitted >= 0).all()

@@ -4,6 +4,7 @@ pandas itself is never imported, and polars' own conversion needs pyarrow and re
 columns. So each column is converted here, by the quickest way that its type allows.
 """
 
+import re
 from functools import partial
 from typing import Any
 
@@ -74,6 +75,10 @@ def _series(values: Any) -> pl.Series:
         return pl.Series(values.to_numpy(copy=True), nan_to_null=True)
     if isinstance(dtype, np.dtype) and dtype.kind in "mM":
         return pl.Series(values.to_numpy().astype(f"{dtype.kind}8[us]"))
+    zone = str(getattr(dtype, "tz", ""))
+    if re.fullmatch(r"UTC|\w+/[\w/+-]+", zone):
+        utc = pl.Series(values.array.tz_convert(None).to_numpy().astype("M8[us]"))
+        return utc.dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
     if len(values) <= FEW_CELLS:
         return _of_objects(values)
     if dtype.name == "category":
@@ -104,5 +109,5 @@ def _of_objects(values: Any) -> pl.Series:
     if getattr(values.dtype, "tz", None) is None and len(types) == 1:
         if (series := pl.Series(cells, strict=False)).dtype != pl.Object:
             return series
-    # As text, a time keeps its own zone.
+    # As text, a time keeps an offset that polars has no zone for.
     return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)

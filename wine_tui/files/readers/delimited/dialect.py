@@ -246,7 +246,7 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
     ]
     ends = [cell[-1:] in (",", ";") or cell == "|" for cells in lower for cell in cells]
     starts = [word for cell in even[0][:JUDGED_CELLS] for word in cell.split()[:1]]
-    has_numbers = any(2 * sum(column) >= len(column) > 0 for column in columns)
+    has_numbers = any(2 * sum(column) > len(column) for column in columns)
     return _Cut(
         dialect,
         even=len(even) / len(rows),
