@@ -16,7 +16,8 @@ from tests.terminal import SCRIPTS, WINE_TUI, Terminal
 
 SIZE = (120, 36)
 ENV = {"COLORTERM": "truecolor"}
-ENDED = "Converged|Hit the limit|Stopped"
+ENDED = r"Converged|Hit the limit|Stopped|K=\d+: "
+"""A demo's status, or the line that has a file's verdict."""
 ESC, DOWN, UP, RIGHT, LEFT = "\x1b", "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[D"
 
 
@@ -31,7 +32,7 @@ def styles(terminal: Terminal):
 
 
 def plot(terminal: Terminal):
-    return [line[:58] for line in terminal.screen.display[2:30]]
+    return [line[:58] for line in terminal.screen.display[2:31]]
 
 
 # Each key with what it changes on screen. A new run shows as "Starting", or by its heading.
@@ -51,7 +52,7 @@ LOOKING = [
     ("space", " ", STEP), ("[", "[", STEP), ("]", "]", STEP), ("space", " ", STEP),
 ]  # fmt: skip
 VIEWS = {"e": "Use this K", "c": "All/none", "K": "Number of", "o": "Complete", "?": "Understand"}
-VIEWS |= {"/": "Find a row", "w": "rows where"}
+VIEWS |= {"/": "Find a row", "w": "rows where", "S": "Compare the"}
 VIEWS_OF_RESULTS = {"d": "Heat map", "s": "Report", "R": "Runs on this", "\r": "Esc Close"}
 
 
@@ -209,6 +210,16 @@ def report_start(csv: str, rounds: int) -> None:
         print(f"| {name} |", " | ".join(f"{each:.2f} s" for each in np.median(times, axis=0)), "|")
 
 
+def report_starts(rounds: int) -> None:
+    times = []
+    with Terminal([WINE_TUI, "--demo", "blobs"], SIZE, ENV) as terminal:
+        rest(terminal)
+        for _ in range(rounds):
+            times += press(terminal, "S", text("best┤"))
+            press(terminal, ESC, text("Compare the"))
+    print(f"\nS, until its first runs are drawn: {statistics.median(times):.2f} s")
+
+
 def report_traffic() -> None:
     with Terminal([WINE_TUI], SIZE, ENV) as terminal:
         rest(terminal)
@@ -241,6 +252,7 @@ def main() -> None:
             report_start(csv, options.rounds)
         if "traffic" in parts:
             report_traffic()
+            report_starts(options.rounds)
         if "keys" in parts:
             report_keys(csv, options.rounds)
         if "extremes" in parts:

@@ -27,6 +27,7 @@ from wine_tui.ui.app import WineApp
 HERE = Path(__file__).resolve().parent
 CUSTOMERS = 'customers.csv --label churned -k 4 --names "Newcomers,Regulars,Lapsed,Business"'
 STUCK = "--init random --seed 5"
+GROUPING = "c down g enter n " + " ".join("revenue=sum(quantity*price)") + " enter"
 
 
 def picture(app: WineApp) -> Image.Image:
@@ -72,7 +73,7 @@ async def pictures(command: str, *stages: str, size=(80, 24), theme=None) -> lis
 
 
 def write_customers(path: str) -> None:
-    """Made-up customers of four kinds, with categories, skew, gaps and one giant."""
+    """Made-up customers of four kinds, with categories, skew, missing values and one giant."""
     rng = np.random.default_rng(0)
     kinds = [
         # rows; months, orders, basket, days since an order; shares of the plans; churn
@@ -121,12 +122,15 @@ async def main(folder: Path) -> None:
         ("ascii", "--ascii", "", {}),
         ("picking", "--init k-means++", "space r ] ]", {}),
         ("stuck", STUCK, "", {}),
-        ("choose-k", "", "e", {}),
-        ("describe", shops, "d", {}),
+        ("starts", "--demo blobs", "S", {}),
+        ("choose-k", CUSTOMERS, "e", {"size": (120, 36)}),
+        ("describe", shops, "d", {"size": (130, 32)}),
         ("heat-map", shops, "d tab", {}),
         ("labels", shops, "d tab tab", {}),
         ("row", CUSTOMERS, "d shift+tab enter", {"size": (80, 16)}),
         ("columns", shops, "c", {}),
+        ("grouping", "orders.csv", GROUPING, {}),
+        ("runs", shops, "plus minus c down down space enter R", {}),
         ("open", "", "o s h", {}),
         ("save", shops, "s", {}),
         ("help", "", "?", {}),

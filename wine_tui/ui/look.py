@@ -43,6 +43,14 @@ def cut_to(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
 
 
+def cut_in_the_middle(name: str, width: int) -> str:
+    """A long name in `width` cells, with both its ends. A survey's columns differ only there."""
+    if cell_len(name) <= width:
+        return name
+    end = set_cell_size(name[::-1], width // 2)[::-1]
+    return cut_to(name, width - width // 2) + end
+
+
 @dataclass(frozen=True)
 class Look:
     """The styles and marks for one kind of terminal. A cluster's follow its id, not its number."""

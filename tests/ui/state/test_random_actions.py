@@ -15,6 +15,8 @@ from wine_tui.ui.tables.centroids import CentroidsTable
 from wine_tui.ui.tables.window import Window
 
 NORMAL = np.random.default_rng(0).normal(size=(30, 120)).round(2)
+AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+WAYS = ["Car", "Tram", "Train", "Bicycle", "Taxi"]
 DATA = {
     "one column": "v\n" + "\n".join(str(n * n % 37) for n in range(60)),
     "two rows": "a,b\n1,2\n3,5\n",
@@ -26,6 +28,12 @@ DATA = {
     + "\n".join(f'word {n},"{row[:8].tolist()}"' for n, row in enumerate(NORMAL)),
     "places": "name,lat,lon,day\n"
     + "\n".join(f"東京{n},{n * 7 % 80},{n * 31 % 360 - 180},2024-01-{n + 1:02}" for n in range(30)),
+    "survey": "How true? [a],How true? [b],travel,bus\n"
+    + "\n".join(
+        f"{AGREEMENT[n % 5]},{AGREEMENT[n * n % 5]},{';'.join(WAYS[n % 4 : n % 4 + 1 + n % 3])},"
+        + "Bus" * (n % 2)
+        for n in range(60)
+    ),
     "huge and tiny": "a,b\n" + "\n".join(f"{n % 7}e100,{n % 5}e-9" for n in range(1, 40)),
 }
 SIZES = [(38, 16), (118, 40), (24, 9), (10, 6), (2, 2), (200, 3)]

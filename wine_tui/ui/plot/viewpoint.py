@@ -50,7 +50,7 @@ class Viewpoint:
         return replace(self, kind=kind, degrees=0, viewport=Viewport())
 
     def next_column(self, axis: str, columns: int) -> "Viewpoint":
-        """The viewpoint with the next column on axis "x" or "y". The first press only switches."""
+        """With the next column on axis "x" or "y". The first press only goes to plain columns."""
         view = replace(self, kind=ProjectionKind.COLUMNS, degrees=0, viewport=Viewport())
         if self.kind is not ProjectionKind.COLUMNS or columns == 1:
             return view
@@ -97,7 +97,8 @@ class PlotData:
     @cached_property
     def only_categories(self) -> bool:
         """Whether no number is clustered, so that many rows are equal."""
-        return all(each.treatment is Treatment.CATEGORY for each in self.features.space.inputs)
+        unordered = (Treatment.CATEGORY, Treatment.TICK, Treatment.ANSWERS)
+        return all(each.treatment in unordered for each in self.features.space.inputs)
 
     def plane(self, view: Viewpoint, k: int | None) -> Plane:
         """The viewpoint's plane. It can take a quick fit, so the event loop must not ask."""

@@ -247,4 +247,5 @@ class Main(Screen[None]):
         self._host.tell(f"Sent {what} to your terminal's clipboard.")
 
     def _ask(self, dialog: Screen[Answer | None], then: Callable[[Answer], None]) -> None:
+        self.app.clear_notifications()  # they are about the screen that is being covered
         self.app.push_screen(dialog, lambda answer: None if answer is None else then(answer))

@@ -15,6 +15,7 @@ from wine_tui.features.selection import Missing, Scale
 from wine_tui.report.uses import uses
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 from wine_tui.table.units import with_unit
+from wine_tui.ui.look import cut_in_the_middle
 from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft
 from wine_tui.ui.state.runs.run import Run
 from wine_tui.ui.tables.fields import Field, TableData
@@ -34,7 +35,8 @@ MISSING_HELP = {
 GROUPED = "each of its values is one row"
 NOT_GROUPED = "or make one row for each customer, say"
 MEASURED_COLUMNS = 200
-WIDEST_NAME = 20
+WIDEST_NAME = 24
+WIDEST_CELL = 60
 LISTED_ROWS = 10
 
 
@@ -85,9 +87,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
     columns, plan, used = draft.table.columns, draft.plan, draft.used
     use_of = uses(plan.inputs, plan.left_out, plan.scale)
 
-    def field(
-        heading: str, cell: Callable[[Column], str], *, widest: int = 60, left: bool = True
-    ) -> Field:
+    def field(heading: str, cell: Callable[[Column], str], *, left: bool = True) -> Field:
         def cells(places: Indices) -> list[Text]:
             shown = (columns[place] for place in places)
             return [
@@ -96,7 +96,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
             ]
 
         width = max(cell_len(visible(cell(each))) for each in columns[:MEASURED_COLUMNS])
-        return Field(heading, min(width, widest), cells, left)
+        return Field(heading, min(width, WIDEST_CELL), cells, left)
 
     def treatment(column: Column) -> str:
         use = use_of[column.name]
@@ -104,7 +104,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
 
     fields = [
         field("Use", lambda column: "[x]" if column.name in used else "[ ]"),
-        field("Column", lambda column: column.name, widest=WIDEST_NAME),
+        field("Column", lambda column: cut_in_the_middle(visible(column.name), WIDEST_NAME)),
         field("Holds", _holds),
         field("Used as", treatment),
         field("Why", lambda column: use_of[column.name].reason),

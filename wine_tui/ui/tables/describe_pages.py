@@ -111,7 +111,9 @@ class DescribePages:
         features = self._clusters.features
         if page is Page.HEAT_MAP and self._heat:
             name = self._heat[row].name
-            columns = {column.name: column for column in features.table.columns}
+            columns = {
+                column.name: column for column in features.table.columns
+            } | features.described
             return columns.get(name) or columns.get(name.partition(" = ")[0])
         return features.label if page is Page.LABELS else None
 

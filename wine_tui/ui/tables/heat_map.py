@@ -29,7 +29,7 @@ def heat_table(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]
     def name(line: HeatLine) -> Text:
         median = " (median)" if line.statistic is Statistic.MEDIAN else ""
         style = "" if line.is_clustered else "dim"
-        return Text.assemble((visible(line.name), style), (median, "dim"))
+        return Text.assemble((visible(line.short_name), style), (median, "dim"))
 
     def field(column: int) -> Field:
         if column == 0:

@@ -15,7 +15,8 @@ from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.profiles import BINS, NumberProfile, Profile
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram, compare
-from wine_tui.ui.look import Look
+from wine_tui.ui.look import Look, cut_in_the_middle
+from wine_tui.ui.tables.fields import WIDEST_HEADING
 from wine_tui.ui.tables.lines import GAP, PagerLine, entry, fitted, wrapped
 from wine_tui.wording import counted, percent, shortened, visible
 
@@ -102,8 +103,8 @@ class ProfileLines:
             names = sentences.plain_names(clusters, self.nearest, longest)
             columns.append([clusters.name_column.name, *names])
         for profile in profiles[:LISTED_COLUMNS]:
-            cells = [profile.column.name, *profile.column.cells(rows)]
-            columns.append([shortened(cell, WIDEST_VALUE) for cell in cells])
+            cells = [shortened(cell, WIDEST_VALUE) for cell in profile.column.cells(rows)]
+            columns.append([cut_in_the_middle(profile.column.name, WIDEST_HEADING), *cells])
         lines = [Text() for _ in range(len(rows) + 1)]
         for texts in columns:
             left = width - lines[0].cell_len
@@ -139,7 +140,8 @@ class ProfileLines:
                 own = f"{percent(share)} are {value}"
         else:
             charts, own, overall = (Text(" " * BINS), Text(" " * BINS)), "no values", ""
-        cells = [fitted(found.name, widths.margin), fitted(own, widths.value), Text(overall)]
+        name = cut_in_the_middle(visible(found.name), widths.margin)
+        cells = [fitted(name, widths.margin), fitted(own, widths.value), Text(overall)]
         if widths.chart:
             cells = [cells[0], charts[0], cells[1], charts[1], cells[2]]
         return Text(GAP).join(cells)

@@ -4,9 +4,11 @@ Scrolling is worked out here, on plain numbers, because the widget is only ever 
 """
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 
-from wine_tui.ui.tables.fields import PADDING, Field, TableData
+from wine_tui.ui.look import cut_in_the_middle
+from wine_tui.ui.tables.fields import PADDING, WIDEST_HEADING, Field, TableData
 
 LEAST_TEXT = 8
 """A text column is cut to fit the room that is left, down to this width."""
@@ -90,7 +92,10 @@ class Window:
 
     def _heading(self, column: int, room: int) -> Text | str:
         heading, arrow = self._fields[column].heading, self.data.arrow
-        if arrow is None or arrow[0] != column:
+        is_sorted = arrow is not None and arrow[0] == column
+        if isinstance(heading, str) and cell_len(heading) > WIDEST_HEADING:
+            heading = cut_in_the_middle(heading, room - is_sorted)
+        if arrow is None or not is_sorted:
             return heading
         return str(heading)[: room - 1] + arrow[1]
 
