@@ -26,8 +26,13 @@ from wine_tui.ui.app import WineApp
 
 HERE = Path(__file__).resolve().parent
 CUSTOMERS = 'customers.csv --label churned -k 4 --names "Newcomers,Regulars,Lapsed,Business"'
+REPORT = (
+    'orders.csv --by customer_id --add "orders=count(distinct order_id)" '
+    '--add "revenue=sum(quantity * price)" --columns days_since_date,orders,revenue '
+    '--names Occasional,Lapsed,Trade --title "Our customers"'
+)
 STUCK = "--init random --seed 5"
-GROUPING = "c down g enter n " + " ".join("revenue=sum(quantity*price)") + " enter"
+GROUPING = "c down down g enter n " + " ".join("revenue=sum(quantity*price)") + " enter"
 
 
 def picture(app: WineApp) -> Image.Image:
@@ -100,7 +105,7 @@ def report_picture(command: str) -> Image.Image:
     if run([*shlex.split(command), "--report", "report.html"]):
         sys.exit("The report could not be made.")
     options = "--headless --no-sandbox --disable-gpu --disable-background-networking"
-    options += " --hide-scrollbars --window-size=940,1930 --screenshot=report.png"
+    options += " --hide-scrollbars --window-size=1000,1150 --screenshot=report.png"
     page = Path("report.html").resolve().as_uri()
     subprocess.run(["chromium", *options.split(), page], check=True, capture_output=True)
     return Image.open("report.png").convert("RGBA")
@@ -112,6 +117,7 @@ def save(path: Path, image: Image.Image) -> None:
 
 async def main(folder: Path) -> None:
     shutil.copy(HERE.parent / "docs" / "shops.csv", "shops.csv")
+    subprocess.run([sys.executable, HERE.parent / "docs" / "examples.py"], check=True)
     write_customers("customers.csv")
     shops = "shops.csv --label format"
     for name, command, keys, options in [
@@ -123,7 +129,7 @@ async def main(folder: Path) -> None:
         ("picking", "--init k-means++", "space r ] ]", {}),
         ("stuck", STUCK, "", {}),
         ("starts", "--demo blobs", "S", {}),
-        ("choose-k", CUSTOMERS, "e", {"size": (120, 36)}),
+        ("choose-k", shops, "e", {"size": (120, 32)}),
         ("describe", shops, "d", {"size": (130, 32)}),
         ("heat-map", shops, "d tab", {}),
         ("labels", shops, "d tab tab", {}),
@@ -136,7 +142,7 @@ async def main(folder: Path) -> None:
         ("help", "", "?", {}),
     ]:
         save(folder / f"{name}.png", (await pictures(command, keys, **options))[0])
-    report = report_picture(CUSTOMERS.replace(" -k 4", ""))
+    report = report_picture(REPORT)
     report.convert("RGB").save(folder / "report.png", optimize=True)
 
     stages = ["space r", *["]"] * 15, "escape", *["."] * 6]

@@ -15,6 +15,8 @@ import pyte
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 WINE_TUI = str(SCRIPTS / "wine-tui")
+ANSWERED = "describes each cluster"
+"""On the last line but one, once the run on a file has ended."""
 GIVE_UP_SECONDS = 60
 LEAVE_SCREEN = b"\x1b[?1049l"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.terminal import WINE_TUI, Terminal
+from tests.terminal import ANSWERED, WINE_TUI, Terminal
 from wine_tui.terminal.decoding import KeyDecoder
 
 ENTER, ESC, DOWN, BACKSPACE, CLEAR = "\r", "\x1b", "\x1b[B", "\x7f", "\x15"
@@ -13,17 +13,17 @@ ENTER, ESC, DOWN, BACKSPACE, CLEAR = "\r", "\x1b", "\x1b[B", "\x7f", "\x15"
 
 def test_keys_in_one_packet_act_as_if_typed_slowly(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press(f"K12{ENTER}")
-        terminal.until(lambda: "K=12" in terminal.text and "Converged" in terminal.text)
+        terminal.until(lambda: "K=12" in terminal.text and ANSWERED in terminal.text)
         terminal.press(f"s{DOWN}{CLEAR}qx{BACKSPACE}r.csx{BACKSPACE}v{ENTER}")
         terminal.until("Saved qr.csv")
         assert len(Path("qr.csv").read_text().splitlines()) == 1 + 12
 
         terminal.press(f"K9{ESC}?{ESC}K4{ENTER}")
-        terminal.until(lambda: "K=4" in terminal.text and "Converged" in terminal.text)
+        terminal.until(lambda: "K=4" in terminal.text and ANSWERED in terminal.text)
         terminal.press(f"\x10recluster{ENTER}")
-        terminal.until(lambda: "seed 1" in terminal.text and "Converged" in terminal.text)
+        terminal.until(lambda: "seed 1" in terminal.text and ANSWERED in terminal.text)
         terminal.press(f"odat\t -k 2{ENTER}s{CLEAR}qr.csv{ENTER}yq")
         assert terminal.finish() == 0
         assert terminal.received.endswith(b"wine-tui data.csv -k 2 --seed 0\r\n")
@@ -33,7 +33,7 @@ def test_keys_in_one_packet_act_as_if_typed_slowly(table):
 
 def test_one_packet_can_go_through_every_other_dialog(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press(f"wa < 45{ENTER}c{DOWN}+{ENTER}/7{ENTER}{ENTER}{ESC}R{ESC}")
         terminal.press(f"d{DOWN}{ENTER}quiet ones{ENTER}q")
         assert terminal.finish() == 0
@@ -44,7 +44,7 @@ def test_one_packet_can_go_through_every_other_dialog(table):
 
 def test_a_byte_that_is_not_utf8_is_ignored(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press(b"K\xe95\xff\r")
         terminal.until("K=5")
         terminal.press(b"\xe9q")

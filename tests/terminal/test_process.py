@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.terminal import LEAVE_SCREEN, WINE_TUI, Terminal
+from tests.terminal import ANSWERED, LEAVE_SCREEN, WINE_TUI, Terminal
 
 
 def test_the_demo_runs_takes_keys_and_leaves_its_command():
@@ -43,7 +43,7 @@ def test_piped_data_leaves_the_keys_to_the_terminal():
         terminal.press("+")  # a new run, which must not lose what has been read
         terminal.process.stdin.write(b"10,0\n11,1\n")
         terminal.process.stdin.close()
-        terminal.until(lambda: "K=3" in terminal.text and "Converged" in terminal.text)
+        terminal.until(lambda: "K=3" in terminal.text and ANSWERED in terminal.text)
         terminal.press("\x03")
         assert terminal.finish() == 0 and terminal.is_restored()
 
@@ -57,7 +57,7 @@ def test_sigterm_restores_the_terminal_during_a_run():
 
 def test_a_dropped_connection_ends_the_process(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.hang_up()
         assert terminal.process.wait(60) == 129
 
@@ -66,14 +66,14 @@ def test_ctrl_z_suspends_a_script_around_the_app_too(table, write):
     write(f"{shlex.join([WINE_TUI, *table])}\necho script ended with $?\n", "run.sh")
     with Terminal(["bash", "--norc", "-i"], env={"HISTFILE": ""}) as terminal:
         terminal.press("sh run.sh\r")
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press("\x1a")
         terminal.until(lambda: b"Stopped" in terminal.received.partition(LEAVE_SCREEN)[2])
         terminal.screen.reset()
         terminal.press("bg; wait; echo $((6 * 7)) stays in the background\r")
         terminal.until("42 stays in the background")
         terminal.press("fg\r")
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press("r")
         terminal.until("seed 1")
         terminal.press("q")
@@ -82,19 +82,19 @@ def test_ctrl_z_suspends_a_script_around_the_app_too(table, write):
 
 def test_a_hang_up_signal_restores_a_terminal_that_is_still_there(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.process.send_signal(signal.SIGHUP)
         assert terminal.finish() == 129 and terminal.is_restored()
 
 
 def test_being_stopped_and_continued_redraws_and_still_restores_the_terminal(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.process.send_signal(signal.SIGSTOP)
         os.waitpid(terminal.process.pid, os.WUNTRACED)
         terminal.screen.reset()
         terminal.process.send_signal(signal.SIGCONT)
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press("q")
         assert terminal.finish() == 0 and terminal.is_restored()
 
@@ -102,7 +102,7 @@ def test_being_stopped_and_continued_redraws_and_still_restores_the_terminal(tab
 def test_the_terminal_is_restored_after_the_process_is_killed(table, write):
     write(f"sh -c 'echo $$ >pid; exec {shlex.join([WINE_TUI, *table])}'; exec sleep 60", "run.sh")
     with Terminal(["sh", "run.sh"]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         os.kill(int(Path("pid").read_text()), signal.SIGKILL)
         terminal.until("if memory ran out")
         assert terminal.is_restored()
@@ -124,7 +124,7 @@ def test_a_library_that_panics_puts_no_text_of_its_own_on_screen(table, mode):
 def test_an_empty_no_color_and_a_stale_width_are_ignored(table):
     env = {"NO_COLOR": "", "COLUMNS": "60", "LINES": "12"}
     with Terminal([WINE_TUI, *table], size=(110, 30), env=env) as terminal:
-        terminal.until(lambda: "Converged" in terminal.text and "Quit" in terminal.text)
+        terminal.until(lambda: ANSWERED in terminal.text and "Quit" in terminal.text)
         lines = terminal.screen.display
         assert max(len(line.rstrip()) for line in lines) == 110 and "Quit" in lines[-1]
         assert b"38;5;" in terminal.received
@@ -132,7 +132,7 @@ def test_an_empty_no_color_and_a_stale_width_are_ignored(table):
 
 def test_ctrl_z_does_not_freeze_a_session_without_a_shell(table):
     with Terminal([WINE_TUI, *table]) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         terminal.press("\x1a")
         terminal.until("no shell")
 
@@ -150,7 +150,7 @@ def test_an_internal_error_is_one_line_and_restores_the_terminal():
 
 def test_no_color_leaves_the_terminals_own_colours(table):
     with Terminal([WINE_TUI, *table], env={"NO_COLOR": "1"}) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         cells = [cell for line in terminal.screen.buffer.values() for cell in line.values()]
         assert {(cell.fg, cell.bg) for cell in cells} == {("default", "default")}
 
@@ -164,7 +164,7 @@ def test_a_dumb_terminal_gets_the_summary(table):
 @pytest.mark.parametrize("env", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "latin-1"}])
 def test_a_terminal_without_utf8_gets_ascii(table, env):
     with Terminal([WINE_TUI, *table], env=env) as terminal:
-        terminal.until("Converged")
+        terminal.until(ANSWERED)
         assert terminal.received.isascii()
 
 

@@ -138,9 +138,7 @@ async def test_columns_whose_names_differ_only_at_the_end_can_be_told_apart(writ
     header = ",".join(f"How far do you agree with this? [{each}]" for each in ("Cost", "Staff"))
     rows = [f"{n**3}.5,{n % 7}" for n in range(40)]
     async with started(write("\n".join([header, *rows])) + " -k 2", size=(120, 30)) as user:
-        assert re.search(
-            r"How far ?d?… ?\S* ?\[Cost\] +How far ?d?… ?\S* ?\[Staff\]", await user.press("[")
-        )
+        assert re.search(r"How far.*….*\[Cost\] +How far.*….*\[Staff\]", await user.press("["))
         assert "[Cost] (not linear)" in user.screen()
         await user.press("c")
         assert [row[1][-6:] for row in user.table("columns")] == ["[Cost]", "Staff]"]

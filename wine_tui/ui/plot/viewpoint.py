@@ -50,7 +50,7 @@ class Viewpoint:
         return replace(self, kind=kind, degrees=0, viewport=Viewport())
 
     def next_column(self, axis: str, columns: int) -> "Viewpoint":
-        """With the next column on axis "x" or "y". The first press only goes to plain columns."""
+        """With the next column on axis "x" or "y". The first press only goes to columns."""
         view = replace(self, kind=ProjectionKind.COLUMNS, degrees=0, viewport=Viewport())
         if self.kind is not ProjectionKind.COLUMNS or columns == 1:
             return view
