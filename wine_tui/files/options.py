@@ -33,6 +33,8 @@ class ReadOptions:
     def readings_of(self, names: Sequence[str]) -> list[Reading]:
         """For each of a file's columns, its reading so far, with what `na` adds to it."""
         undecided, own = Reading(missing=self.na), set(names)
+        if not self.readings:
+            return [undecided] * len(names)
         others = {_key(name): each for name, each in self.readings.items() if name not in own}
         found = [self.readings.get(name) or others.get(_key(name), undecided) for name in names]
         if not self.na:

@@ -130,7 +130,7 @@ def _unread_notes(cells: Cells, parsed: Parsed) -> tuple[str, ...]:
 def _blanked(cells: Cells, rows: Indices) -> Cells:
     kept = np.ones(cells.rows, bool)
     kept[rows] = False
-    frame = pl.DataFrame({str(at): column for at, column in enumerate(cells.columns)})
+    frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(cells.columns)])
     blanked = frame.select(pl.when(pl.Series(kept)).then(pl.all()).name.keep())
     return replace(cells, columns=blanked.get_columns())
 

@@ -150,8 +150,10 @@ def _as_floats(columns: list[pl.Series]) -> Points:
         columns = [column.cast(pl.Float64) for column in columns]
     if len(columns) == 1:
         return columns[0].to_numpy().astype(dtype, copy=False)[:, None]
-    frame = pl.DataFrame({str(at): column for at, column in enumerate(columns)})
-    return frame.to_numpy(order="fortran", writable=True).astype(dtype, copy=False)
+    block = np.empty((len(columns[0]), len(columns)), dtype, order="F")
+    for place, column in enumerate(columns):
+        block[:, place] = column.to_numpy()
+    return block
 
 
 def _checked(name: str, cells: pl.Series, reading: Reading) -> Reading:

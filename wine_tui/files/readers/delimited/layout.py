@@ -258,7 +258,7 @@ class _Shape:
 
 
 def _filled(cells: list[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def _is_year(cell: str) -> bool:

@@ -37,8 +37,8 @@ SAMPLE_BYTES = 1 << 17
 SCANNED = 1 << 18
 WIDE = 1000
 """With more columns, what each costs in a piece outweighs its cells."""
-MOST_CATEGORICAL = 16
-"""Columns that polars reads as categories. Each takes megabytes, however few its rows."""
+CATEGORICAL_BYTES = 1 << 18
+"""Of a piece, for each column that polars reads as categories. Each takes megabytes by itself."""
 _WHOLE = re.compile(r"-?[1-9][0-9]{0,17}|0")
 _PLAIN = re.compile(r"-?(?:[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)")
 _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
@@ -59,12 +59,16 @@ class DelimitedReader(Reader):
                 f"{file.name} holds NUL bytes, so it is no table in UTF-8 text; "
                 "if it is text, remove them or try --encoding utf-16"
             )
-        pieces = _whole_rows(file.text_pieces(min(size, PIECE_BYTES), source.encoding))
+        # Cells take about four times their text. The first piece must show the layout.
+        piece_bytes = min(max(size // 4, SAMPLE_BYTES), size, PIECE_BYTES)
+        pieces = _whole_rows(file.text_pieces(piece_bytes, source.encoding))
         first = next(pieces, b"")
         lines = _first_lines(first, source.skip or 0)
         dialect, layout = _dialect_and_layout(lines, file.name, source)
         header, missing = _header(layout, dialect), _usual_missing(layout)
-        types = _likely_types(layout, source.readings_of(unique_names(header)), source.decimal)
+        types = _likely_types(
+            layout, source.readings_of(unique_names(header)), source.decimal, len(first)
+        )
         separator = dialect.separator if isinstance(dialect, Separated) else " "
         template = Cells(
             header=header,
@@ -172,7 +176,7 @@ def _header(layout: Layout, dialect: Dialect) -> list[str]:
 
 
 def _likely_types(
-    layout: Layout, readings: list[Reading], decimal: str | None
+    layout: Layout, readings: list[Reading], decimal: str | None, size: int
 ) -> dict[int, pl.DataType]:
     """What polars can read straight as numbers or categories, going by the first rows."""
     rows = [cells for _, cells in layout.body[: max(min(100, 20_000 // len(layout.header)), 3)]]
@@ -200,7 +204,7 @@ def _likely_types(
         # So few rows were judged that a column of 0, 0 and 3 may well go on with 1.5.
         others = [place for place in wholes if place and readings[place].decimal != ","]
         types |= dict.fromkeys(fractions + (others if is_wide else []), pl.Float64())
-    if len(words) <= MOST_CATEGORICAL:
+    if len(words) * CATEGORICAL_BYTES <= size:
         types |= dict.fromkeys(words, pl.Categorical())
     return types
 
