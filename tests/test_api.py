@@ -82,7 +82,7 @@ def test_a_pandas_column_of_vectors_or_of_mixed_cells():
         (SHOPS, {"colour": 1}, TypeError, "unknown keyword 'colour'"),
         (SHOPS, {"scale": "big"}, ValueError, "scale='big': must be one of"),
         (SHOPS, {"k": 0}, ValueError, "whole number"),
-        ({"a": [1]}, {}, ValueError, "not dict"),
+        ({"a": [1]}, {}, ValueError, "data frame.*dict"),
     ],
 )
 def test_bad_input_names_its_cause(table, options, error, cause):
