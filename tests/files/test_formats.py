@@ -268,3 +268,24 @@ def test_a_sheets_xml_can_have_prefixes_and_leave_out_places(command):
     sheet = openpyxl.load_workbook("o.xlsx").worksheets[0]
     assert list(sheet.values) == [("x", 2020, "t", "cluster"), (1, 2, "a", 1), (9, 0.5, "b", 1)]
     assert sheet["B3"].number_format == "0.0%"
+
+
+def test_a_date_that_is_shown_as_a_time_is_still_a_date(command):
+    path = workbook([["at", "x"], [45_000.5, 1], [45_001.25, 5]], ["h:mm"])
+    assert "2023-03-15 12:00:00" in command(path, "-k", 1, "-o", "-")[1]
+
+
+def test_a_workbook_gets_the_names_that_were_read_and_keeps_text_as_text(command):
+    rows = [[n, 2 * n, "2024-01-05 09:00:00"] for n in (1, 5, 9)]
+    path = workbook([["size", None, "at"], ["w", "h", None], *rows])
+    command(path, "-k", 1, "-o", "o.xlsx")
+    names = next(openpyxl.load_workbook("o.xlsx").worksheets[0].values)
+    assert names == ("size w", "size h", "at", "cluster")
+    command(path, "-k", 1, "-o", "o.parquet")
+    assert pl.read_parquet("o.parquet")["at"][0] == "2024-01-05 09:00:00"
+
+
+def test_a_second_table_below_a_blank_row_of_a_sheet_is_refused():
+    rows = [["a", "b"], *([n, n * n] for n in range(9)), [], ["c", "d"], [1, 2], [3, 5]]
+    with pytest.raises(DataError, match="second table"):
+        table(workbook(rows))

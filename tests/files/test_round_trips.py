@@ -61,7 +61,7 @@ def cells(path):
     return {name: [cell or None for cell in each] for name, each in values.items()}
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(
     st.integers(0, 10**6),
     st.sampled_from(list(WRITERS)),

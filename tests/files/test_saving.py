@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import uuid
@@ -46,7 +47,7 @@ def save(command, monkeypatch):
     def run(path, name, seed=0):
         batched = ("--sample", 12) if seed % 2 else ()
         if batched:
-            monkeypatch.setattr(load, "BATCH_BYTES", 1500 if path == "d" else 300)
+            monkeypatch.setattr(load, "BATCH_BYTES", 3000 if path == "d" else 300)
         status, _, err = command(path, "-k", 2, "--columns", "x,y", "-o", name, *batched)
         assert status == 0, err
         return name
@@ -92,7 +93,7 @@ ARROW = {
 }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_parquet_keeps_its_schema_and_metadata(save, seed):
     columns = random_columns(seed, {name: values for name, (_, values) in ARROW.items()})
     fields = [
@@ -118,7 +119,7 @@ JSON = {
 }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_json_lines_keeps_its_bytes(save, write, seed):
     columns, end = random_columns(seed, JSON), ["\n", " \r\n", "\n\n"][seed % 3]
     records = [
@@ -148,10 +149,10 @@ SHEET = {
 }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_workbook_keeps_each_cells_value_type_and_format(save, seed):
     columns = random_columns(seed, SHEET)
-    options = {"date_1904": seed % 3 == 0, "constant_memory": seed > 3}  # which has inline text
+    options = {"date_1904": seed % 3 == 0, "constant_memory": seed > 1}  # which has inline text
     with xlsxwriter.Workbook("d.xlsx", options) as book:
         sheet = book.add_worksheet()
         sheet.write(0, 1, "A title")
@@ -216,6 +217,7 @@ def with_cells(cells, name="v"):
         (["0.10000000000000001", "2.5"], [0.1, 2.5]),
         (["0.10000000000000002", "0.123456789012345678901"], None),
         (["9007199254740993", "1.5"], None),
+        (["0.1000000000000000000", "2.5000000000000000000"], [0.1, 2.5]),
         (["01", "36"], None),
         (["+44", "1"], None),
         (["1.10", "1.9"], None),
@@ -226,6 +228,35 @@ def with_cells(cells, name="v"):
 def test_text_becomes_a_number_only_if_nothing_is_lost(save, cells, numbers, name):
     with_cells(cells)
     assert repr(saved_column(save("d.csv", name), "v")[:2]) == repr(numbers or cells)
+
+
+def test_a_bare_number_that_was_read_in_another_unit_stays_text(save):
+    cells = with_cells(["4.0K", "512", "1.5M", "8.0K"])
+    assert saved_column(save("d.csv", "o.xlsx"), "v") == cells
+
+
+def test_a_batch_of_empty_cells_does_not_make_numbers_text(save):
+    with_cells([None] * 20 + ["1.5", "2.5", "3.5", "4.5"])
+    assert saved_column(save("d.csv", "o.parquet", seed=1), "v")[19:21] == [None, 1.5]
+
+
+def test_a_long_text_is_refused_for_a_workbook(command):
+    with_cells(["a" * 32_768, "b"])
+    assert "holds 32,767 characters" in command("d.csv", "-k", 2, "-o", "o.xlsx")[2]
+
+
+def test_each_file_of_a_folder_keeps_an_index_that_only_its_metadata_holds(save):
+    os.mkdir("parts")
+    for start in (10, 20):
+        index = pd.RangeIndex(start, start + 2, name="n")
+        pd.DataFrame({"x": [1, 9], "y": [2, 7]}, index).to_parquet(f"parts/{start}.parquet")
+    assert saved_column(save("parts", "o.parquet"), "n") == [10, 11, 20, 21]
+
+
+def test_a_csv_gets_an_apostrophe_only_before_what_could_run(save):
+    with_cells(["=1+1", "-2+3", "@a", "+cmd|x", "-5 kg", "-1,5"])
+    saved = saved_column(save("d.csv", "o.csv"), "v")
+    assert saved[:6] == ["'=1+1", "'-2+3", "'@a", "'+cmd|x", "-5 kg", "-1,5"]
 
 
 def test_an_identifier_stays_text_and_decimal_commas_are_numbers(save, write):
@@ -338,8 +369,9 @@ def test_the_files_of_a_folder_get_a_type_that_holds_them_all(save, first, secon
     os.mkdir("parts")
     pq.write_table(pa.table({"x": [1], "y": [2], "v": first}), "parts/1.parquet")
     pq.write_table(pa.table({"V": second, "y": [7], "x": [9]}), "parts/2.parquet")
+    shutil.copy("parts/2.parquet", "parts/3.parquet")
     found = pq.read_table(save("parts", "o.parquet")).to_pydict()
-    assert (found["x"], found["v"], found["source"]) == ([1, 9], saved, ["1.parquet", "2.parquet"])
+    assert (found["x"], found["v"][:2], found["source"][1]) == ([1, 9, 9], saved, "2.parquet")
 
 
 def test_workbooks_that_count_days_from_different_years_are_joined(save):

@@ -20,6 +20,7 @@ from wine_tui.progress import Progress
 from wine_tui.table.records import Batches, Records
 
 ROW_GROUP = 1 << 17
+TEXT = pa.large_string()
 SPARK_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"
 _SPARK_TYPES = {pa.int32(): "integer", pa.int64(): "long", pa.float64(): "double"}
 _SPARK_TYPES |= {pa.float32(): "float", pa.bool_(): "boolean"}
@@ -130,10 +131,11 @@ def _widened(
     with suppress(pa.ArrowException):  # which is also how a cast refuses to change a value
         both = [pa.schema([each]) for each in (earlier, field)]
         wider = pa.unify_schemas(both, promote_options="permissive").field(0)
-        if pa.types.is_decimal(wider.type) or not pa.types.is_decimal(field.type):
+        is_rounded = pa.types.is_decimal(field.type) and not pa.types.is_decimal(wider.type)
+        if earlier.type != TEXT and not is_rounded:  # text is final, so the rewriting ends
             return wider, array.cast(wider.type)
     text = _array(as_text(cells))
-    return pa.field(field.name, text.type), text
+    return pa.field(field.name, TEXT), text
 
 
 def _with_fields(
