@@ -113,8 +113,6 @@ def _table(records: Records, schema: pa.Schema | None) -> pa.Table:
 
 
 def _array(column: pl.Series) -> pa.Array:
-    if column.dtype == pl.String and column.null_count() == len(column):
-        return pa.nulls(len(column))  # which fits whatever the other batches have
     if column.dtype in (pl.Categorical, pl.Enum):
         return _array(column.cast(pl.String)).dictionary_encode()
     if column.dtype in (pl.Int128, pl.UInt128, pl.Object) or "Struct({})" in str(column.dtype):

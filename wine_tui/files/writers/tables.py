@@ -65,7 +65,7 @@ def _with_numbers(write: Writer, takes_words: Tolerance) -> Writer:
                 # Without their names, since polars takes one such as ^a$ for a pattern.
                 columns, numbers = [column.alias("") for column in records.columns], {}
                 for at, cells in enumerate(columns):
-                    if at in texts or cells.dtype != pl.String or cells.null_count() == len(cells):
+                    if at in texts or cells.dtype != pl.String:
                         continue
                     read = records.numbers.get(at)
                     found = None if read is None else exact_numbers(cells, read)
