@@ -65,11 +65,11 @@ async def test_trails_hide_no_row_and_look_like_none(look):
 
 async def test_colouring_goes_through_the_label_and_a_column_with_a_legend():
     host = await opened("--demo rings")
-    camera, x = host.session.camera, host.session.explorer.columns[0]
+    camera, x = host.session.camera, host.session.run.features.table.columns[0]
     camera.next_colouring(x)
     picture = host.picture(PLAIN)
     assert "group: A A B B" in text_of(picture)
-    assert re.search(r"│ *\++ +o+ +o+ +\++", text_of(picture).replace("┤", "│"))
+    assert re.search(r"│ *B+ +A+ +A+ +B+", text_of(picture).replace("┤", "│"))
     camera.next_colouring(x)
     assert re.search(r"X: \. up to -\d", text_of(host.picture(PLAIN)))
     camera.next_colouring(x)

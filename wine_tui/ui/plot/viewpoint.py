@@ -33,7 +33,7 @@ class ProjectionKind(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Viewpoint:
-    """All that the user has chosen about the plot. `across` and `up` are places among the columns."""
+    """All that is chosen about the plot. `across` and `up` are places among the columns."""
 
     kind: ProjectionKind = ProjectionKind.SEPARATION
     across: int = 0

@@ -96,6 +96,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
             ]
 
         width = max(cell_len(visible(cell(each))) for each in columns[:MEASURED_COLUMNS])
+        width = max(width, len(columns) > MEASURED_COLUMNS)  # an empty column is left out
         return Field(heading, min(width, WIDEST_CELL), cells, left)
 
     def treatment(column: Column) -> str:
@@ -113,7 +114,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
         ),
         field("Values", _values),
     ]
-    return TableData.of(len(columns), fields, frozen=2)
+    return TableData.of(len(columns), [each for each in fields if each.width], frozen=2)
 
 
 def _holds(column: Column) -> str:

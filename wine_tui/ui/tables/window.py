@@ -74,6 +74,8 @@ class Window:
     def cells(self, width: int, height: int) -> tuple[list[Text], list[list[Text]]]:
         """The headings and columns that fit, scrolled so that the cursor is among them."""
         self.height = max(height, 1)
+        if not self.top - 1 <= self.row <= self.top + self.height:  # after a jump, show both sides
+            self.top = self.row - self.height // 2
         self.top = min(max(self.top, self.row - self.height + 1), self.row)
         self.top = _within(self.top, self.data.rows - self.height + 1)
         self._first = max(min(self._first, self.column), self.data.frozen)
