@@ -79,6 +79,12 @@ async def test_the_result_does_not_wait_for_the_verdict_and_only_a_weak_one_warn
     assert captions.caption_style(session) == "verdict"
 
 
+async def test_a_fact_that_cannot_be_worked_out_does_not_cost_the_result(people, monkeypatch):
+    monkeypatch.setattr(Result, "verdict", property(lambda _: 1 / 0))
+    host = await opened(f"{people} -k 3")
+    assert host.session.result().k == 3 and "ZeroDivisionError" in host.messages[0]
+
+
 @pytest.mark.parametrize(
     ("k", "size", "shape", "rows"),
     [

@@ -34,8 +34,8 @@ async def test_from_order_lines_to_customers(orders, monkeypatch, result):
         with monkeypatch.context() as patch:
             patch.delattr(pipeline, "load")  # the table that the screen has made is used
             assert "by customer_id · 20 " in await user.press("enter")
-        again = result(*shlex.split(command_of(user.run.result))[1:])
-        assert again["inertia"] == user.run.result.fit.inertia and again["by"] == ["customer_id"]
+    again = result(*shlex.split(command_of(user.run.result))[1:])
+    assert again["inertia"] == user.run.result.fit.inertia and again["by"] == ["customer_id"]
 
 
 async def test_undo_goes_back_through_every_edit(orders):

@@ -76,6 +76,7 @@ async def test_random_actions(name, write):
         for action in rng.choices(actions(session, rng), k=3):
             action()
         run, look = await host.settle(), rng.choice([COLOURED, PLAIN, Look(16, ascii=False)])
+        assert run.described and run.verdict and run.outliers, host.messages
         assert run.settings == session.runner.wanted and not session.waiting
         assert session.explorer.listing.query == session.explorer.query
         assert captions.caption(session) and any(status(session, 78))

@@ -68,7 +68,7 @@ def test_treatments_and_scalings_come_round_again():
     for _ in range(3):
         choice = choice.with_next_treatment(choice.table.find("spend"))
         seen.append(options_of(choice))
-    assert seen == ["--treat spend=number", "--treat spend=category", ""]
+    assert seen == ["--treat spend=log", "--treat spend=category", ""]
     scales = [(choice := choice.with_next_scale()).plan.scale for _ in range(5)]
     assert scales == ["none", "standard", "log", "unit", "auto"] and options_of(choice) == ""
     with pytest.raises(DataError, match="only be used as a category"):

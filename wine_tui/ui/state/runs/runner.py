@@ -14,7 +14,6 @@ import gc
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from wine_tui.choosing.sample_fits import Sweep
@@ -215,8 +214,10 @@ class Runner:
         else:
             self._player.resume(run)
         # In this worker, so that the next run cancels whatever of it has not begun.
-        with suppress(MemoryError):  # the result is good without it
+        try:
             await self._study(run, finished.result)
+        except Exception as error:  # whatever it was, the result on screen is still good
+            self._host.tell(explain(error), bad=True)
 
     async def _study(self, run: Run, result: Result) -> None:
         """Adds the facts that are too slow to hold up a result, the most wanted first."""
