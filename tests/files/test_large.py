@@ -106,3 +106,10 @@ def test_later_batches_are_read_as_the_sample_was(command, small_batches):
     options = ("-k", 2, "--sample", 300, "--where", "region = 'NA'", "-o", "o.csv")
     assert command("d.csv", *options)[0] == 0
     assert pl.read_csv("o.csv")["cluster"].is_not_null().to_list() == (TRUTH == 2).tolist()
+
+
+def test_a_total_takes_no_place_in_a_sample(write):
+    rows = [f"s{n},{n % 7 + 1},{n % 5 + 1}" for n in range(35)]
+    path = write("\n".join(["shop,a,b", *rows, "Total,140,105"]))
+    found = table(path, sample=30, where="a > 5")
+    assert (found.rows, found.sampled.meeting) == (10, 10)

@@ -53,6 +53,7 @@ ZONED = [
         ("day not between '2024-02-29' and date '2024-03-01'", [3]),
         ("day in ('2024-02-29', '2024-04-02')", [0, 3]),
         ("day = '2024-03'", [1, 2]),
+        ("day between '2024-03-01 12:00' and '2024-04-01'", [2]),
         ("day > '2024-03-01 00:30'", [2, 3]),
         ("day = '2024-03-02T03:00:00Z'", [2]),
         ("day = '2024-02-29T16:30:00+02:00'", [1]),
@@ -62,6 +63,21 @@ ZONED = [
 )
 def test_a_date_means_the_day_as_the_cell_has_it(condition, rows):
     assert chosen(ZONED, condition) == rows
+
+
+def test_text_can_equal_what_looks_like_a_date():
+    assert chosen(["2024-01", "north", "south"] * 2, "day = '2024-01'") == [0, 3]
+    assert chosen(["2024-1", "north", "south", "2024-01"], "day = '2024-01'") == [3]
+
+
+def test_a_year_of_two_digits_among_iso_dates_is_not_the_year_13():
+    assert chosen(["2024-01-05", "13-02-24"], "day > '2000-01-01'") == [0, 1]
+
+
+def test_a_batch_without_any_date_is_no_error():
+    readings = table(csv_of(day=ZONED, x=range(4))).readings
+    later = Source(paths=(csv_of(day=["TBD"], x=[1]),), readings=readings).load()
+    assert rows_where(later, "day > '2000-01-01'").tolist() == [False]
 
 
 def test_a_stored_zone_is_kept_too():

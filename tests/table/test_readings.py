@@ -47,6 +47,7 @@ NUMBERS = [
     (["$1.5B", "500M", "900"], [1.5e9, 5e8, 900]),
     (["1.5B", "2M", "3"], [1.5e9, 2e6, 3]),
     (["85123A", "85123B", "85124C", "85125D", "7", "8", "9", "10"], [None] * 4 + [7, 8, 9, 10]),
+    (["1M", "2M", "3M", "x7", "1G"], [1, 2, 3, None, 1024]),
     (["5 drops", "7 drops", "NA"], [5, 7, None]),
     (["1.5D+02", "2", "true", "oops", "(3)", "4-"], [150, 2, 1, None, -3, -4]),
     (["1", "2", "(3", "1.5 bn", "4"], [1, 2, None, None, 4]),
@@ -54,6 +55,7 @@ NUMBERS = [
 WORDS = [
     (["NA", "EU", "APAC"] * 2, ["NA", "EU", "APAC"] * 2),
     (["NA", "red", "blue"] * 2, [None, "red", "blue"] * 2),
+    (["NA", "M", "F"] * 2, [None, "M", "F"] * 2),
     (["-", "+", "++"] * 2, ["-", "+", "++"] * 2),
     (["NA", "FR", "DE", "n/a"], ["NA", "FR", "DE", None]),
     (["2XL", "S", "M", "07:30", "1.10"] * 2, ["2XL", "S", "M", "07:30", "1.10"] * 2),
@@ -91,6 +93,10 @@ def test_a_cell_alone_has_the_value_that_it_has_among_the_others(cells, expected
         (["Marketing 1", "Decor 2", "Junk 3"], Kind.TEXT),
         (["12A", "13A", "14A"], Kind.TEXT),
         (["0", "1"] * 2, Kind.NUMBER),
+        ([f"shop{n}" for n in range(1000)] * 3, Kind.CATEGORY),
+        ([f"shop{n}" for n in range(1001)] * 3, Kind.TEXT),
+        (["[1, 2]", "[3, 4]", "[5, 6]"], Kind.VECTOR),
+        (["[1, 2]", "[3, 4]", "[5, 6, 7]"], Kind.TEXT),
     ],
 )
 def test_the_kind_of_a_column(cells, kind):
@@ -140,6 +146,21 @@ def test_a_later_file_may_have_another_mark_or_unit_but_never_silently_another_v
     for cells in (["5"], ["5ms"]):
         with pytest.raises(DataError, match="fitted on numbers in M"):
             values(column(cells, sizes))
+
+
+def test_na_among_answers_in_capitals_is_missing():
+    assert values(column(["YES", "NO", "NA"])) == ["YES", "NO", None]
+
+
+def test_millions_in_two_currencies_do_not_relate():
+    with pytest.raises(DataError, match="not in the same unit"):
+        values(column(["$2M", "€3M", "€900"]))
+
+
+def test_the_fitted_names_show_the_header_of_a_few_rows():
+    Path("later.csv").write_text("2019,2020\n2003,2010\n")
+    years = dict.fromkeys(["2019", "2020"], column(["5", "7"]).reading)
+    assert values(Source(paths=("later.csv",), readings=years).load().find("2019")) == [2003]
 
 
 def test_named_spellings_of_missing_are_stored_and_added_to():

@@ -98,6 +98,8 @@ def test_a_pattern_keeps_its_letter_case_where_that_matches(write):
         ("order", [12, 19, 15], "measurement"),
         ("no", [1, 2, 3], "row counter"),
         ("v", list(range(20)), "row counter"),
+        ("v", list(range(1000, 1020)), "row counter"),
+        ("v", ["15", "27", "31", "44", "x2"], "measurement"),
         ("v", list(range(19)), "measurement"),
         ("v", [*range(2, 21), 1], "identifier"),
         ("v", [*range(3, 22), 2], "measurement"),

@@ -233,7 +233,9 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
         return _Cut(dialect)
     width = max(reversed(widths.items()), key=lambda item: item[1])[0]
     even = [cells for cells in rows if len(cells) == width]
-    lower = even[-max(JUDGED_CELLS // width, 1) :]
+    starts = [word for cell in even[0][:JUDGED_CELLS] for word in cell.split()[:1]]
+    is_named = len(even) > 1 and not any(map(is_number, starts))
+    lower = even[is_named:][-max(JUDGED_CELLS // width, 1) :]
     # Cut at commas, `1,5 200,5` would have the number `5 200` in its middle.
     by_commas = dialect == Separated(",")
     columns = [
@@ -245,13 +247,12 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
         for cells in islice(zip(*lower, strict=True), JUDGED_CELLS)
     ]
     ends = [cell[-1:] in (",", ";") or cell == "|" for cells in lower for cell in cells]
-    starts = [word for cell in even[0][:JUDGED_CELLS] for word in cell.split()[:1]]
     has_numbers = any(2 * sum(column) > len(column) for column in columns)
     return _Cut(
         dialect,
         even=len(even) / len(rows),
         numbers=sum(map(sum, columns)) / sum(map(len, columns)),
-        is_named=len(even) > 1 and not any(map(is_number, starts)),
+        is_named=is_named,
         is_table=len(even) == len(rows) or (has_numbers and 3 * len(even) > len(rows)),
         leaves_separators=4 * sum(ends) > len(ends),
     )
