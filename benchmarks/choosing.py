@@ -1,4 +1,4 @@
-"""Choosing K: its answers on known data and on noise, and whether they hang on the rows' order."""
+"""Choosing K: its answers on known data and on noise, and whether they hang on the order of rows and columns."""
 
 import argparse
 import itertools
@@ -34,6 +34,10 @@ NOISE = {
         rng.binomial(1, rng.uniform(0.2, 0.8, shape[1]), shape)
     ),
     "ratings": lambda rng, shape: pl.DataFrame(rng.integers(1, 6, shape)),
+    "counts": lambda rng, shape: pl.DataFrame(1 + rng.poisson(rng.lognormal(0, 1, shape))),
+    "with many zeros": lambda rng, shape: pl.DataFrame(
+        rng.lognormal(size=shape) * (rng.random(shape) < 0.6)
+    ),
     "with categories": mixed,
 }
 
@@ -48,7 +52,7 @@ def three_groups(seed: int, columns: int) -> pl.DataFrame:
 
 def answer(table: object, **options: object) -> str:
     found = wine_tui.cluster(table, **options)
-    return f"{found.k}, {'clear' if found.clear else 'not clear'}"
+    return f"{found.k}, {found.verdict}"
 
 
 def tally(answers) -> str:
@@ -66,7 +70,7 @@ def known(data: Path) -> None:
 
 
 def noise(seeds: int) -> None:
-    print("\n| Noise | Called clear |\n|---|---|")
+    print("\n| Noise | Called separate |\n|---|---|")
     for name, make in NOISE.items():
         runs = list(itertools.product(NOISE_ROWS, NOISE_COLUMNS, range(seeds)))
         clear = [
@@ -76,18 +80,21 @@ def noise(seeds: int) -> None:
 
 
 def steadiness(data: Path) -> None:
-    """The sweep takes no seed, so what is left to vary is the order of the rows."""
-    paths = sorted(data.glob("tables/*.csv.gz")) + sorted(data.glob("messy/*.csv.gz"))
-    unsteady = []
-    for path in paths:
-        frame = pl.read_csv(path, infer_schema=False)
-        orders = (frame.sample(fraction=1, shuffle=True, seed=seed) for seed in range(5))
-        if len(set(answers := [answer(each) for each in orders])) > 1:
-            unsteady.append(f"{path.name.split('.')[0]}: {tally(answers)}")
-    print(
-        f"\nFive orders of the rows agree for {len(paths) - len(unsteady)} of {len(paths)} tables."
-    )
-    print("\n".join(unsteady))
+    """The sweep takes no seed, so what is left to vary is the order of the rows and columns."""
+    for folder in ("segments", "tables", "messy"):
+        paths, unsteady = sorted(data.glob(f"{folder}/*.csv.gz")), []
+        for path in paths:
+            frame = pl.read_csv(path, infer_schema=False)
+            orders = (
+                frame.sample(fraction=1, shuffle=True, seed=seed).select(
+                    np.random.default_rng(seed).permutation(frame.columns)
+                )
+                for seed in range(5)
+            )
+            if len(set(answers := [answer(each) for each in orders])) > 1:
+                unsteady.append(f"{path.name.split('.')[0]}: {tally(answers)}")
+        print(f"\n{folder}: five orders agree for {len(paths) - len(unsteady)} of {len(paths)}.")
+        print("\n".join(unsteady), flush=True)
 
 
 if __name__ == "__main__":

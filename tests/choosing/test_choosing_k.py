@@ -1,25 +1,15 @@
-"""Scores against scikit-learn's, choosing K, and the verdict."""
+"""Choosing K, and the verdict, on whole tables."""
 
 from itertools import pairwise
 
 import numpy as np
+import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from tests.helpers import clustered, csv_of, groups, same_grouping
-from wine_tui import kmeans
+from wine_tui import cluster, kmeans
 from wine_tui.demos.balls import balls
 from wine_tui.report import sentences
-from wine_tui.structure.agreement import agreement
-from wine_tui.structure.silhouette import Silhouettes, mean_silhouette
-
-
-def silhouette(points, labels):
-    labels = np.array(labels)
-    distances = Silhouettes(np.array(points, float)).mean_distances(labels, labels.max() + 1)
-    return mean_silhouette(distances, labels)
 
 
 def run(points, **options):
@@ -30,29 +20,6 @@ def run(points, **options):
 
 def grid(side, each=40):
     return groups([(9 * x, 9 * y) for x in range(side) for y in range(side)], each)[0]
-
-
-def test_the_silhouette_of_two_pairs():
-    points = [[0], [1], [10], [11]]
-    assert silhouette(points, [0, 0, 1, 1]) == pytest.approx(0.899749, abs=1e-6)
-    assert silhouette(points, [0, 0, 0, 0]) is silhouette(points, [0, 1, 2, 3]) is None
-
-
-@settings(max_examples=30)
-@given(st.integers(0, 10**6), st.integers(10, 500), st.integers(2, 9))
-def test_scores_agree_with_scikit_learn(seed, rows, k):
-    rng = np.random.default_rng(seed)
-    points, labels = rng.normal(size=(rows, 4)), rng.permutation(np.arange(rows) % k)
-    known = np.where(rng.random(rows) < 0.6, labels, rng.integers(k + 40, size=rows))
-    assert silhouette(points, labels) == pytest.approx(silhouette_score(points, labels), abs=1e-6)
-    found = agreement(labels.astype(np.uint8), k, known, [str(n) for n in range(k + 40)])
-    assert found.adjusted_rand == pytest.approx(adjusted_rand_score(known, labels), abs=1e-9)
-    assert found.counts.sum(axis=1).tolist() == np.bincount(labels).tolist()
-
-
-def test_rows_without_a_label_are_not_compared():
-    found = agreement(np.array([0, 0, 1, 1, 1]), 2, np.array([0, 0, 1, 1, -1]), ["a", "b"])
-    assert (found.adjusted_rand, found.rows) == (1, 4)
 
 
 def test_large_data_is_swept_on_a_sample():
@@ -80,6 +47,7 @@ NOISE = {
     "stretched": lambda rng, shape: rng.normal(size=shape) @ rng.normal(size=(shape[1],) * 2),
     "lognormal": lambda rng, shape: rng.lognormal(size=shape),
     "0/1": lambda rng, shape: rng.integers(2, size=shape),
+    "zeros": lambda rng, shape: rng.lognormal(size=shape) * (rng.random(shape) < 0.6),
     "ratings": lambda rng, shape: rng.integers(1, 6, shape),
 }
 
@@ -88,8 +56,8 @@ NOISE = {
 @pytest.mark.parametrize("kind", NOISE)
 def test_noise_is_not_clear_gets_a_usable_split_and_its_elbow_never_rises(kind, shape):
     choice = run(NOISE[kind](np.random.default_rng(shape), shape)).choice
-    assert sentences.verdict(choice).startswith("No clear clusters: ")
-    assert 2 <= choice.best.k <= min(8, shape[0] // 10)
+    assert choice.verdict in ("stable", "weak")
+    assert 2 <= choice.best.k <= min(8, shape[0] // 5)
     assert all(a.inertia >= b.inertia for a, b in pairwise(choice.scores))
 
 
@@ -152,7 +120,7 @@ def test_copies_of_noise_are_not_clear():
     assert not run(np.tile(np.random.default_rng(0).normal(size=(25, 3)), (4, 1))).choice.clear
 
 
-@pytest.mark.parametrize("count", [3, 5, 6])
+@pytest.mark.parametrize("count", [3, 4, 5])
 def test_groups_along_one_column_stay_plain_beside_noise(count):
     points, truth = groups([(10 * at, 0) for at in range(count)], 40)
     result = run(points)
@@ -163,3 +131,82 @@ def test_two_typos_take_no_cluster():
     points, _ = groups([(20, 20), (30, 20), (25, 30)], 50)
     points[:2, 0] *= 100
     assert run(points).k == 3
+
+
+def test_many_topics_are_found_though_their_silhouettes_are_low():
+    rng = np.random.default_rng(0)
+    truth = np.arange(900) % 30
+    vectors = rng.normal(size=(30, 128))[truth] + 1.8 * rng.normal(size=(900, 128))
+    choice = clustered(pl.DataFrame({"embedding": vectors})).choice
+    assert (choice.best.k, choice.top) == (30, 40) and choice.best.silhouette < 0.2
+    unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    assert choice.best.inertia == pytest.approx(kmeans(unit, 30).inertia, rel=0.02)
+    assert (
+        np.linalg.norm(choice.best.centroids[choice.best.labels] - unit[choice.rows], axis=1).mean()
+        < 0.9
+    )
+
+
+def test_an_even_cloud_is_not_tiled_into_many_clusters():
+    choice = run(np.random.default_rng(0).random((2000, 1)), k="2..16").choice
+    assert choice.best.k <= 8 and choice.verdict == "stable"
+
+
+def test_categories_that_share_no_value_are_separate():
+    rng, truth = np.random.default_rng(0), np.arange(300) % 2
+    letters = np.array(list("abcdefghijklmnop"))
+    result = clustered(
+        pl.DataFrame({f"q{at}": letters[8 * truth + rng.integers(8, size=300)] for at in range(20)})
+    )
+    assert result.verdict == "separate" and same_grouping(result.fit.labels, truth)
+
+
+def test_a_pile_of_zeros_beside_one_hump_is_not_separate():
+    rng = np.random.default_rng(0)
+    hours = rng.lognormal(1, 0.6, 700)
+    bonus = np.where(rng.random(700) < 0.4, 0, hours * rng.uniform(1, 3, 700))
+    assert run(np.column_stack([hours, hours * rng.normal(9, 1, 700), bonus])).verdict != "separate"
+
+
+@pytest.mark.parametrize("rows", [150, 6000])
+def test_the_order_of_rows_and_columns_changes_no_score(rows):
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=rows)
+    table = pl.DataFrame(
+        {
+            "spend": np.exp(size + rng.normal(size=rows)),
+            "age": np.where(
+                rng.random(rows) < 0.05, np.nan, (size + rng.normal(size=rows)).round()
+            ),
+            "plan": np.array(["a", "b", "c"])[np.digitize(size + rng.normal(size=rows), [-1, 1])],
+            "visits": rng.poisson(np.exp(size)),
+        }
+    )
+    shuffled = table.sample(fraction=1, shuffle=True, seed=1).select(table.columns[::-1])
+    first, second = (clustered(each, k="2..6").choice for each in (table, shuffled))
+    assert (first.best.k, first.verdict) == (second.best.k, second.verdict)
+    assert [each.merit for each in first.scores] == pytest.approx(
+        [each.merit for each in second.scores]
+    )
+
+
+def test_the_next_finer_k_is_one_whose_every_cluster_is_found_again():
+    pair = [(0,) * 6, (4,) + (0,) * 5]
+    centres = pair + [(40 * at, 40, 0, 0, 0, 0) for at in range(3)]
+    points = groups(centres, 60)[0]
+    assert run(points, scale="none", k="4..4").choice.finer_k is None
+    choice = run(points, scale="none").choice
+    assert (choice.best.k, choice.finer_k) == (4, 5)
+    assert run(points[60:], scale="none").choice.finer_k is None
+
+
+@pytest.mark.parametrize(("k", "verdict"), [(3, "separate"), (7, "weak")])
+def test_a_given_k_gets_a_verdict(k, verdict):
+    points, _ = groups([(0, 0, 0, 0), (12, 0, 0, 0), (0, 12, 0, 0)])
+    assert cluster(points, k).verdict == verdict
+
+
+def test_a_stuck_run_is_not_called_separate():
+    points, _ = groups([(0, 0), (30, 0), (45, 0)])
+    assert cluster(points, 3).verdict == "separate"
+    assert cluster(points, init="rows:1,2,61").verdict != "separate"

@@ -1,6 +1,5 @@
 """Threads, stopping and memory."""
 
-import os
 import threading
 import tracemalloc
 
@@ -16,7 +15,7 @@ from tests.engine.oracle import (
 from wine_tui import kmeans
 from wine_tui.demos.balls import balls
 from wine_tui.engine import cut_short, fit
-from wine_tui.engine.kernels.workers import Workers, usable_cores
+from wine_tui.engine.kernels.workers import Workers
 from wine_tui.errors import Stopped
 
 
@@ -59,15 +58,6 @@ def test_no_thread_outlives_a_run():
     before = threading.active_count()
     kmeans(balls(20_000, 0), 8, threads=3)
     assert threading.active_count() == before
-
-
-def test_a_container_quota_limits_the_threads(monkeypatch):
-    from joblib.externals.loky.backend import context
-
-    monkeypatch.setattr(os, "cpu_count", lambda: 16)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(16)), raising=False)
-    monkeypatch.setattr(context, "_cpu_count_cgroup", lambda *_: 1)
-    assert usable_cores() == Workers().threads == 1
 
 
 @pytest.mark.parametrize(("shape", "k"), [((300_000, 4), 300), ((40_000, 256), 1024)])

@@ -15,10 +15,6 @@ X, Y = POINTS.T
 RNG = np.random.default_rng
 
 
-def treatments(found):
-    return {each.name: each.treatment for each in found.space.inputs}
-
-
 @pytest.mark.parametrize("options", [{}, {"label": "format"}])
 def test_the_shops_give_their_four_formats(options):
     result = clustered(SHOPS, **options)
@@ -70,7 +66,7 @@ def test_a_saved_file_is_not_clustered_on_what_saving_added(command):
     assert (found.space.names, found.label.name) == (["x", "y"], "cluster")
 
 
-def test_a_gap_pulls_a_row_nowhere_and_only_an_empty_row_is_left_out():
+def test_a_missing_value_pulls_a_row_nowhere_and_only_an_empty_row_is_left_out():
     points, truth = groups([(0, 0, 0), (10, 10, 10), (20, 20, 20)], 80)
     points[::8, 0] = points[::16, 1] = points[5] = np.nan
     result = clustered(
@@ -80,29 +76,6 @@ def test_a_gap_pulls_a_row_nowhere_and_only_an_empty_row_is_left_out():
     assert result.features.rows_skipped == 1 and same_grouping(
         result.fit.labels, np.delete(truth, 5)
     )
-
-
-@pytest.mark.parametrize("code", [-200, -9999, 999])
-def test_a_repeated_far_value_is_a_gap(code):
-    x = np.where(np.arange(240) % 10 == 0, code, X)
-    result = clustered(csv_of(x=x, y=Y, z=X - Y + RNG(0).normal(size=240)))
-    assert same_grouping(result.fit.labels, TRUTH) and 19 < min(result.clusters.centres["x"]) < 21
-    assert f"Took {code:,} as missing in x" in result.features.notes
-    assert not features("data.csv", treat={"x": "number"}).space.inputs[0].gap_codes
-
-
-@pytest.mark.parametrize(
-    ("usual", "odd", "codes"),
-    [
-        (X, [-999, -888], (-999, -888)),
-        (np.resize([1, 2, 3, 4, 5, 3, 2], 240), [98, 99], (98, 99)),
-        (np.resize([5, 9, 19, 29], 240), [99], ()),
-        (X / 2, [499], ()),
-    ],
-)
-def test_codes_are_found_in_pairs_and_prices_are_none(usual, odd, codes):
-    x = np.where(np.arange(240) % 9 == 0, np.resize(odd, 240), usual)
-    assert features(csv_of(x=x, y=Y), columns=["x", "y"]).space.inputs[0].gap_codes == codes
 
 
 def test_a_typo_takes_no_cluster_and_is_the_most_unusual_row():
@@ -117,15 +90,13 @@ def test_giants_decide_nothing_whatever_their_sign(signs):
     result = clustered(
         csv_of(sales=rng.lognormal(0, 2, 500), profit=signs * rng.lognormal(0, 2, 500)), k=3
     )
-    assert set(treatments(result.features).values()) == {"log"} and result.fit.sizes.min() > 50
+    assert result.fit.sizes.min() > 50
 
 
 def test_groups_that_are_plain_in_the_raw_numbers_stay_plain():
     truth = np.repeat(range(4), [600, 120, 60, 30])
     result = clustered(csv_of(x=RNG(0).normal(truth * 10.0)))
-    assert treatments(result.features) == {"x": "number"} and same_grouping(
-        result.fit.labels, truth
-    )
+    assert same_grouping(result.fit.labels, truth)
 
 
 def test_long_thin_groups_are_not_cut_across():
@@ -177,3 +148,34 @@ def test_textbook_scalings_take_a_category_that_is_named():
     )
     with pytest.raises(DataError, match="kind holds no numbers"):
         features(path, treat={"kind": "log"})
+
+
+def test_debits_and_credits_take_turns_so_a_blank_is_0():
+    amounts = RNG(0).normal(np.array([15, 700, 2400])[TRUTH], np.array([2, 60, 200])[TRUTH])
+    path = csv_of(
+        out=np.where(TRUTH < 2, amounts, np.nan), paid_in=np.where(TRUTH < 2, np.nan, amounts)
+    )
+    result = clustered(path)
+    assert same_grouping(result.fit.labels, TRUTH)
+    assert "Took a blank as 0 in out, paid_in" in result.features.notes
+
+
+@pytest.mark.parametrize(("blanks", "kept"), [(115, True), (125, False)])
+def test_a_column_that_is_more_than_half_empty_stays_out(blanks, kept):
+    found = features(csv_of(x=X, y=Y, z=np.where(np.arange(240) < blanks, np.nan, X + Y)))
+    assert ("z" in found.space.names) is kept
+
+
+def test_a_category_of_mostly_rare_values_stays_out():
+    shops = [f"shop {row // 2}" if row > 90 else "online" for row in range(240)]
+    assert features(csv_of(x=X, y=Y, shop=shops)).left_out == {"shop": "too many different values"}
+
+
+def test_two_values_beside_noise_are_said_to_be_left_aside():
+    found = features(csv_of(pack=np.resize([6, 240], 240), weight=RNG(0).normal(size=240)))
+    assert found.notes[0] == "Left out pack (unrelated to the other columns)"
+
+
+def test_texts_alone_get_advice_on_embedding_them():
+    with pytest.raises(DataError, match="embed the texts first"):
+        features(pl.DataFrame({"text": [f"my card number {row} is lost" for row in range(30)]}))

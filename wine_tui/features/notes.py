@@ -13,7 +13,7 @@ from wine_tui.wording import amount, counted, some
 METHODS = {
     View.BLEND: "Compared numbers half by size and half by rank",
     View.WHITENED: "Compared numbers by size and rank, whitened to fit long, thin groups",
-    View.UNRANKED: "Compared numbers by size alone, whitened, since that shows more separate groups",
+    View.UNRANKED: "Compared numbers by size alone, whitened, which shows more separate groups",
 }
 _TREATMENTS = {
     Treatment.LOG: "Used the logarithm of {}",

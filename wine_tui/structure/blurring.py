@@ -15,7 +15,7 @@ LENDERS = 500
 
 def blur_widths(measured: Points) -> Matrix:
     """Rows × coordinates: the standard deviation of the noise that hides steps and piles."""
-    widths = np.zeros(measured.shape, np.float32)
+    widths = np.zeros_like(measured)
     for place, values in enumerate(measured.T):
         distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
         if len(distinct) > 1:
