@@ -73,6 +73,8 @@ class ProfileLines:
         clusters, cluster = self.clusters, self.cluster
         description = clusters.descriptions[cluster]
         facts = [("Words", ", ".join(description.words))]
+        if cell_len(description.text) > room - len(GAP) and not clusters.has_vectors:
+            facts.insert(0, ("In short", description.text))  # the table and the title have cut it
         if rule := description.shown_rule:
             figures = sentences.rule_figures(rule).replace(" ", "\xa0")  # kept on one line
             facts.append(("Rule", f"{rule.where} ({figures})"))
