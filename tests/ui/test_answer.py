@@ -10,7 +10,7 @@ from tests.driving import started
 from tests.ui.sessions import Host, opened
 from wine_tui.choosing.verdict import Verdict
 from wine_tui.model.result import Result
-from wine_tui.ui.state.arrangement import Shape, arrange
+from wine_tui.ui.state.arrangement import PanelOrder, arrange
 from wine_tui.ui.state.wording import captions
 
 TOPICS = ["book a flight to rome", "what is my bank balance", "play some jazz music"]
@@ -86,19 +86,19 @@ async def test_a_fact_that_cannot_be_worked_out_does_not_cost_the_result(people,
 
 
 @pytest.mark.parametrize(
-    ("k", "size", "shape", "rows"),
+    ("k", "size", "order", "rows"),
     [
-        (3, (80, 24), Shape.CENTROIDS_FIRST, 3),
-        (30, (80, 24), Shape.CENTROIDS_FIRST, 8),
-        (14, (140, 40), Shape.CENTROIDS_FIRST, 14),
-        (15, (140, 40), Shape.HALVES, 15),
-        (30, (140, 40), Shape.HALVES, 25),
+        (3, (80, 24), PanelOrder.CENTROIDS_FIRST, 3),
+        (30, (80, 24), PanelOrder.CENTROIDS_FIRST, 8),
+        (14, (140, 40), PanelOrder.CENTROIDS_FIRST, 14),
+        (15, (140, 40), PanelOrder.HALVES, 15),
+        (30, (140, 40), PanelOrder.HALVES, 25),
     ],
 )
-async def test_descriptions_get_the_whole_width_unless_they_are_many(people, k, size, shape, rows):
+async def test_descriptions_get_the_whole_width_unless_they_are_many(people, k, size, order, rows):
     host = await opened(f"{people} -k {k}")
     found = arrange(host.session, size, enlarged=False)
-    assert (found.shape, found.centroid_lines - 3) == (shape, rows)
+    assert (found.order, found.centroid_lines - 3) == (order, rows)
 
 
 async def test_choosing_k_shows_each_ks_clusters_under_their_parents(people):

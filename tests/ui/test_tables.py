@@ -31,8 +31,17 @@ class KnownTree:
 def level(inherited):
     found = generations(KnownTree(), None)
     branches = [
-        Branch(cluster=at, size=size, share=size / 100, text=text, parent=parent, inherited=inherited if at == 3 else 1)
-        for at, (size, text, parent) in enumerate(zip([10, 40, 20, 15, 15], "abcde", found[5].parents, strict=True))
+        Branch(
+            cluster=at,
+            size=size,
+            share=size / 100,
+            text=text,
+            parent=parent,
+            inherited=inherited if at == 3 else 1,
+        )
+        for at, (size, text, parent) in enumerate(
+            zip([10, 40, 20, 15, 15], "abcde", found[5].parents, strict=True)
+        )
     ]
     splits = [Split(parent=0, parts=[branches[at] for at in (0, 2, 4)], column="x")]
     return Level(k=5, branches=branches, splits=splits, names=("", "Big"), generations=found)

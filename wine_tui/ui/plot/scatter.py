@@ -61,8 +61,11 @@ class Picture:
 
     def point_near(self, column: int, line: int) -> int | None:
         """The drawn point that is nearest to a cell of the panel; None if none is drawn."""
-        gaps = (self.spots - (column + 0.5, line + 0.5)) * (1, 2)  # a cell is twice as tall as wide
-        return int(self.rows[np.square(gaps).sum(axis=1).argmin()]) if len(gaps) else None
+        offsets = (self.spots - (column + 0.5, line + 0.5)) * (
+            1,
+            2,
+        )  # a cell is twice as tall as wide
+        return int(self.rows[np.square(offsets).sum(axis=1).argmin()]) if len(offsets) else None
 
     def zoomed_at(self, column: int, line: int, levels: int) -> Viewport:
         """The viewport that many levels from this picture's, with that cell staying in place."""
@@ -255,4 +258,4 @@ class _Scatter:
         names = scene.name_column.cells(self._features.table_rows(self._rows[order]))
         for cell, name in zip(self._cells[order].tolist(), names, strict=True):
             if name := shortened(visible(" ".join(name[:200].split())), LONGEST_NAME):
-                self._sketch.write_beside(cell, name, self._look.muted, gap=1)
+                self._sketch.write_beside(cell, name, self._look.muted, spare=1)

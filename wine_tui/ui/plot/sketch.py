@@ -57,11 +57,13 @@ class Sketch:
                 return (line + down) * self._width + column + right + length - 1
         return cell
 
-    def write_beside(self, cell: int, text: str, style: Style, *, gap: int = 0) -> None:
-        """Writes right of the cell or else left of it, if `gap` more cells are free too."""
+    def write_beside(self, cell: int, text: str, style: Style, *, spare: int = 0) -> None:
+        """Writes right of the cell or else left of it, if `spare` more cells are free too."""
         line, column = divmod(cell, self._width)
-        if not self._write_at(line, column + 1, f" {text}{' ' * gap}", style):
-            self._write_at(line, column - cell_len(text) - 1 - gap, f"{' ' * gap}{text} ", style)
+        if not self._write_at(line, column + 1, f" {text}{' ' * spare}", style):
+            self._write_at(
+                line, column - cell_len(text) - 1 - spare, f"{' ' * spare}{text} ", style
+            )
 
     def _write_at(self, line: int, column: int, text: str, style: Style) -> bool:
         glyphs = [part for each in text for part in (each, canvas.FILLER)[: cell_len(each)]]

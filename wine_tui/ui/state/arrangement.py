@@ -19,7 +19,7 @@ LEAST_ROWS = 8
 """The Centroids table may always have this many. The demo needs them."""
 
 
-class Shape(StrEnum):
+class PanelOrder(StrEnum):
     """Each is a class in `app.tcss`."""
 
     ALONE = "alone"
@@ -30,9 +30,9 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True)
 class Arrangement:
-    """The shape, and the lines of the Centroids panel where it shares the screen."""
+    """The order, and the lines of the Centroids panel where it shares the screen."""
 
-    shape: Shape
+    order: PanelOrder
     centroid_lines: int
 
 
@@ -43,10 +43,10 @@ def arrange(session: Session, size: tuple[int, int], *, enlarged: bool) -> Arran
     lines = height - BAR_LINES
     half = max(lines // 2 - TABLE_FRAME, LEAST_ROWS)
     if enlarged or width < ROOM_FOR_ALL[0] or height < ROOM_FOR_ALL[1]:
-        return Arrangement(Shape.ALONE, lines)
+        return Arrangement(PanelOrder.ALONE, lines)
     if not (run.is_of_a_file if run else session.runner.wanted.source.paths):
-        shape = Shape.HALVES if run and run.needs_wide_tables else Shape.PLOT_FIRST
-        return Arrangement(shape, min(k, half) + TABLE_FRAME)
+        order = PanelOrder.HALVES if run and run.needs_wide_tables else PanelOrder.PLOT_FIRST
+        return Arrangement(order, min(k, half) + TABLE_FRAME)
     if k > half and width >= WIDE:
-        return Arrangement(Shape.HALVES, min(k + TABLE_FRAME, lines * 4 // 5))
-    return Arrangement(Shape.CENTROIDS_FIRST, min(k, half) + TABLE_FRAME)
+        return Arrangement(PanelOrder.HALVES, min(k + TABLE_FRAME, lines * 4 // 5))
+    return Arrangement(PanelOrder.CENTROIDS_FIRST, min(k, half) + TABLE_FRAME)

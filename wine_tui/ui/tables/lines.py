@@ -16,7 +16,7 @@ from wine_tui.wording import decimals_for, fixed, visible
 
 PagerLine: TypeAlias = Text | Callable[[], Text]
 """A line, or what makes it once it is in view."""
-GAP = "  "
+GUTTER = "  "
 
 
 def fitted(text: str, width: int, style: str = "") -> Text:
@@ -49,6 +49,6 @@ def aligned(distances: Values) -> list[str]:
 def entry(heading: str, lines: list[str], margin: int) -> list[Text]:
     """The lines beside a margin, which has the heading in the first."""
     return [
-        Text.assemble(fitted("" if place else heading, margin, "bold"), GAP, line)
+        Text.assemble(fitted("" if place else heading, margin, "bold"), GUTTER, line)
         for place, line in enumerate(lines)
     ]

@@ -17,7 +17,7 @@ from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram, compare
 from wine_tui.ui.look import Look, cut_in_the_middle
 from wine_tui.ui.tables.fields import WIDEST_HEADING
-from wine_tui.ui.tables.lines import GAP, PagerLine, entry, fitted, wrapped
+from wine_tui.ui.tables.lines import GUTTER, PagerLine, entry, fitted, wrapped
 from wine_tui.wording import counted, percent, shortened, visible
 
 LEVELS = "▁▂▃▄▅▆▇"
@@ -58,12 +58,12 @@ class ProfileLines:
         longest = max((cell_len(each.column.name) for each in measured), default=0)
         margin = max(min(longest, WIDEST_MARGIN, width // 4 - 2), LEAST_MARGIN)
         lines: list[PagerLine] = []
-        for heading, texts in self._facts(width - margin - len(GAP)):
+        for heading, texts in self._facts(width - margin - len(GUTTER)):
             lines += entry(heading, texts, margin)
         if profiles:
             # On a narrow screen the figures stay, and the charts go.
             chart = BINS if width >= 64 else 0
-            room = width - margin - 2 * chart - _overall_width(measured) - 4 * len(GAP)
+            room = width - margin - 2 * chart - _overall_width(measured) - 4 * len(GUTTER)
             widths = _Widths(margin, chart, max(min(room, WIDEST_VALUE), 8))
             lines.append(self._headings(widths))
             lines += [partial(self._column, each, widths) for each in profiles]
@@ -73,7 +73,7 @@ class ProfileLines:
         clusters, cluster = self.clusters, self.cluster
         description = clusters.descriptions[cluster]
         facts = [("Words", ", ".join(description.words))]
-        if cell_len(description.text) > room - len(GAP) and not clusters.has_vectors:
+        if cell_len(description.text) > room - len(GUTTER) and not clusters.has_vectors:
             facts.insert(0, ("In short", description.text))  # the table and the title have cut it
         if rule := description.shown_rule:
             figures = sentences.rule_figures(rule).replace(" ", "\xa0")  # kept on one line
@@ -114,13 +114,13 @@ class ProfileLines:
             if room > left and left < WIDEST_VALUE:
                 break
             for line, text in zip(lines, texts, strict=True):
-                line.append_text(fitted(text, min(room + len(GAP), left)))
+                line.append_text(fitted(text, min(room + len(GUTTER), left)))
         lines[0].stylize("dim underline")
         return [Text(), Text("The rows nearest its centroid", "bold"), *lines]
 
     def _headings(self, widths: "_Widths") -> Text:
-        own = fitted("This cluster", widths.value + (BINS + len(GAP) if widths.chart else 0))
-        line = Text(GAP).join([fitted("Column", widths.margin), own, Text("All rows")])
+        own = fitted("This cluster", widths.value + (BINS + len(GUTTER) if widths.chart else 0))
+        line = Text(GUTTER).join([fitted("Column", widths.margin), own, Text("All rows")])
         line.stylize("dim underline")
         return line
 
@@ -146,7 +146,7 @@ class ProfileLines:
         cells = [fitted(name, widths.margin), fitted(own, widths.value), Text(overall)]
         if widths.chart:
             cells = [cells[0], charts[0], cells[1], charts[1], cells[2]]
-        return Text(GAP).join(cells)
+        return Text(GUTTER).join(cells)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from wine_tui.report import sentences
 from wine_tui.table.columns import Column, VectorColumn
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import EMPTY, TableData, listed
-from wine_tui.ui.tables.lines import GAP, PagerLine, aligned, entry, wrapped
+from wine_tui.ui.tables.lines import GUTTER, PagerLine, aligned, entry, wrapped
 from wine_tui.wording import counted, shortened, visible
 
 LONGEST_CELL = 200_000
@@ -60,7 +60,7 @@ class WholeRow:
     def lines(self, width: int) -> list[PagerLine]:
         """Each column's name beside its value, wrapped to that width."""
         margin = min(max(map(cell_len, self._cells), default=0), width // 2 - 2)
-        room = width - margin - len(GAP)
+        room = width - margin - len(GUTTER)
         lines: list[PagerLine] = []
         for name, cell in self._cells.items():
             for place, text in enumerate(wrapped(cell, room)):

@@ -16,7 +16,7 @@ from wine_tui.table.columns import Column
 from wine_tui.ui import commands
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.scatter import Picture
-from wine_tui.ui.state.arrangement import Shape, arrange
+from wine_tui.ui.state.arrangement import PanelOrder, arrange
 from wine_tui.ui.state.browsing.listing import ListedColumn, OwnColumn
 from wine_tui.ui.state.browsing.painter import Painter
 from wine_tui.ui.state.jobs import Host
@@ -152,9 +152,9 @@ class Board(Container):
 
     def _lay_out(self) -> None:
         arrangement = arrange(self._session, self.app.size, enlarged=self._enlarged)
-        alone = arrangement.shape is Shape.ALONE
-        if not self.has_class(arrangement.shape):
-            self.set_classes(arrangement.shape)
+        alone = arrangement.order is PanelOrder.ALONE
+        if not self.has_class(arrangement.order):
+            self.set_classes(arrangement.order)
         for panel in self._panels:
             panel.display = not alone or panel is self._panel
         self._centroids.styles.height = "1fr" if alone else arrangement.centroid_lines
