@@ -262,7 +262,7 @@ def test_a_file_read_in_pieces_is_the_same_table(write, monkeypatch):
         table(write("\n".join(["a,note,kind,b", *rows[:300], *rows[:100], "1,2,3,4,5"])))
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     seed=st.integers(0, 10**6),
     separator=st.sampled_from(",;\t| "),

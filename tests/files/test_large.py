@@ -111,5 +111,6 @@ def test_later_batches_are_read_as_the_sample_was(command, small_batches):
 def test_a_total_takes_no_place_in_a_sample(write):
     rows = [f"s{n},{n % 7 + 1},{n % 5 + 1}" for n in range(35)]
     path = write("\n".join(["shop,a,b", *rows, "Total,140,105"]))
-    found = table(path, sample=30, where="a > 5")
+    found = table(path, sample=30, where="a > 5 or a is null")
     assert (found.rows, found.sampled.meeting) == (10, 10)
+    assert table(path, sample=34).summary_rows.tolist() == [33]

@@ -105,6 +105,10 @@ def test_slices_of_one_frame_fit_together():
         ("Question 1,Question 2/Never,Often/Often,Always", ["Question 1", "Question 2"], 2),
         ('text/what is a good apr/set it to 5/"no, thanks"/call me at home', ["text"], 4),
         ("text/what is it/well, no/call me at home/hello", ["text"], 4),
+        ("id,scores/p,1;2;3/q,4;5;6/r,7;8;9", ["id", "scores"], 3),
+        ("a b/1,5 2,5/3,5 4,5/5,5 6,5", ["a", "b"], 3),
+        ("Line 1 of the notes/" * 7 + "a,b/1.5,2/2.5,9", ["a", "b"], 2),
+        ("a;b;c,,/x;1,5;2,5;/y;3,5;4;,/z;5,5;6,5;", ["a", "b", "c", "c4"], 3),
         ("term,a/x^2,1.5/x^3,2.5", ["term", "a"], 2),
         ("ID,Age,Travel?,/,Response,Bus,Car/11,54,Bus,/17,35,,Car", None, 2),
         ("ID,Age,Travel?,/,Open-Ended Response,Bus,Car/x,a,Bus,/y,b,,Car", None, 2),
@@ -115,6 +119,10 @@ def test_slices_of_one_frame_fit_together():
 def test_the_names_and_rows_of_a_table_with_few_numbers(write, text, names, rows):
     found = table(write(lines(text)))
     assert [each.name for each in found.columns] == (names or SURVEY) and found.rows == rows
+
+
+def test_a_total_that_is_some_way_off_is_a_row(write):
+    assert numbers(write(lines("firm,a/BP,50/Shell,90/Eni,60/Total,204")))["a"][-1] == 204
 
 
 def test_a_vector_that_is_not_a_number_is_missing():

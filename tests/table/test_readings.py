@@ -48,6 +48,7 @@ NUMBERS = [
     (["1.5B", "2M", "3"], [1.5e9, 2e6, 3]),
     (["85123A", "85123B", "85124C", "85125D", "7", "8", "9", "10"], [None] * 4 + [7, 8, 9, 10]),
     (["1M", "2M", "3M", "x7", "1G"], [1, 2, 3, None, 1024]),
+    (["5 s", "20 ms", "7 s"], [5, 0.02, 7]),
     (["5 drops", "7 drops", "NA"], [5, 7, None]),
     (["1.5D+02", "2", "true", "oops", "(3)", "4-"], [150, 2, 1, None, -3, -4]),
     (["1", "2", "(3", "1.5 bn", "4"], [1, 2, None, None, 4]),
@@ -150,6 +151,17 @@ def test_a_later_file_may_have_another_mark_or_unit_but_never_silently_another_v
 
 def test_na_among_answers_in_capitals_is_missing():
     assert values(column(["YES", "NO", "NA"])) == ["YES", "NO", None]
+    assert table("data.csv").notes == ()
+
+
+def test_a_bare_number_beside_kilobytes_is_bytes_only_below_a_kilobyte():
+    with pytest.raises(DataError, match="not in the same unit"):
+        values(column(["4.0K", "2.0K", "5000"]))
+
+
+def test_a_fraction_beside_larger_numbers_is_no_thousand():
+    Path("d.tsv").write_text("v\tw\n9\t1\n12\t5\n1.250\t9\n")
+    assert values(table("d.tsv").find("v")) == [9, 12, 1.25]
 
 
 def test_millions_in_two_currencies_do_not_relate():

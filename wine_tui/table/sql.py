@@ -244,9 +244,8 @@ class _Query:
         if is_time or moment is None:
             example = "09:30" if is_time else "2024-01-31"
             raise DataError(f"cannot compare {name} with '{text}'; write that as '{example}'")
-        self._literals[at] = (
-            f"timestamp '{moment.astimezone(UTC) if moment.tzinfo else moment:%Y-%m-%d %H:%M:%S.%f}'"
-        )
+        instant = moment.astimezone(UTC) if moment.tzinfo else moment
+        self._literals[at] = f"timestamp '{instant:%Y-%m-%d %H:%M:%S.%f}'"
         if ":" in text:
             return " in UTC" if moment.tzinfo else " as a moment"
         return " as a month" if len(padded) == len("2024-01") else " as a day"

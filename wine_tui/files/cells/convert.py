@@ -59,7 +59,13 @@ def to_table(
         needed = (None, Kind.NUMBER) if not cells.has_types else ()
         wanted = {at: own for at, own in readings.items() if at in asked or own[1].kind in needed}
         wanted = wanted or {0: readings[0]}
-        table = _of_columns(cells, name, partial(read, wanted=wanted), is_later=is_later)
+        table = _of_columns(
+            cells,
+            name,
+            partial(read, wanted=wanted),
+            is_later=is_later,
+            is_sample=sampled is not None,
+        )
     if len(table.columns) < len(names):
         return table
     return replace(table, records=lambda progress: records_of(for_saving(progress), table))
@@ -81,7 +87,7 @@ def _of_array(
 
 
 def _of_columns(
-    cells: Cells, name: str, read: Callable[[Cells], Parsed], *, is_later: bool
+    cells: Cells, name: str, read: Callable[[Cells], Parsed], *, is_later: bool, is_sample: bool
 ) -> Table:
     parsed = read(cells)
     summary_rows = np.empty(0, np.intp)
@@ -92,7 +98,9 @@ def _of_columns(
             for at, column in parsed.columns.items()
             if isinstance(column, NumberColumn) and column.missing < cells.rows
         }
-        summary_rows, notes = find_summary_rows(cells, numbers, name, whole=not is_later)
+        summary_rows, notes = find_summary_rows(
+            cells, numbers, name, whole=not (is_later or is_sample)
+        )
     if len(summary_rows):
         # Without their words and sums, so that those shape no column.
         parsed = read(_blanked(cells, summary_rows))
@@ -112,7 +120,7 @@ def _of_columns(
 
 
 def _unread_notes(cells: Cells, parsed: Parsed) -> tuple[str, ...]:
-    """One phrase that counts the cells which do not fit their columns. A code's letters are kept."""
+    """A phrase that counts the cells which do not fit their columns, but for codes."""
     unread = {
         at: rows
         for at, find in sorted(parsed.unread.items())

@@ -140,7 +140,8 @@ def _in_blocks(
         ranges, missing = extents(block)
         sample = block[judged]
         fractions = (np.floor(sample) < sample).any(axis=0) | np.isnan(sample).all(axis=0)
-        yield from zip(some, block.T, ranges, missing, (~fractions).tolist(), strict=True)
+        whole = np.logical_not(fractions).tolist()
+        yield from zip(some, block.T, ranges, missing, whole, strict=True)
 
 
 def _as_floats(columns: list[pl.Series]) -> Points:

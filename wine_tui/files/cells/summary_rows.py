@@ -48,7 +48,7 @@ ROUNDED = 5e-3
 def find_summary_rows(
     cells: Cells, numbers: dict[int, Values], name: str, *, whole: bool
 ) -> tuple[Indices, tuple[str, ...]]:
-    """Those rows, and a phrase for each kind. `whole` is false for a later batch of a file."""
+    """Those rows, and a phrase for each kind. `whole` is false for a sample or a later batch."""
     notes = _notes(cells, numbers, name)
     data = np.delete(np.arange(cells.rows), notes) if notes else np.arange(cells.rows)
     worded = [column for column in cells.columns if not column.dtype.is_numeric()][:3]

@@ -151,10 +151,15 @@ def choose_dialect(lines: list[str], separator: str | None, decimal: str | None)
         return Separated(NO_SEPARATOR)
     marks = [mark for mark in "\t;|," if any(mark in line for line in lines)]
     cuts = [_cut(lines, _separated(lines, mark)) for mark in marks]
-    if not any(cut.even > 0.5 and (cut.is_named or cut.numbers > 0.5) for cut in cuts):
+    if any(cut.even == 1 and cut.is_named for cut in cuts):
+        # Valid CSV is read as it stands, unless its header holds another separator too.
+        cuts = [cut for cut, mark in zip(cuts, marks, strict=True) if mark in lines[0]]
+    elif plain := [cut for cut in cuts if cut.plainly_fits]:
+        cuts = [cut for cut in cuts if cut.is_table or cut in plain]
+    else:
         by_spaces = (_cut(lines, dialect) for dialect in (_spaced(lines), Aligned()))
-        cuts += [cut for cut in by_spaces if cut.is_table and not cut.leaves_separators]
-    cuts = [cut for cut in cuts if cut.even > 0.5 or cut.is_table]
+        cuts = [cut for cut in cuts if cut.even > 0.5 or cut.is_table]
+        cuts += [cut for cut in by_spaces if cut.is_table]
     if not cuts:
         return Separated(NO_SEPARATOR)
     best = max(cuts, key=lambda cut: (cut.numbers * cut.even, cut.is_named, cut.even)).dialect
@@ -223,7 +228,13 @@ class _Cut(NamedTuple):
     """Whether the first of them could be a header: no cell of it starts with a number."""
     is_table: bool = False
     """Whether they have a column of numbers, or are all the rows: unlike sentences cut up."""
-    leaves_separators: bool = False
+
+    @property
+    def plainly_fits(self) -> bool:
+        """Whether it gives a header over even rows or numbers; or, in every row, mostly numbers."""
+        if self.is_named:
+            return self.even > 0.5 or self.numbers > 0.5
+        return self.even == 1 and self.numbers > 0.5
 
 
 def _cut(lines: list[str], dialect: Dialect) -> _Cut:
@@ -246,7 +257,6 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
         ]
         for cells in islice(zip(*lower, strict=True), JUDGED_CELLS)
     ]
-    ends = [cell[-1:] in (",", ";") or cell == "|" for cells in lower for cell in cells]
     has_numbers = any(2 * sum(column) > len(column) for column in columns)
     return _Cut(
         dialect,
@@ -254,7 +264,6 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
         numbers=sum(map(sum, columns)) / sum(map(len, columns)),
         is_named=is_named,
         is_table=len(even) == len(rows) or (has_numbers and 3 * len(even) > len(rows)),
-        leaves_separators=4 * sum(ends) > len(ends),
     )
 
 

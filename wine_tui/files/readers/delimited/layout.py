@@ -150,7 +150,7 @@ class _Shape:
         )
 
     def fitted(self, header: list[str], body: list[Row]) -> list[str] | None:
-        """The header with a name, or an empty one, for every column; None if it is unclear which."""
+        """The header with a name, perhaps empty, for every column; None if it is unclear which."""
         lacking = self.width - len(header)
         unnamed = (cell for _, cells in body for cell in cells[len(header) :])
         if not header or lacking <= 0 or not any(map(is_number, unnamed)):
