@@ -56,6 +56,7 @@ def test_names_unrelated_categories_and_labels_stay_out():
         "coin": "unrelated to the other columns",
         "Class": "label",
     }
+    assert features(path, where="coin = 'h'").left_out["coin"] == "constant"
     assert "coin" in features(path, weight={"coin": 1}).space.names
     assert features(path, scale="standard").space.names == ["x", "y", "Class"]
 

@@ -59,6 +59,8 @@ def test_a_town_and_its_country_are_not_several_answers():
         "Extremely important",
         "Never/Rarely/Sometimes/Often/Always",
         "Never/Monthly/Weekly/Several times a week/Daily",
+        "Not at all (1)/Hardly (2)/So-so (3)/Quite (4)/Very much so (5)",
+        "1 - Strongly against/2 - Against/3 - Open/4 - For/5 - Strongly for",
         "Poor/Fair/Good/Very good/Excellent",
     ],
 )
@@ -78,7 +80,7 @@ def test_an_ordered_word_that_was_not_fitted_lies_between_its_neighbours():
     assert low < middle < high
 
 
-@pytest.mark.parametrize("words", [["Good", "Evil", "Neutral"], ["Agree", "Disagree"]])
+@pytest.mark.parametrize("words", [["Good", "Evil", "Neutral"], ["Agree", "Disagree"], ["1 - North", "2 - South", "3 - West"]])
 def test_other_words_stay_categories(words):
     found = features(csv_of(x=TRUTH * 1.5, word=np.array(words)[TRUTH % len(words)]), columns="*")
     assert found.space.inputs[1].treatment == "category"
@@ -147,5 +149,5 @@ def test_a_value_that_may_be_a_code_is_kept_and_pointed_out():
 
 def test_a_column_that_is_mostly_a_code_stays_out_and_treat_keeps_its_values():
     path = csv_of(x=AMOUNTS[:, 0], y=np.where(TRUTH, -9999, AMOUNTS[:, 1]))
-    assert features(path).left_out == {"y": "more than half is -9,999"}
+    assert features(path).left_out == {"y": "more than half is -9999"}
     assert features(path, treat={"y": "number"}).columns["y"].missing == 0

@@ -14,13 +14,16 @@ from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES
 from wine_tui.structure.evidence import reliabilities
 from wine_tui.structure.silhouette import Silhouettes
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    FEW_CLUSTERS,
+    PROBED_ROWS,
+)
 from wine_tui.structure.trials import Trials
 
-FITTED_PER_CLUSTER = 20
-"""Rows for each cluster at the top of the range, where that makes more than the usual sample."""
-SCORED_ROWS, MOST_SCORED_ROWS, SCORED_PER_CLUSTER = 1000, 3000, 30
-MOST_TILES, SHALLOW = 8, 0.75
-"""More clusters than this are suggested only if their valleys are deeper than that."""
+MOST_SCORED_ROWS = 4000
+SHALLOW = 0.75
+"""More than a few clusters are suggested only if their valleys are deeper than this."""
 LEAST_SILHOUETTE = 0.01
 """Among many categories the silhouette of blurred rows is about 0, and the modularity decides."""
 
@@ -40,7 +43,7 @@ class Sweep:
 
 def judged_sample(features: Features, top: int) -> JudgedRows:
     """The rows that K up to `top` are tried on: fewer if they are wide."""
-    size = max(min(JUDGED_ROWS, SAMPLE_VALUES // features.space.width), FITTED_PER_CLUSTER * top)
+    size = max(min(JUDGED_ROWS, SAMPLE_VALUES // features.space.width), ENOUGH_ROWS * top)
     return judged_rows(features.space.encoders, features.columns, features.sample[:size])
 
 
@@ -63,7 +66,7 @@ class SampleFits:
         is_wide = judged.axes is not None or any(
             each.treatment is Treatment.VECTOR for each in features.space.inputs
         )
-        self._most_tiles = high if is_wide else max(low, MOST_TILES)
+        self._most_tiles = high if is_wide else max(low, FEW_CLUSTERS)
         self.trials = Trials(judged.points, judged.blurred, workers)
 
     @property
@@ -84,8 +87,8 @@ class SampleFits:
     def reach(self, top: int) -> None:
         """Scores more rows, for K up to `top`. Scores compare only on the same rows."""
         judged = self._judged
-        size = min(max(SCORED_PER_CLUSTER * top, SCORED_ROWS), max(MOST_SCORED_ROWS, 6 * top))
-        if (size := min(size, len(judged.rows))) > self._scored:
+        size = min(max(ENOUGH_ROWS * top, PROBED_ROWS), MOST_SCORED_ROWS, len(judged.rows))
+        if size > self._scored:
             self._scored = size
             unseen = None if judged.unseen is None else judged.unseen[:size]
             self._silhouettes = Silhouettes(judged.points[:size], unseen)

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from wine_tui.arrays import Centroids, Labels
 from wine_tui.structure.trials import STABLE
 
-SEPARATE_BONUS = 1.25
-"""Groups with valleys between them are real, so they beat a split that scores a little better."""
-NEARLY_AS_GOOD = 0.75
+NEARLY_AS_GOOD = 0.8
+"""Groups with valleys between them are real, so they win with this share of a split's score."""
 RISING = 0.9
 """The range grows while its top scores this share of the best."""
 OTHER_K = 2
@@ -58,7 +57,7 @@ class Score:
         return (self.stability or 0) >= STABLE and self.least_overlap >= SOLID
 
     def _at_best(self, *, with_valleys: bool) -> float:
-        return 0 if self.only_tiles else self.separation * (SEPARATE_BONUS if with_valleys else 1)
+        return 0 if self.only_tiles else self.separation / (NEARLY_AS_GOOD if with_valleys else 1)
 
 
 def best_of(scores: Sequence[Score]) -> Score:

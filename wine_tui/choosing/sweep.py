@@ -13,12 +13,14 @@ from wine_tui.choosing.scores import best_of, is_still_rising, next_to_test, oth
 from wine_tui.choosing.verdict import Verdict, verdict_of
 from wine_tui.engine import Fit, Workers, assigned, check_k, count_distinct
 from wine_tui.features.features import Features
+from wine_tui.structure.sizes import (
+    FEW_CLUSTERS,
+)
 from wine_tui.structure.trials import Trials
 
 FIRST_TOP, LAST_TOP = 20, 200
 STEP = 1.15
 """From one K to the next, rounded down: so every K up to 14 is tried."""
-FINER_TRIED = 6
 
 
 class KRange(NamedTuple):
@@ -79,7 +81,7 @@ def choose_k(
 
     best = best_of(fits.scores)
     others = [fits.test(each.k) for each in other_peaks(fits.scores)]
-    finer = [each.k for each in fits.scores if each.k > best.k][:FINER_TRIED]
+    finer = [each.k for each in fits.scores if best.k < each.k <= max(FEW_CLUSTERS, best.k + 2)]
     finer_k = next((k for k in finer if fits.test(k).is_solid), None)
     return Choice(
         **vars(fits.so_far(top)),

@@ -2,7 +2,10 @@
 
 from enum import StrEnum
 
-from wine_tui.structure.trials import ENOUGH_ROWS, STABLE
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+)
+from wine_tui.structure.trials import STABLE
 
 
 class Verdict(StrEnum):

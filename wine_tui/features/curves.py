@@ -14,11 +14,13 @@ from functools import cached_property
 import numpy as np
 
 from wine_tui.arrays import Indices, Matrix, Values
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    RARE,
+)
 
 CLIPPED_AT = 3.0
 """Standard deviations."""
-OUTLIER_SHARE = 0.01
-"""More of the rows than this, however far out, are a group."""
 WIDEST = 7.0
 """The most deviations that a column may span, so that a rare 1 among 0s takes no cluster."""
 TWO_VALUES_VARIANCE = 0.4
@@ -43,7 +45,7 @@ class Scores:
         """Measured without the few values at each end, which may be typing errors."""
         ordered = np.sort(values, axis=1)
         counts = np.count_nonzero(ordered == ordered, axis=1, keepdims=True)
-        few = np.maximum(OUTLIER_SHARE * counts, np.minimum(counts // 10, 2)).astype(np.intp)
+        few = np.maximum(RARE * counts, np.minimum(2 * counts // ENOUGH_ROWS, 2)).astype(np.intp)
         least, most = (np.take_along_axis(ordered, at, 1) for at in (few * 0, counts - 1))
         low, high = (np.take_along_axis(ordered, at, 1) for at in (few, counts - 1 - few))
         rare = low == high  # the few are all that differs

@@ -13,11 +13,13 @@ import numpy as np
 from wine_tui.arrays import Centroids, Indices, Matrix, Points, Values
 from wine_tui.engine import squared_lengths
 from wine_tui.features.encoders.base import Columns, Encoder
-from wine_tui.features.encoders.evened import MOST_RELATED
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.structure.axes import main_axes
 from wine_tui.structure.blurring import blur_widths, borrow_from_neighbours
-from wine_tui.structure.trials import ENOUGH_ROWS
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    MANY_COLUMNS,
+)
 
 MOST_COORDINATES = 100
 
@@ -60,13 +62,13 @@ def judged_rows(encoders: Sequence[Encoder], columns: Columns, rows: Indices) ->
         return np.hstack([encoder.finish(part.copy("K")) for encoder, part in parts])[:, order]
 
     measured = np.hstack([encoder.measure(columns, rows) for encoder in encoders])
+    borrow_from_neighbours(measured)  # estimates could lie between the groups, and make their own
     points = blurred = finished(measured)
     if len(kept := _without_copies(points)) < len(rows):
         rows, measured, points = rows[kept], measured[kept], points[kept]
         blurred = points
     # Any direction among very many columns mixes so many that their steps do not show.
-    if len(columns) <= MOST_RELATED and not all(isinstance(each, Vector) for each in encoders):
-        borrow_from_neighbours(measured)
+    if len(columns) <= MANY_COLUMNS and not all(isinstance(each, Vector) for each in encoders):
         noise = np.random.default_rng(0).standard_normal(measured.shape, np.float32)
         blurred = finished(measured + noise[:, order.argsort()] * blur_widths(measured))
     if points.shape[1] <= MOST_COORDINATES:

@@ -6,7 +6,8 @@ erased only if it is unmistakable, or if several columns share it. Any other is 
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from wine_tui.table.columns import NumberColumn
 
 SEVERAL_COLUMNS = 3
 LEAST_OTHER_VALUES = 3
+FAR = 4
 _LIKE_A_CODE = re.compile(r"-[1-9](?:00+)?|-?[6-9]*[7-9](?:\.9+)?")
 _UNMISTAKABLE = re.compile(r"(?:-999+|9999+)(?:\.9+)?")
 
@@ -40,7 +42,7 @@ def find_missing_codes(columns: Sequence[NumberColumn]) -> MissingCodes:
         for column in holders:
             if is_shared or _is_unmistakable(value, column):
                 sure[column.name] = (*sure.get(column.name, ()), value)
-            elif np.count_nonzero(column.sample == value) > 1 and abs(value) > 9:
+            elif np.count_nonzero(column.sample == value) > 1:
                 possible[column.name] = value
     return MissingCodes(sure, possible)
 
@@ -56,14 +58,14 @@ def _values_apart(column: NumberColumn) -> list[float]:
     if low == -high or not (low < 0 or _looks_like_a_code(high)):  # a scale can run from -3 to 3
         return []
     values = np.unique([*column.sample, low, high])
-    ends = values[: len(values) - LEAST_OTHER_VALUES][:9], values[: LEAST_OTHER_VALUES - 1 : -1][:9]
-    negatives = _run([each < 0 and (each == low or _looks_like_a_code(each)) for each in ends[0]])
-    highest = _run([_looks_like_a_code(each) for each in ends[1]])
+    lowest, highest_first = values[:-LEAST_OTHER_VALUES], values[LEAST_OTHER_VALUES:][::-1]
+    negatives = _run(each < 0 and (each == low or _looks_like_a_code(each)) for each in lowest)
+    highest = _run(map(_looks_like_a_code, highest_first))
     found: list[float] = []
     # The most values that stand apart together: 8 and 9, but not 7 as well on a scale of 1 to 7.
     for count in range(highest, 0, -1):
         rest = values[min(negatives, len(values) - count - 1) : -count]
-        if values[-count] - rest[-1] > max(1, (rest[-1] - rest[0]) / 4):
+        if values[-count] - rest[-1] > max(1, (rest[-1] - rest[0]) / FAR):
             found, values = values[-count:].tolist(), values[:-count]
             break
     for count in range(min(negatives, len(values) - LEAST_OTHER_VALUES), 0, -1):
@@ -73,15 +75,15 @@ def _values_apart(column: NumberColumn) -> list[float]:
     return found
 
 
-def _run(flags: list[bool]) -> int:
+def _run(flags: Iterable[bool]) -> int:
     """How many are true before the first that is not."""
-    return [*flags, False].index(False)
+    return sum(takewhile(bool, flags))
 
 
 def _is_unmistakable(value: float, column: NumberColumn) -> bool:
     """Nines, and negative or far beyond any other value: 9999 can be the dearest of the prices."""
     others = column.sample[column.sample != value]
-    is_far = value < 0 or (value > 10 * np.median(others) and value > 3 * others[-1])
+    is_far = value < 0 or value > FAR * others[-1]
     return bool(_UNMISTAKABLE.fullmatch(f"{value:.9g}") and is_far)
 
 

@@ -8,7 +8,7 @@ from wine_tui.features.planning import NOT_CHOSEN
 from wine_tui.features.selection import Scale, Treatment
 from wine_tui.features.views import View
 from wine_tui.table.roles import Role
-from wine_tui.wording import amount, counted, some
+from wine_tui.wording import counted, some
 
 METHODS = {
     View.BLEND: "Compared numbers half by size and half by rank",
@@ -46,7 +46,7 @@ def treatment_notes(inputs: Sequence[Input]) -> list[str]:
     names = defaultdict(list)
     for each in inputs:
         for code in each.missing_codes:
-            names[f"Took {amount(code, 7)} as missing in {{}}"].append(each.name)
+            names[f"Took {code:.15g} as missing in {{}}"].append(each.name)
         if each.treatment in _TREATMENTS:
             names[_TREATMENTS[each.treatment]].append(each.name)
         if each.levels:

@@ -17,8 +17,9 @@ from wine_tui.features.sample import sample_by_content
 from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS
 from wine_tui.table.columns import CategoryColumn, Column
+from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
-from wine_tui.wording import amount, some
+from wine_tui.wording import some
 
 UNRELATED = "unrelated to the other columns"
 _LATITUDE = re.compile(r"(?i)(.*(?:\b|_))?lat(?:itude)?((?:\b|_).*)?")
@@ -54,7 +55,8 @@ def refined(table: Table, inputs: list[Input], rows: Indices | None, insisted: S
     found = relations.relate(related, judged)
     unrelated = set(found.unrelated) - insisted
     if len(unrelated) < len(kept):  # or nothing would be left
-        given_up |= dict.fromkeys(unrelated, UNRELATED)
+        for name in unrelated:  # a condition can leave a column with one value
+            given_up[name] = UNRELATED if len(set(columns[name].cells(judged))) > 1 else Role.CONSTANT
     kept = [_with_share(each, found) for each in kept if each.name not in given_up]
     return Refined(kept, {each.name: columns[each.name] for each in kept}, given_up, advice, sample)
 
@@ -113,7 +115,7 @@ def _with_missing_codes(table: Table, inputs: list[Input]) -> tuple[list[Input],
     for name, value in possible.items():
         holders[value].append(name)
     advice = tuple(
-        f"Kept {amount(value, 7)} in {some(names)}, far from the other values; "
+        f"Kept {value:.15g} in {some(names)}, far from the other values; "
         f"if it means missing, add --na={value:.15g}"
         for value, names in list(holders.items())[:3]
     )
@@ -121,7 +123,7 @@ def _with_missing_codes(table: Table, inputs: list[Input]) -> tuple[list[Input],
         replace(
             each,
             missing_codes=codes,
-            reason=f"{' and '.join(amount(code, 7) for code in codes)} is missing",
+            reason=" and ".join(f"{code:.15g}" for code in codes) + " is missing",
         )
         if (codes := sure.get(each.name))
         else each
@@ -141,7 +143,7 @@ def _with_share(source: Input, found: relations.Relations) -> Input:
 
 def _problem(column: Column, source: Input, rows: Indices) -> str:
     if source.missing_codes and 2 * np.count_nonzero(column.present()[rows]) < len(rows):
-        return f"more than half is {amount(source.missing_codes[0], 7)}"
+        return f"more than half is {source.missing_codes[0]:.15g}"
     if source.treatment is Treatment.CATEGORY:
         codes = column.as_categories().codes[rows]
         counts = np.bincount(codes[codes >= 0], minlength=1)

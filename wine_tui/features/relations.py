@@ -12,11 +12,12 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Matrix
 from wine_tui.features.encoders.categories import common_values
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    MANY_COLUMNS,
+)
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
 
-LEAST_ROWS = 20
-"""Fewer rows cannot show how columns relate."""
-MOST_COLUMNS = 300
 CHANCE = 0.01
 """How often a category that is unrelated to all other columns is kept all the same."""
 SAME = 0.995
@@ -37,7 +38,7 @@ class Relations:
 def relate(columns: Sequence[Column], rows: Indices) -> Relations:
     """Judged on those rows."""
     usable = [each for each in columns if isinstance(each, NumberColumn | CategoryColumn)]
-    if len(rows) < LEAST_ROWS or not 1 < len(usable) <= MOST_COLUMNS:
+    if len(rows) < ENOUGH_ROWS or not 1 < len(usable) <= MANY_COLUMNS:
         return Relations()
     usable.sort(key=lambda column: column.name)
     bases = [_basis(column, rows).astype(np.float32) for column in usable]
@@ -77,7 +78,7 @@ def relate(columns: Sequence[Column], rows: Indices) -> Relations:
 
 def taking_turns(columns: Sequence[NumberColumn], rows: Indices) -> list[NumberColumn]:
     """Pairs of which each of those rows fills exactly one, as a bank's debit and credit."""
-    incomplete = [each for each in columns if each.missing] if len(rows) >= LEAST_ROWS else []
+    incomplete = [each for each in columns if each.missing] if len(rows) >= ENOUGH_ROWS else []
     blanks = {each: np.isnan(each.values[rows]) for each in incomplete}
     patterns = {pattern.tobytes() for pattern in blanks.values()}
     return [each for each, pattern in blanks.items() if (~pattern).tobytes() in patterns]
@@ -104,7 +105,7 @@ def _dummies(
             # By chance alone, several rows would have had both; or else the names say so.
             expected = np.count_nonzero(taken) * ones[place].mean()
             named = _stem(columns[place].name) == _stem(columns[members[0]].name) != ""
-            if (named or expected > 5) and not (taken & ones[place]).any():
+            if (named or np.exp(-expected) < CHANCE) and not (taken & ones[place]).any():
                 members.append(place)
                 taken |= ones[place]
                 break

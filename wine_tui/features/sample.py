@@ -12,23 +12,25 @@ import numpy as np
 from wine_tui.arrays import Indices, Values
 from wine_tui.engine import blocks_of
 from wine_tui.limits import MOST_CLUSTERS
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    MANY_COLUMNS,
+)
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 
-MOST_ROWS = 20 * MOST_CLUSTERS
-HASHED_COLUMNS = 64
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+MOST_ROWS = ENOUGH_ROWS * MOST_CLUSTERS
+HASHED_DIMENSIONS = 8
+_MIXER = np.uint64(0x9E3779B900000001)
+"""Odd, with mixed high bits, so that a product with it spreads a value over the whole key."""
 
 
 def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: int) -> Indices:
     """Up to `MOST_ROWS` of `rows`, or of all `count`, shuffled: the first few are a sample too."""
-    by_name = sorted(columns, key=lambda column: column.name)[:HASHED_COLUMNS]
+    by_name = sorted(columns, key=lambda column: column.name)[:MANY_COLUMNS]
     salted = [
-        (
-            values,
-            np.uint64((2 * zlib.crc32(ascii(column.name).encode()) + 1) * int(_GOLDEN) % 2**64),
-        )
+        (values, np.uint64(zlib.crc32(ascii((column.name, place)).encode())) | _MIXER)
         for column in by_name
-        if (values := _values(column)) is not None
+        for place, values in enumerate(_values(column))
     ]
     keys, place_bits = np.zeros(count, np.uint64), np.uint64(count.bit_length())
     for part in blocks_of(count, 4):
@@ -49,11 +51,9 @@ def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: in
     return places if rows is None else rows[places]
 
 
-def _values(column: Column) -> Values | None:
+def _values(column: Column) -> list[Values]:
     if isinstance(column, VectorColumn):
-        return np.asarray(
-            column.vectors[:, :8] @ np.sqrt(np.arange(2, 10))[: column.vectors.shape[1]]
-        )
+        return list(column.vectors.T[:HASHED_DIMENSIONS])
     if isinstance(column, CategoryColumn):
-        return column.codes
-    return column.values if isinstance(column, NumberColumn) else None
+        return [column.codes]
+    return [column.values] if isinstance(column, NumberColumn) else []

@@ -8,9 +8,9 @@ import numpy as np
 from msgspec import Struct
 
 from wine_tui.arrays import Indices, Mask, Points, Values
-from wine_tui.engine import Workers, blocks_of
+from wine_tui.engine import Workers
 from wine_tui.features.encoders import AnyEncoder, encoder_for
-from wine_tui.features.encoders.base import Cell, Columns, Training
+from wine_tui.features.encoders.base import Cell, Columns, Training, row_blocks
 from wine_tui.features.encoders.evened import EvenedNumbers
 from wine_tui.features.encoders.scaled import ScaledNumbers
 from wine_tui.features.encoders.vector import Vector
@@ -114,7 +114,7 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
                 measured = encoder.measure(columns, part if rows is None else rows[part])
                 points[part, span] = encoder.finish(measured)
 
-        workers.map(encode_block, self._blocks(count))
+        workers.map(encode_block, row_blocks(count, self.width))
         return points
 
     def overshoot(
@@ -129,7 +129,7 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
                 if squares is not None:
                     extra[part] += squares.sum(axis=1)
 
-        workers.map(add_block, self._blocks(count))
+        workers.map(add_block, row_blocks(count, self.width))
         return extra
 
     def oddest_column(self, columns: Columns, row: int, offset: Values) -> str:
@@ -158,10 +158,6 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
                 by_column.update(dict.fromkeys(encoder.columns, float(squares[span].sum())))
         heaviest = sorted(by_column, key=lambda name: -by_column[name])[:3]
         return [name for name in heaviest if by_column[name] >= by_column[heaviest[0]] / 2]
-
-    def _blocks(self, count: int) -> list[slice]:
-        """Long enough that the work for each column outweighs the call."""
-        return blocks_of(count, min(max(self.width // 2, 4), 128))
 
     def _unchanged(self, table: Table, columns: Columns) -> Points | None:
         if len(self.encoders) > 1:

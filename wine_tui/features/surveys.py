@@ -5,7 +5,6 @@ As plain categories these would lose their meaning: a blank is no missing tick, 
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -13,33 +12,43 @@ import numpy as np
 
 from wine_tui.arrays import Matrix
 from wine_tui.sampling import spread_rows
+from wine_tui.structure.sizes import (
+    PROBED_ROWS,
+)
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, TextColumn, YesNoColumn
 
 NO_AND_YES = ("no", "yes")
-JUDGED_CELLS = 300
-MOST_ANSWERS = 40
 _BETWEEN_ANSWERS = re.compile(r"\s*[;|,](?![^(]*\))\s*")
 
 _STRENGTHS = {
-    **dict.fromkeys(("slightly", "a little", "not very", "not so"), 1),
-    **dict.fromkeys(("somewhat", "fairly", "moderately", "partly", "rather", "tend to"), 2),
-    **dict.fromkeys(("", "quite", "mostly"), 3),
-    **dict.fromkeys(("very", "strongly", "highly"), 4),
-    **dict.fromkeys(("extremely", "completely", "totally", "definitely"), 5),
-    **dict.fromkeys(("not", "not at all"), 0),
+    word: strength
+    for strength, words in enumerate(
+        (
+            ("not", "not at all"),
+            ("slightly", "a little", "not very", "not so"),
+            ("somewhat", "fairly", "moderately", "partly", "rather", "tend to"),
+            ("", "quite", "mostly"),
+            ("very", "strongly", "highly"),
+            ("extremely", "completely", "totally", "definitely"),
+        )
+    )
+    for word in words
 }
 _GRADED = re.compile(
     rf"(?:({'|'.join(_STRENGTHS)}) )?(dis|un)?"
     r"(?:agree|satisfied|likely|important|happy|useful|helpful|interested|confident|familiar)"
     r"(?: (strongly|somewhat|slightly|completely))?"
 )
+_NUMBERED = re.compile(r"(\d\d?)(?:(?:\s*[-–:=.)(]\s*| )[a-z][^\d]*)?|[^\d]+ \((\d\d?)\)")
+"""Such as "1 - not at all", "2" or "agree (4)"."""
+_DEGREE = re.compile(r"\b(?:strongly|very|extremely|not at all|never|always|agree|poor|low)\b")
 _MIDDLE = re.compile(r"neutral|undecided|neither\b.*")
 _NO_ANSWER = re.compile(
     r"(?:i )?(?:don.?t|do not) know|not (?:sure|applicable)|no (?:opinion|answer)|prefer not.*"
 )
 _SCALES = (
     "never, almost never, very rarely, rarely, seldom, occasionally, sometimes, often, frequently, "
-    "very often, usually, most of the time, almost always, always",
+    "very often, very frequently, usually, most of the time, almost always, always",
     "never, rarely, yearly, once a year, a few times a year, less than once a month, monthly, "
     "once a month, a few times a month, weekly, once a week, a few times a week, "
     "several times a week, daily, every day, several times a day",
@@ -64,16 +73,15 @@ def answers_in(cell: str) -> list[str]:
 def has_several_answers(column: Column) -> bool:
     """Whether cells list a few answers in many combinations, unlike "Paris, France"."""
     if isinstance(column, TextColumn):
-        cells = column.cells(spread_rows(len(column.texts), JUDGED_CELLS))
+        cells = column.cells(spread_rows(len(column.texts), PROBED_ROWS))
     else:
-        cells = list(column.names[:JUDGED_CELLS]) if isinstance(column, CategoryColumn) else []
+        cells = list(column.names[:PROBED_ROWS]) if isinstance(column, CategoryColumn) else []
     lists = [answers_in(cell) for cell in set(cells) if cell]
-    mentions = Counter(answer for answers in lists for answer in answers)
-    repeated = {answer for answer, count in mentions.items() if count > 1}
+    mentions = {answer for answers in lists for answer in answers}
     first = {answers[0] for answers in lists if answers}
     later = {answer for answers in lists for answer in answers[1:]}
     # Most of a question's answers can come first or later, and a country only ever comes later.
-    return len(repeated) <= MOST_ANSWERS and 3 * len(first & later) > len(mentions) > 2
+    return 3 * len(first & later) > len(mentions) > 2
 
 
 def ticks_by_cell(column: CategoryColumn, answers: Sequence[str]) -> Matrix:
@@ -98,8 +106,11 @@ def ordered_levels(columns: Sequence[CategoryColumn]) -> dict[str, tuple[str, ..
     by_scale: dict[int, set[str]] = {}
     for scale, said in scales.values():
         by_scale.setdefault(scale, set()).update(said)
+    # Numbers also stand before the names of regions, so those need a word of degree to be a scale.
+    if not any(_DEGREE.search(word) for word in by_scale.get(-1, ())):
+        by_scale[-1] = set()
     return {
-        name: tuple(sorted(by_scale[scale], key=lambda word: (_position(word, scale), word)))
+        name: _in_order(by_scale[scale], scale)
         for name, (scale, _) in scales.items()
         if len(by_scale[scale]) > 2
     }
@@ -108,10 +119,16 @@ def ordered_levels(columns: Sequence[CategoryColumn]) -> dict[str, tuple[str, ..
 def as_levels(column: CategoryColumn, levels: Sequence[str]) -> NumberColumn:
     """1 for the first level and so on. Another word of the scale lies between its neighbours."""
     scale = _scale_of(levels) or 0
-    known, numbers = np.unique([_position(word, scale) for word in levels], return_inverse=True)
+    known = np.unique([_position(word, scale) for word in levels])
     positions = [_position(_plain(name), scale) for name in column.names]
-    by_code = np.interp([*positions, np.nan], known, np.unique(numbers) + 1)
+    by_code = np.interp([*positions, np.nan], known, np.arange(len(known)) + 1)
     return NumberColumn(column.name, by_code[column.codes], reading=column.reading)
+
+
+def _in_order(words: set[str], scale: int) -> tuple[str, ...]:
+    """One for each position, so that a word's place in them is its number."""
+    by_position = {_position(word, scale): word for word in sorted(words)}
+    return tuple(by_position[position] for position in sorted(by_position))
 
 
 def _plain(word: str) -> str:
@@ -119,16 +136,19 @@ def _plain(word: str) -> str:
 
 
 def _scale_of(words: Sequence[str]) -> int | None:
-    """A place in `_SCALES`; one past them for the graded words, such as "strongly agree"."""
-    for scale in reversed(range(len(_SCALES) + 1)):
+    """A place in `_SCALES`; one past them for graded words, and -1 for numbered ones."""
+    for scale in reversed(range(-1, len(_SCALES) + 1)):
         if not any(np.isnan(_position(word, scale)) for word in words):
             return scale
     return None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache
 def _position(word: str, scale: int) -> float:
     """Higher for more of it; NaN for a word that is not on the scale."""
+    if scale < 0:
+        numbered = _NUMBERED.fullmatch(word)
+        return int(numbered[1] or numbered[2]) if numbered else np.nan
     if scale < len(_SCALES):
         words = _SCALES[scale].split(", ")
         return words.index(word) if word in words else np.nan
@@ -136,5 +156,5 @@ def _position(word: str, scale: int) -> float:
         before, opposite, after = graded.groups()
         strength = _STRENGTHS[before or after or ""]
         is_denied = (before or "").startswith("not")
-        return strength - 3 if is_denied else -strength if opposite else strength
+        return strength - _STRENGTHS[""] if is_denied else -strength if opposite else strength
     return 0 if _MIDDLE.fullmatch(word) else np.nan

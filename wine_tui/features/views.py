@@ -13,13 +13,16 @@ from msgspec.structs import replace
 
 from wine_tui.engine import Workers
 from wine_tui.features.encoders.base import Encoder, Training
-from wine_tui.features.encoders.evened import MOST_RELATED, EvenedNumbers
+from wine_tui.features.encoders.evened import DIGITS, EvenedNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.judging import judged_rows
 from wine_tui.features.whitening import local_whitening
-from wine_tui.structure.trials import ENOUGH_ROWS, Trials
-
-PROBED_ROWS = 1200
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    MANY_COLUMNS,
+    PROBED_ROWS,
+)
+from wine_tui.structure.trials import Trials
 
 
 class View(StrEnum):
@@ -46,7 +49,7 @@ def evened_in_best_view(
     """The encoder of the numbers. `others` are those of the other columns."""
     blend = EvenedNumbers.fitted(inputs, training, ranked=True)
     columns, rows = training.columns, training.sample[:PROBED_ROWS]
-    if len(inputs) > MOST_RELATED or len(rows) < ENOUGH_ROWS:
+    if len(inputs) > MANY_COLUMNS or len(rows) < ENOUGH_ROWS:
         return blend
 
     def count_groups(encoder: EvenedNumbers) -> int:
@@ -78,4 +81,4 @@ def _whitened(
     if whitening is None:
         return None
     back = by_name.argsort()
-    return replace(encoder, whitening=whitening[np.ix_(back, back)].round(5).tolist())
+    return replace(encoder, whitening=whitening[np.ix_(back, back)].round(DIGITS).tolist())

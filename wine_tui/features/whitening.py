@@ -11,7 +11,6 @@ from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.engine import squared_distances
 from wine_tui.table.columns import MOST_CODES
 
-ROWS = 800
 NEIGHBOURS = 0.1
 """The share of the rows that count as near a row."""
 ROUNDS = 3
@@ -27,7 +26,7 @@ def local_whitening(
     Rows are a shuffled sample, and `others` are their other coordinates. `shares` are the parts of
     a column that each number counts as. In `ranked` numbers no column shows groups by itself.
     """
-    numbers, others = numbers[:ROWS] * np.sqrt(shares), others[:ROWS]
+    numbers = numbers * np.sqrt(shares)
     # Neighbours share the steps of a discrete column, which would make it look all-important.
     ordered = np.sort(numbers, axis=0)
     half = len(ordered) // 2

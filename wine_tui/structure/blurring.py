@@ -7,10 +7,12 @@ valleys between them. Rows are in a shuffled sample, and each coordinate is from
 import numpy as np
 
 from wine_tui.arrays import Counts, Matrix, Points, Values
+from wine_tui.structure.sizes import (
+    PROBED_ROWS,
+)
 
 BLUR = 0.55
 """Of a step. Bell curves this wide on neighbouring steps leave no dip between them."""
-LENDERS = 500
 
 
 def blur_widths(measured: Points) -> Matrix:
@@ -42,7 +44,7 @@ def borrow_from_neighbours(measured: Points) -> None:
     is_whole = ~missing.any(axis=1)
     if is_whole.all() or is_whole.mean() < 0.25:
         return
-    lenders, rows = measured[is_whole][:LENDERS], np.flatnonzero(~is_whole)
+    lenders, rows = measured[is_whole][:PROBED_ROWS], np.flatnonzero(~is_whole)
     known = np.nan_to_num(measured[rows])
     distances = ~missing[rows] @ np.square(lenders).T - 2 * known @ lenders.T
     measured[rows] = np.where(missing[rows], lenders[distances.argmin(axis=1)], known)

@@ -7,19 +7,21 @@ import numpy as np
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Mask, Matrix, Points, Values
 from wine_tui.engine import Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import crosstab
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    PROBED_ROWS,
+    RARE,
+    ROWS_PER_CLUSTER,
+)
 
 SPLITS = 3
 """Times that the rows are split in two. Each half gets a fit."""
-HALF_ROWS = 1000
-"""A half has at most this many rows, or `HALF_ROWS_PER_CLUSTER` for each if that is more."""
-HALF_ROWS_PER_CLUSTER = 50
 
 
 def outlying(sizes: Counts) -> Mask:
     """Clusters that are a few outliers rather than a part of the data."""
-    rows = sizes.sum()
-    few = sizes <= max(0.01 * rows, min(5, 0.05 * rows))
-    return np.asarray(few & (sizes < 0.2 * sizes.mean()))
+    few = sizes <= max(RARE * sizes.sum(), ROWS_PER_CLUSTER)
+    return np.asarray(few & (ROWS_PER_CLUSTER * sizes < sizes.mean()))
 
 
 def half_fits(points: Points, k: int, workers: Workers) -> Iterator[tuple[Centroids, Indices]]:
@@ -28,7 +30,7 @@ def half_fits(points: Points, k: int, workers: Workers) -> Iterator[tuple[Centro
     for _ in range(SPLITS):
         first, second = np.array_split(rng.permutation(len(points)), 2)
         for own, rest in ((first, second), (second, first)):
-            half = points[own[: max(HALF_ROWS, HALF_ROWS_PER_CLUSTER * k)]]
+            half = points[own[: max(PROBED_ROWS, 2 * ENOUGH_ROWS * k)]]
             yield quick_fit(half, count_distinct(half, k), workers).centroids, rest
 
 

@@ -10,7 +10,10 @@ from functools import cached_property
 import numpy as np
 
 from wine_tui.arrays import Indices, Labels, Matrix, Points, Values
-from wine_tui.engine import squared_distances
+from wine_tui.engine import blocks_of, squared_distances
+from wine_tui.structure.sizes import (
+    ROWS_PER_CLUSTER,
+)
 
 NEAR_ROWS = 15
 """For each row; a fifth of the rows where that is fewer."""
@@ -25,8 +28,7 @@ class Silhouettes:
         unit = float(np.ptp(points, axis=0).max()) or 1
         points = (points - points.mean(axis=0)) / unit
         self._distances = np.empty((len(points), len(points)), np.float32)
-        for start in range(0, len(points), 200):
-            block = slice(start, start + 200)
+        for block in blocks_of(len(points), len(points)):
             squares = squared_distances(points[block], points)
             if unseen is not None:
                 squares += (unseen[block, None] + unseen) / unit**2
@@ -45,7 +47,7 @@ class Silhouettes:
 
     @cached_property
     def _near_pairs(self) -> tuple[Indices, Indices]:
-        count = min(NEAR_ROWS, len(self._distances) // 5 + 1)
+        count = min(NEAR_ROWS, len(self._distances) // ROWS_PER_CLUSTER + 1)
         reach = np.partition(self._distances, count, axis=1)[:, count : count + 1]
         near = self._distances <= reach
         np.fill_diagonal(near, val=False)

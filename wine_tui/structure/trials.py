@@ -10,14 +10,15 @@ from wine_tui.arrays import Centroids, Indices, Matrix, Points
 from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import adjusted_rand, crosstab
 from wine_tui.structure.evidence import half_fits
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    FEW_CLUSTERS,
+    ROWS_PER_CLUSTER,
+)
 from wine_tui.structure.valleys import Valleys
 
-ENOUGH_ROWS = 20
-ROWS_PER_CLUSTER = 5
-"""A K is tried unasked only if its clusters have this many rows on average."""
 STABLE = 0.75
 """The adjusted Rand index between the clusters of all rows and those of a half."""
-COUNTED_UP_TO = 8
 
 
 class Trials:
@@ -74,7 +75,9 @@ class Trials:
 
     def separate_groups(self) -> int:
         """The most clusters, at any small K that is separate, that have a valley on every side."""
-        ks = range(2, self.most_clusters(min(COUNTED_UP_TO, len(self.points) // 10)) + 1)
+        ks = range(
+            2, self.most_clusters(min(FEW_CLUSTERS, 2 * len(self.points) // ENOUGH_ROWS)) + 1
+        )
         counts = {k: found.deep_ones for k in ks if (found := self.valleys(k)).are_deep}
         by_count = sorted(counts, key=lambda k: -counts[k])
         return next((counts[k] for k in by_count if self.are_separate(k)), 0)

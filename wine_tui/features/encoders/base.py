@@ -8,8 +8,12 @@ import numpy as np
 from msgspec import Struct
 
 from wine_tui.arrays import Indices, Matrix, Points, Values
+from wine_tui.engine import blocks_of
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
+from wine_tui.structure.sizes import (
+    MANY_COLUMNS,
+)
 from wine_tui.table.columns import Column
 
 Rows: TypeAlias = Indices | slice
@@ -106,6 +110,11 @@ def numbers_of(columns: Columns, names: Sequence[str], rows: Rows) -> Matrix:
     for place, column in enumerate(chosen):
         block[place] = column.values[rows] if place else first
     return block.T
+
+
+def row_blocks(count: int, width: int) -> list[slice]:
+    """Slices of `count` rows, long enough that the work for each column outweighs the call."""
+    return blocks_of(count, min(max(width // 2, 4), MANY_COLUMNS))
 
 
 def check_lengths(count: int, **fields: Sequence[object]) -> None:

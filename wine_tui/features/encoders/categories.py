@@ -1,5 +1,6 @@
 """Categories and yes/no columns: one coordinate for each common value."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -12,9 +13,12 @@ from wine_tui.features.curves import TWO_VALUES_VARIANCE, WIDEST
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
+from wine_tui.structure.sizes import (
+    ENOUGH_ROWS,
+    RARE,
+)
 from wine_tui.table.columns import NO, YES, CategoryColumn
 
-RARE = 0.01
 MOST_VALUES = 24
 POOLED = "other"
 
@@ -122,7 +126,7 @@ class OneHot(Encoder, kw_only=True, tag="category"):
 
 def common_values(counts: Counts) -> Indices:
     """The values that get a coordinate of their own, in their own order."""
-    least = max(RARE * counts.sum(), 2 if counts.sum() >= 20 else 1)
+    least = max(RARE * counts.sum(), 2 if counts.sum() >= ENOUGH_ROWS else 1)
     commonest = np.argsort(-counts, kind="stable")[:MOST_VALUES]
     return np.sort(commonest[counts[commonest] >= least])
 
@@ -131,5 +135,5 @@ def spelling_key(value: str) -> str:
     """The same for a value as another program would write it: TRUE, True and yes; 3 and 3.0."""
     key = value.casefold()
     with suppress(ValueError):
-        key = f"{float(key):z.15g}" if len(key) <= 15 else key
+        key = f"{float(key):z.15g}" if len(key) <= sys.float_info.dig else key
     return "1" if key in YES else "0" if key in NO else key

@@ -29,10 +29,15 @@ from wine_tui.features.encoders.base import (
 )
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Treatment
+from wine_tui.structure.sizes import (
+    MANY_COLUMNS,
+)
 
-MOST_RELATED = 150
-"""Beyond this many columns they are taken one by one, since relations cost their square."""
 FITTED_VALUES = 2_000_000
+DIGITS = 5
+"""Decimals that are stored of ranks and matrices."""
+RATIOS_FROM = 10
+"""Unranked, a positive column goes by ratios from this many times its least value."""
 RIDGE = 0.05
 """Keeps an estimate modest where the other columns nearly repeat each other."""
 
@@ -94,9 +99,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     @classmethod
     def fitted(cls, inputs: Sequence[Input], training: Training, *, ranked: bool) -> Self:
-        """Without ranks, positive numbers go by ratios from about ten times the least of them."""
+        """Without ranks, a column that spans orders of magnitude goes by ratios."""
         names = [each.name for each in inputs]
-        rows = training.sample[: max(FITTED_VALUES // len(names), 200)]
+        rows = training.sample[: FITTED_VALUES // len(names)]
         values = numbers_of(training.columns, names, rows).T
         least, most = np.array([training.columns[name].as_numbers().extent for name in names]).T
         # The few values that differ may not be in the sample.
@@ -107,7 +112,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         as_is = np.array([each.as_is for each in inputs])
         asked = np.array([each.treatment is Treatment.LOG for each in inputs])
         plain = np.array([each.treatment is Treatment.NUMBER for each in inputs]) & ~as_is
-        log_scales = np.where(plain & (least > 0) & (not ranked), 10 * least, 0)
+        log_scales = np.where(plain & (least > 0) & (not ranked), RATIOS_FROM * least, 0)
         log_scales[asked] = [_log_scale(column) for column in values[asked]]
         _take_logarithms(values, log_scales)
 
@@ -141,7 +146,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
             else StoredRanks(
                 middles=(ranks.middles[:, 0] * factors).tolist(),
                 reaches=(ranks.reaches[:, 0] * factors).tolist(),
-                heights=((ranks.heights - means) * factors[:, None]).round(4).tolist(),
+                heights=((ranks.heights - means) * factors[:, None]).round(DIGITS).tolist(),
             )
         )
         encoder = cls(
@@ -155,9 +160,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
             ranks=stored_ranks,
             two_valued=tuple(np.flatnonzero(two_valued).tolist()),
         )
-        if 1 < len(names) <= MOST_RELATED:
+        if 1 < len(names) <= MANY_COLUMNS:
             centred = np.nan_to_num((block - means) * factors[:, None])
-            encoder.correlations = (centred @ centred.T / len(rows)).round(6).tolist()
+            encoder.correlations = (centred @ centred.T / len(rows)).round(DIGITS).tolist()
         return encoder
 
     @property
@@ -292,8 +297,10 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
                 unclipped, step = unclipped + np.where(below, step, -step), step / 2
         values = unclipped * scores.deviations + scores.centres
         log_scales = np.array(self.log_scales[which])[:, None]
-        unlogged = np.sinh(np.clip(values, -300, 300)) * log_scales
-        return np.asarray(np.where(log_scales, unlogged, values))
+        logged = log_scales[:, 0] > 0
+        with np.errstate(over="ignore"):
+            values[logged] = np.sinh(values[logged]) * log_scales[logged]
+        return np.asarray(values)
 
 
 def _take_logarithms(values: Matrix, log_scales: Values) -> Matrix:
@@ -306,4 +313,4 @@ def _take_logarithms(values: Matrix, log_scales: Values) -> Matrix:
 def _log_scale(values: Values) -> float:
     """Below this the logarithm turns into a straight line, so that 0 is near the small values."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    return float(np.quantile(sizes, 0.1)) if len(sizes) else 1.0
+    return float(np.median(sizes)) / RATIOS_FROM if len(sizes) else 1.0

@@ -16,13 +16,13 @@ from wine_tui.features.encoders.base import (
     Training,
     check_lengths,
     numbers_of,
+    row_blocks,
 )
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
 
 SKEWED = 1.0
 SKEW_ROWS = 20_000
-BLOCK_VALUES = 1 << 18
 
 
 class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
@@ -70,9 +70,8 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
             shifts = np.where(asked | (allowed & _skewed(sample)), _log_shifts(sample), 0)
 
         def blocks() -> Iterator[Matrix]:
-            step = max(BLOCK_VALUES // len(names), 1024)
-            for start in range(0, training.count, step):
-                yield _take_logs(values(slice(start, start + step)), shifts)
+            for part in row_blocks(training.count, len(names)):
+                yield _take_logs(values(part), shifts)
 
         offsets, divisors = np.zeros(len(names)), np.ones(len(names))
         if training.scale in (Scale.STANDARD, Scale.LOG):
