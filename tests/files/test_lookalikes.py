@@ -109,6 +109,8 @@ def test_slices_of_one_frame_fit_together():
         ("a b/1,5 2,5/3,5 4,5/5,5 6,5", ["a", "b"], 3),
         ("Line 1 of the notes/" * 7 + "a,b/1.5,2/2.5,9", ["a", "b"], 2),
         ("a;b;c,,/x;1,5;2,5;/y;3,5;4;,/z;5,5;6,5;", ["a", "b", "c", "c4"], 3),
+        ("who,tea,milk/a,tea,/b,,milk/c,tea,/d,,milk/e,tea,milk", ["who", "tea", "milk"], 5),
+        ("z,tea,/a,tea,/b,,milk/c,tea,/d,,milk/e,tea,milk", ["c1", "c2", "c3"], 6),
         ("term,a/x^2,1.5/x^3,2.5", ["term", "a"], 2),
         ("ID,Age,Travel?,/,Response,Bus,Car/11,54,Bus,/17,35,,Car", None, 2),
         ("ID,Age,Travel?,/,Open-Ended Response,Bus,Car/x,a,Bus,/y,b,,Car", None, 2),

@@ -164,6 +164,10 @@ def test_a_fraction_beside_larger_numbers_is_no_thousand():
     assert values(table("d.tsv").find("v")) == [9, 12, 1.25]
 
 
+def test_credits_and_debits_are_signs_and_no_unit():
+    assert column(["14.5 Dr", "3.5 Cr"]).cells(np.arange(2)) == ["-14.5", "3.5"]
+
+
 def test_millions_in_two_currencies_do_not_relate():
     with pytest.raises(DataError, match="not in the same unit"):
         values(column(["$2M", "€3M", "€900"]))

@@ -19,7 +19,7 @@ from wine_tui.table.reading import Kind as Kind
 from wine_tui.table.reading import Reading
 from wine_tui.table.spelling import NO as NO
 from wine_tui.table.spelling import YES as YES
-from wine_tui.table.units import with_unit
+from wine_tui.table.units import shown, with_unit
 from wine_tui.wording import decimals_for, fixed
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Column(ABC):
         values, reading, doubt, *_ = Numbers(self.as_text(), None, self.reading).settle(Evidence())
         if self.reading.unit is None and self.missing < len(values) and np.isnan(values).all():
             raise DataError(f"column {self.name} holds no numbers; leave it out")
-        unit = reading.unit or ""
+        unit = shown(reading.unit)
         return NumberColumn(self.name, values, unit, doubt=doubt, reading=reading).as_numbers()
 
     def as_categories(self) -> "CategoryColumn":

@@ -47,6 +47,11 @@ def conversion(unit: str, wanted: str) -> float | None:
     return None
 
 
+def shown(unit: str | None) -> str:
+    """The unit that numbers are shown with. A balance has none, since its sign says it all."""
+    return "" if unit in _MEASURES["balance"] else unit or ""
+
+
 def is_money(unit: str) -> bool:
     """Whether the unit is a currency sign."""
     return len(unit) == 1 and unit in CURRENCY_SIGNS

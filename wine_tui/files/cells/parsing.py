@@ -20,13 +20,12 @@ from wine_tui.files.cells.cells import MIXED, Cells, text_of
 from wine_tui.files.cells.kinds import with_kind
 from wine_tui.progress import Progress
 from wine_tui.sampling import spread_rows
-from wine_tui.table import moments, spelling
+from wine_tui.table import moments, spelling, units
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, TextColumn, YesNoColumn
 from wine_tui.table.dates import DateColumn
 from wine_tui.table.numbers import Evidence, Numbers
 from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.table import extents
-from wine_tui.table.units import conversion
 from wine_tui.table.words import coded, without_missing
 
 BLOCK_CELLS = 1 << 21
@@ -106,7 +105,7 @@ def parse(
 
 def _takes_stored_numbers(reading: Reading) -> bool:
     """Whether numbers without a unit stand as they are. A date may be stored as a number too."""
-    as_it_is = not reading.unit or conversion(reading.bare_unit, reading.unit) == 1
+    as_it_is = not reading.unit or units.conversion(reading.bare_unit, reading.unit) == 1
     return reading.kind in (None, Kind.NUMBER, Kind.DATE) and as_it_is
 
 
@@ -209,7 +208,7 @@ def _no_dates(name: str, text: pl.Series, reading: Reading) -> Indices:
 
 def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence: Evidence) -> None:
     values, reading, doubt, unread, has_bounds = numbers.settle(evidence)
-    text, unit = numbers.text, reading.unit or ""
+    text, unit = numbers.text, units.shown(reading.unit)
     column = partial(
         NumberColumn, name, values, unit, doubt=doubt, written=lambda: text, reading=reading
     )

@@ -143,10 +143,14 @@ class _Shape:
         again = sum(
             any(other[at : at + 1] == [cell] for other in self._rows[row + 1 :])
             for at, cell in own[:50]
+            if not self._is_ticked(at, cell)
         )
         is_first = not any(map(self._is_full, range(row))) or is_comment(self._rows[row - 1][0])
         return (
-            is_first and 2 * again < len(own[:50]) and not any(map(is_missing, filter(None, cells)))
+            is_first
+            and not self._has_blank_ticks(row)
+            and 2 * again < len(own[:50])
+            and not any(map(is_missing, filter(None, cells)))
         )
 
     def fitted(self, header: list[str], body: list[Row]) -> list[str] | None:
@@ -168,6 +172,16 @@ class _Shape:
         if not len(upper) == len(lower) == self.width or lower[0] or not upper[0]:
             return False
         return 1 < _filled(upper) < self.width and all(map(any, zip(upper, lower, strict=True)))
+
+    def _has_blank_ticks(self, row: int) -> bool:
+        cells = self._rows[row]
+        return "" in cells[1:] and any(
+            self._is_ticked(at, cell) for at, cell in enumerate(cells[:50]) if cell
+        )
+
+    def _is_ticked(self, place: int, word: str) -> bool:
+        """Whether a column holds that word or nothing, as a survey's does under the same name."""
+        return {cells[place] for cells in self._lower if place < len(cells)} == {word, ""}
 
     def _is_full(self, row: int) -> bool:
         cells = self._rows[row]
