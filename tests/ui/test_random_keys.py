@@ -11,6 +11,7 @@ from wine_tui.command.repeating import command_of
 from wine_tui.model.result import Ending
 from wine_tui.ui.plot.viewpoint import Viewpoint
 from wine_tui.ui.state.browsing.listing import OwnColumn
+from wine_tui.ui.state.dialogs import start_trials
 
 KEYS = [
     *"rgKiipxyedcftoszhjklbmanyDRSuvw0123456789",
@@ -42,7 +43,8 @@ def comparable(screen):
 
 
 @pytest.mark.parametrize("name", DATA)
-async def test_random_keys(name, write):
+async def test_random_keys(name, write, monkeypatch):
+    monkeypatch.setattr(start_trials, "SEEDS", 3)
     rng = random.Random(name)
     async with started(write(DATA[name]) if DATA[name] else "--points 100") as user:
         app = user.app
