@@ -238,7 +238,7 @@ class Numbers:
         then = f"in {reading.unit}" if reading.unit else "without a unit"
         return (
             f"{self._quote(row)} is in another unit, as the result was fitted on numbers {then}; "
-            "write the column the same way throughout, or name that cell with --na"
+            "write it as it was then, or fit again on this file"
         )
 
     def _quote(self, row: int) -> str:
