@@ -76,6 +76,7 @@ def test_each_library_has_its_place():
         "grouping",
         "report",
         "api",
+        "estimator",
     }
     assert importers("plotext") == {("ui", "plot", "canvas")}
     assert importers("sklearn") <= {("estimator",)} and not importers("pandas")
@@ -91,3 +92,29 @@ def test_each_library_has_its_place():
 def test_what_is_not_needed_is_not_loaded(code):
     check = "; import sys; assert not {'textual', 'polars', 'plotext', 'jinja2'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code + check], check=True, capture_output=True)
+
+
+def definitions(kinds):
+    """The public classes or functions of each module, and of its public classes."""
+    for path in PACKAGE.rglob("*.py"):
+        pending = list(ast.parse(path.read_text(encoding="utf-8")).body)
+        for node in pending:
+            if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+                if not node.name.startswith("_"):
+                    pending += node.body if isinstance(node, ast.ClassDef) else []
+                    if isinstance(node, kinds):
+                        yield path.relative_to(PACKAGE).as_posix(), node
+
+
+def test_no_two_classes_have_one_name():
+    files = defaultdict(list)
+    for file, node in definitions(ast.ClassDef):
+        files[node.name].append(file)
+    assert {name: each for name, each in files.items() if len(each) > 1} == {}
+
+
+def test_every_public_class_and_function_says_what_it_does():
+    everything = definitions(ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)
+    assert [
+        f"{file}: {node.name}" for file, node in everything if not ast.get_docstring(node)
+    ] == []

@@ -110,7 +110,7 @@ def test_a_few_rows_among_many_columns_can_be_clear():
     assert not run(rng.normal(size=(60, 300)), scale="none").choice.clear
 
 
-def test_filled_gaps_make_no_cluster():
+def test_filled_values_make_no_cluster():
     points, _ = groups([(0, 0), (30, 0), (15, 30)], 100)
     points[np.random.default_rng(0).random(300) < 0.12, 0] = np.nan
     assert run(points).k == 3

@@ -12,7 +12,7 @@ def score(k, separation, stability=None, **known):
     return Score(
         k=k,
         inertia=1,
-        silhouette=0.5,
+        silhouette=separation,
         separation=separation,
         stability=stability,
         centroids=empty,

@@ -191,3 +191,12 @@ def test_money_and_counts_add_up_but_not_ages_or_rates(name, cell, adds_up):
     found = find_amounts(described(**{name: cells, "x": 20 * HALVES + noise(0)}).portrait)
     assert [each.name for each in found] == [name] * adds_up
     assert all(sorted(each.shares) == pytest.approx([0.25, 0.75], abs=0.01) for each in found)
+
+
+def test_a_cluster_between_others_is_called_so_rather_than_by_a_slight_lean():
+    thirds = np.arange(400) % 3
+    clusters = described(
+        x=20 * thirds + noise(0), y=noise(1) - 20 * thirds, z=noise(2) + 0.6 * (thirds == 1),
+        k=3, options={"weight": {"x": 9}},
+    )  # fmt: skip
+    assert set(clusters.descriptions[clusters.fit.labels[1]].traits[:2]) == {"mid x", "mid y"}

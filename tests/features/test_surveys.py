@@ -80,7 +80,10 @@ def test_an_ordered_word_that_was_not_fitted_lies_between_its_neighbours():
     assert low < middle < high
 
 
-@pytest.mark.parametrize("words", [["Good", "Evil", "Neutral"], ["Agree", "Disagree"], ["1 - North", "2 - South", "3 - West"]])
+@pytest.mark.parametrize(
+    "words",
+    [["Good", "Evil", "Neutral"], ["Agree", "Disagree"], ["1 - North", "2 - South", "3 - West"]],
+)
 def test_other_words_stay_categories(words):
     found = features(csv_of(x=TRUTH * 1.5, word=np.array(words)[TRUTH % len(words)]), columns="*")
     assert found.space.inputs[1].treatment == "category"

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import clustered, features, same_grouping
+from wine_tui.engine import Workers
 from wine_tui.features.views import View, best_view
 
 RNG = np.random.default_rng
@@ -40,6 +41,7 @@ def test_two_values_count_for_less_than_a_number_and_a_rare_one_takes_no_cluster
     assert found.points[:, 0].var() == pytest.approx(0.4, rel=1e-3)
     assert np.ptp(found.points[:, 1]) == pytest.approx(7 * 0.4**0.5, rel=1e-3)
     assert found.space.flags.tolist() == [0, 1]
+    assert not found.space.overshoot(found.columns, None, 1000, Workers(1)).any()
 
 
 def test_a_treatment_overrules_the_blend():

@@ -10,7 +10,7 @@ from tests.helpers import groups
 from wine_tui.engine import Workers
 from wine_tui.structure.agreement import agreement
 from wine_tui.structure.axes import main_axes
-from wine_tui.structure.blurring import blur_widths, borrow_from_neighbours
+from wine_tui.structure.blurring import blur_widths, borrowed_from_neighbours
 from wine_tui.structure.evidence import outlying
 from wine_tui.structure.silhouette import Silhouettes
 from wine_tui.structure.trials import Trials
@@ -99,8 +99,7 @@ def test_steps_and_piles_are_blurred_and_smooth_values_hardly():
 
 def test_a_missing_value_is_borrowed_from_the_nearest_whole_row():
     rows = np.array([[0, 1], [10, 11], [9, np.nan], [np.nan, 2]])
-    borrow_from_neighbours(rows)
-    assert rows[2:].tolist() == [[9, 11], [0, 2]]
+    assert borrowed_from_neighbours(rows)[2:].tolist() == [[9, 11], [0, 2]]
 
 
 @pytest.mark.parametrize("columns", [20, 900])

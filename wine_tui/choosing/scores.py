@@ -85,14 +85,14 @@ def is_still_rising(scores: Sequence[Score]) -> bool:
 
 
 def other_peaks(scores: Sequence[Score]) -> list[Score]:
-    """Up to two K besides the best that beat their neighbours, and promise nearly as much."""
+    """Up to two K besides the best where the silhouette peaks, and that promise nearly as much."""
     best = best_of(scores)
-    heights = [0, *(each.separation for each in scores), 0]
+    heights = [0, *(each.silhouette or 0 for each in scores), 0]
     peaks = [
         each
         for each, before, after in zip(scores, heights, heights[2:], strict=False)
         if each is not best
-        and each.separation >= max(before, after)
+        and (each.silhouette or 0) >= max(before, after)
         and each.promise >= NEARLY_AS_GOOD * best.promise
     ]
     return sorted(peaks, key=lambda each: -each.promise)[:OTHER_K]

@@ -16,6 +16,8 @@ from wine_tui.table.table import Table
 
 @dataclass(frozen=True, kw_only=True)
 class DataSet:
+    """One demo: how its points are made, and what it is there to show."""
+
     make: Callable[[int, int, Progress], tuple[Points, Counts]]
     """From points per group and a seed: the points, one group after another, and their sizes."""
     k: int
@@ -93,13 +95,16 @@ class Demo:
 
     @property
     def data_set(self) -> DataSet:
+        """The entry of `DATA_SETS` that it names."""
         return DATA_SETS[self.name]
 
     @property
     def stem(self) -> str:
+        """What to call files that are saved from it."""
         return "demo" if self.name == Demo.name else self.name
 
     def load(self, progress: Progress = silent) -> Table:
+        """Makes the points, as a table whose label is each row's true group."""
         data_set = self.data_set
         each = self.points or data_set.points
         memory.require_table(each * data_set.k, len(data_set.columns), bytes_per_number=12)

@@ -44,9 +44,13 @@ def find_traits(
             found = [patterns(profiles[at], _value(profiles[at], cluster)) for at in places]
             named = [profiles[places[at]] for at in _most_different(claims[places], found)]
             own = [trait(each, cluster) for each in named]
-            if len(own) == 1 or (not own and len(profiles) <= NAMED_COLUMNS):
-                average = [profiles[at] for at in np.flatnonzero(~is_notable).tolist()]
-                own += _middles(average, cluster)[: 2 - len(own)]
+            average = [profiles[at] for at in np.flatnonzero(~is_notable).tolist()]
+            if claims.max(initial=0) < 2 * notable[cluster] and (
+                middles := _middles(average, cluster)
+            ):
+                own = middles[:2] + own[:1]  # lying between the others says more than a slight lean
+            elif len(own) == 1:
+                own += _middles(average, cluster)[:1]
             traits.append(own or [usual])
     unused = [list(profiles) for _ in sizes]
     while groups := _alike(traits):
@@ -109,7 +113,8 @@ def _middles(average: Sequence[Profile], cluster: int) -> list[str]:
 def _share(profile: CategoryProfile, cluster: int, value: int) -> str:
     name, shares = profile.name, profile.shares[cluster]
     if profile.yes is not None:
-        return f"{percent(shares[profile.yes])} {name}"
+        is_few = 0 < shares[profile.yes] < min(profile.overall_shares[profile.yes], 0.5)
+        return f"{'only ' if is_few else ''}{percent(shares[profile.yes])} {name}"
     return f"{name} = {profile.values[value]} ({percent(shares[value])})"
 
 

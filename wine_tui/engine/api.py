@@ -15,6 +15,8 @@ from wine_tui.errors import DataError
 
 @dataclass(frozen=True, eq=False)
 class KMeansResult:
+    """What `kmeans()` found: K × columns centroids, and a label for each row."""
+
     centroids: NDArray[np.float64]
     labels: NDArray[np.int32]
     """Each row's nearest centroid, counting from 0."""

@@ -21,6 +21,8 @@ QUICK_ITERATIONS = 12
 
 
 class Start(StrEnum):
+    """How the first centroids are chosen."""
+
     AUTO = "auto"
     PLUS_PLUS = "k-means++"
     RANDOM = "random"

@@ -9,6 +9,8 @@ from wine_tui.arrays import Centroids, Counts, Indices, Labels
 
 
 class Stage(StrEnum):
+    """The part of a run that a step belongs to."""
+
     SEEDING = "Picking starts"
     SAMPLE = "Settling a sample"
     SEARCH = "Trying other places"
@@ -18,6 +20,8 @@ class Stage(StrEnum):
 
 
 class Phase(StrEnum):
+    """What a step does."""
+
     PICK = "pick"
     ASSIGN = "assign"
     MOVE = "move"
@@ -25,6 +29,8 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """One state of a run, for the screen."""
+
     stage: Stage
     phase: Phase
     centroids: Centroids

@@ -15,7 +15,7 @@ from wine_tui.engine import squared_lengths
 from wine_tui.features.encoders.base import Columns, Encoder
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.structure.axes import main_axes
-from wine_tui.structure.blurring import blur_widths, borrow_from_neighbours
+from wine_tui.structure.blurring import blur_widths, borrowed_from_neighbours
 from wine_tui.structure.sizes import (
     ENOUGH_ROWS,
     MANY_COLUMNS,
@@ -62,7 +62,8 @@ def judged_rows(encoders: Sequence[Encoder], columns: Columns, rows: Indices) ->
         return np.hstack([encoder.finish(part.copy("K")) for encoder, part in parts])[:, order]
 
     measured = np.hstack([encoder.measure(columns, rows) for encoder in encoders])
-    borrow_from_neighbours(measured)  # estimates could lie between the groups, and make their own
+    # Estimates of missing values could lie between the groups, and make one of their own.
+    measured = borrowed_from_neighbours(measured[:, order])[:, order.argsort()]
     points = blurred = finished(measured)
     if len(kept := _without_copies(points)) < len(rows):
         rows, measured, points = rows[kept], measured[kept], points[kept]

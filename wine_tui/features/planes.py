@@ -49,6 +49,8 @@ class Plane(Protocol):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FlatPlane:
+    """A `Plane` along two directions of the space."""
+
     directions: Matrix
     """Coordinates × 2."""
     origin: Values
@@ -60,22 +62,28 @@ class FlatPlane:
 
     @property
     def is_whole_space(self) -> bool:
+        """Whether the plane leaves nothing out."""
         return len(self.directions) <= int(self.directions.any(axis=0).sum())
 
     @property
     def is_line(self) -> bool:
+        """Whether there is only the first axis."""
         return not self.directions[:, 1].any()
 
     def positions(self, points: Points) -> Matrix:
+        """Rows × 2: where those points lie in the plane."""
         return np.asarray(points @ self.directions)
 
     def points_at(self, positions: Matrix) -> Points:
+        """The points of the space that lie at these positions."""
         return np.asarray(self.origin + (positions - self.origin @ self.directions) @ self._inverse)
 
     def values_at(self, axis: int, positions: Values) -> Values | None:
+        """Positions along axis 0 or 1 in the file's units, if the axis has any."""
         return self.axes[axis].value_at(positions) if axis < len(self.axes) else None
 
     def is_linear(self, axis: int) -> bool:
+        """Whether equal steps along that axis are equal steps in the file's units."""
         return axis >= len(self.axes) or self.axes[axis].is_linear
 
     @cached_property
@@ -95,29 +103,35 @@ class Map:
 
     @property
     def names(self) -> tuple[str, str]:
+        """The longitude's column, and the latitude's."""
         return self.globe.columns[1], self.globe.columns[0]
 
     @property
     def is_whole_space(self) -> bool:
+        """Whether the plane leaves nothing out."""
         return len(self.origin) == self.globe.width
 
     def positions(self, points: Points) -> Matrix:
+        """Rows × 2: where those points lie in the plane."""
         latitudes, longitudes = self.globe.degrees_at(points[:, self.span]).T
         east = wrapped(longitudes - self.globe.middle_longitude)
         return np.column_stack([east * self._shortening, latitudes])
 
     def points_at(self, positions: Matrix) -> Points:
+        """The points of the space that lie at these positions."""
         degrees = np.column_stack([positions[:, 1], self.values_at(0, positions[:, 0])])
         points = np.tile(self.origin, (len(positions), 1))
         points[:, self.span] = self.globe.points_at(degrees)
         return points
 
     def values_at(self, axis: int, positions: Values) -> Values:
+        """Positions along axis 0 or 1 in the file's units, if the axis has any."""
         if axis:
             return positions
         return wrapped(positions / self._shortening + self.globe.middle_longitude)
 
     def is_linear(self, axis: int) -> bool:
+        """Whether equal steps along that axis are equal steps in the file's units."""
         return True
 
     @cached_property
@@ -153,6 +167,7 @@ class Views:
         return direction
 
     def of_columns(self, across: int, up: int | None) -> FlatPlane:
+        """The plane of the columns at those places in `columns`; a line without `up`."""
         chosen = [across] if up is None else [across, up]
         axes = tuple(self._axes[column][0] for column in chosen)
         directions = np.zeros((self._space.width, 2))

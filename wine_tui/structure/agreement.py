@@ -12,6 +12,8 @@ MOST_GROUPS = 200
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
+    """How far the clusters match a label."""
+
     adjusted_rand: float
     rows: int
     """Those with a label."""

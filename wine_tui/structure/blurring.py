@@ -38,13 +38,14 @@ def _usual_step(distinct: Values, counts: Counts) -> float:
     return float(steps[order[running.searchsorted(running[-1] / 2)]])
 
 
-def borrow_from_neighbours(measured: Points) -> None:
+def borrowed_from_neighbours(measured: Points) -> Points:
     """Fills missing values in place from the nearest whole row, if enough rows are whole."""
     missing = np.isnan(measured)
     is_whole = ~missing.any(axis=1)
     if is_whole.all() or is_whole.mean() < 0.25:
-        return
+        return measured
     lenders, rows = measured[is_whole][:PROBED_ROWS], np.flatnonzero(~is_whole)
     known = np.nan_to_num(measured[rows])
     distances = ~missing[rows] @ np.square(lenders).T - 2 * known @ lenders.T
     measured[rows] = np.where(missing[rows], lenders[distances.argmin(axis=1)], known)
+    return measured

@@ -61,6 +61,7 @@ class BlockBounds(Bounds):
         self._sort_rows()
 
     def update(self, centroids: Centroids, *, exact: bool) -> Moves:
+        """Gives each row to the nearest of these centroids, skipping blocks that cannot change."""
         self._rows.keep_copy()
         steps = self._follow(centroids)
         nearest = NearestCentroids(self._rows, centroids)
@@ -108,6 +109,7 @@ class BlockBounds(Bounds):
         return ranking.candidate_margins
 
     def renumber(self, order: Indices) -> None:
+        """Cluster `order[0]` becomes the first, and so on."""
         super().renumber(order)
         numbers = np.argsort(order).astype(self.labels.dtype)
         self._proved_labels = numbers.take(self._proved_labels)

@@ -25,6 +25,7 @@ class Moves(NamedTuple):
 
 
 def joined_moves(parts: list[Moves]) -> Moves:
+    """The moves of several chunks as one."""
     if not parts:
         return Moves(np.empty(0, np.intp), np.empty(0, np.uint8))
     if len(parts) == 1:
@@ -36,6 +37,7 @@ def joined_moves(parts: list[Moves]) -> Moves:
 
 
 def step_lengths(before: Centroids, after: Centroids) -> Values:
+    """How far each centroid has moved."""
     steps = after - before
     return np.asarray(np.sqrt(np.vecdot(steps, steps)))
 
@@ -57,6 +59,7 @@ class Bounds(ABC):
         """
 
     def renumber(self, order: Indices) -> None:
+        """Cluster `order[0]` becomes the first, and so on."""
         self._centroids = self._centroids[order]
         numbers = np.argsort(order).astype(self.labels.dtype)
 
@@ -77,7 +80,7 @@ class HamerlyBounds(Bounds):
 
     A row's margin is how much farther its second centroid is than its first. A step of the
     centroids closes any margin by at most their two longest moves. The drift is the sum of those
-    over the steps, and a row is due for another check_part when the drift has used up its margin.
+    over the steps, and a row is due for another look when the drift has used up its margin.
     """
 
     def __init__(self, rows: PaddedRows, centroids: Centroids) -> None:
@@ -94,6 +97,7 @@ class HamerlyBounds(Bounds):
         rows.workers.map(label_part, nearest.chunks(rows.count))
 
     def update(self, centroids: Centroids, *, exact: bool) -> Moves:
+        """Looks again at the rows whose margin the drift has used up."""
         rows = self._rows
         drift_share = 1.0 if exact else min(1.0, LIKELY_DRIFT / rows.columns**0.5)
         longest = np.sort(self._follow(centroids))[-2:]
@@ -122,7 +126,7 @@ class HamerlyBounds(Bounds):
         return joined_moves(rows.workers.map(check_part, parts))
 
     def _due(self) -> Indices | None:
-        """The rows to check_part at; None if so many that reading them all in order is quicker."""
+        """The rows to look at; None if so many that reading them all in order is quicker."""
         count = self._rows.count
         if count <= FEW_ROWS or self._drift > 1e30:
             return None

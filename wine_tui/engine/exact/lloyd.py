@@ -40,6 +40,7 @@ class Partition:
 
     @classmethod
     def from_centroids(cls, rows: PaddedRows, centroids: Centroids) -> Self:
+        """Every row is assigned to the nearest of these centroids."""
         if suits_blocks(rows, len(centroids)):
             labels = nearest_labels(rows, centroids)
             return cls(rows, centroids, BlockBounds(rows, centroids, labels))
@@ -77,6 +78,7 @@ class Partition:
         return means
 
     def move(self, centroids: Centroids, stage: Stage = Stage.ALL_ROWS) -> Step:
+        """Takes on new centroids, without assigning the rows yet."""
         moved_from, self.centroids = self.centroids, centroids
         self.iteration += 1
         self.moved = None
@@ -91,9 +93,11 @@ class Partition:
 
     @property
     def inertia(self) -> float:
+        """The sum of each row's squared distance to its centroid."""
         return self.sums.inertia(self.centroids)
 
     def as_fit(self, *, converged: bool) -> Fit:
+        """The state as the result of a run."""
         return Fit(
             centroids=self.centroids,
             ids=self.ids,
@@ -105,6 +109,7 @@ class Partition:
         )
 
     def step(self, stage: Stage = Stage.ALL_ROWS, moved_from: Centroids | None = None) -> Step:
+        """The state as a step to show."""
         return Step(
             stage=stage,
             phase=Phase.ASSIGN if moved_from is None else Phase.MOVE,

@@ -48,7 +48,7 @@ class NearestCentroids:
         shifted = rows.shifted(centroids)
         distant = None
         if np.abs(shifted).max() > FARTHEST:
-            # Drawn in until float32 can square it, a centroid still gives lower bounds.
+            # Pulled in until float32 can square it, a centroid still gives lower bounds.
             reach = np.abs(shifted).max(axis=1)
             distant = reach > 2 * FARTHEST
             shifted[distant] *= 2 * FARTHEST / reach[distant, None]
@@ -198,6 +198,7 @@ def assign(points: Points, centroids: Centroids, workers: Workers) -> Labels:
 
 
 def nearest_labels(rows: PaddedRows, centroids: Centroids) -> Labels:
+    """The same as `assign`, for rows that are padded already."""
     nearest = NearestCentroids(rows, centroids)
     labels = np.empty(rows.count, label_type(len(centroids)))
 

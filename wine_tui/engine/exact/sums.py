@@ -48,10 +48,11 @@ class ClusterSums:
 
     @property
     def sizes(self) -> Counts:
+        """The rows in each cluster."""
         return self._totals[:, -2].astype(np.int64)
 
     def means(self) -> Centroids:
-        """An empty cluster's is meaningless."""
+        """K × columns: the mean of each cluster's rows, which is meaningless for an empty one."""
         return (
             self._anchored_means if self._anchors is None else self._anchors + self._anchored_means
         )
@@ -69,6 +70,7 @@ class ClusterSums:
         )
 
     def renumber(self, order: Indices) -> None:
+        """Cluster `order[0]` becomes the first, and so on."""
         self._totals, self._peaks = self._totals[order], self._peaks[order]
         self._anchored_means = self._anchored_means[order]
         self._anchors = None if self._anchors is None else self._anchors[order]

@@ -46,6 +46,7 @@ def take_rows(points: Points, which: Indices | slice, dtype: type | None = np.fl
 
 
 def squared_lengths(vectors: Points) -> Values:
+    """The squared length of each row."""
     if vectors.shape[1] > NARROW:
         return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
     return np.asarray(np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype)))
@@ -88,6 +89,7 @@ def product(weights: Matrix, padded: Matrix) -> Matrix:
 
 
 def label_type(k: int) -> np.dtype[np.unsignedinteger]:
+    """The smallest type that holds the numbers of K clusters."""
     return np.min_scalar_type(k - 1)
 
 

@@ -36,6 +36,7 @@ def as_points(values: ArrayLike, name: str = "points") -> Points:
 
 
 def check_range(values: Matrix, name: str = "points") -> None:
+    """Refuses NaN, infinity, and values too large to square."""
     low, high = float(values.min()), float(values.max())
     if np.isnan(low):
         raise DataError(f"{name} contains NaN; drop or fill those rows first")
@@ -46,12 +47,14 @@ def check_range(values: Matrix, name: str = "points") -> None:
 
 
 def whole_number(value: object, name: str, least: int) -> int:
+    """The value as an int, if it is a whole number from `least` up."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise DataError(f"{name} must be a whole number, at least {least}, not {value!r}")
     return int(value)
 
 
 def check_k(points: Points, k: int) -> None:
+    """Refuses a K above the limit, or above the number of distinct rows."""
     if k > MOST_CLUSTERS:
         raise DataError(f"K={k:,} is above the limit of {MOST_CLUSTERS:,}; choose a smaller K")
     if k > len(points):
@@ -63,6 +66,7 @@ def check_k(points: Points, k: int) -> None:
 
 
 def as_centroids(init: ArrayLike, k: int, columns: int) -> Centroids:
+    """A caller's start as K × columns of float64."""
     centroids = as_points(init, "init").astype(np.float64)
     if centroids.shape != (k, columns):
         raise DataError(f"init must have shape {(k, columns)}, not {centroids.shape}")

@@ -49,6 +49,7 @@ class PaddedRows:
         self._order: Literal["C", "F"] = "C" if self.columns <= NARROW else "F"
 
     def as_float64(self, which: Indices | slice) -> Points:
+        """Those of the caller's rows, unshifted."""
         return take_rows(self.points, which)
 
     def shifted(self, vectors: Points) -> Points:
@@ -56,6 +57,7 @@ class PaddedRows:
         return np.asarray((vectors - self.centre) * self.scale)
 
     def unshifted(self, vectors: Points) -> Points:
+        """The reverse of `shifted`."""
         return np.asarray(vectors / np.float64(self.scale) + self.centre)
 
     def padded(self, which: Indices | slice) -> Matrix:

@@ -75,9 +75,11 @@ class Workers:
 
     @cached_property
     def threads(self) -> int:
+        """As many as were asked for, or else the usable cores."""
         return self._asked or usable_cores()
 
     def check(self) -> None:
+        """Raises `Stopped` if the work is to end."""
         if self._should_stop():
             raise Stopped
 

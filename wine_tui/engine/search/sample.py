@@ -61,6 +61,7 @@ class Sample:
         return centroids if self.axes is None else centroids @ self.axes.T
 
     def onto_axes(self, centroids: Centroids) -> Centroids:
+        """The reverse of `from_axes`."""
         return centroids if self.axes is None else centroids @ self.axes
 
     def is_too_coarse_for(self, candidate: Candidate) -> bool:
@@ -82,6 +83,8 @@ class Sample:
 
 
 class Sampler:
+    """Takes weighted samples of the rows, for the search."""
+
     def __init__(self, rows: PaddedRows, rng: np.random.Generator) -> None:
         self._rows = rows
         self._rng = rng
@@ -89,6 +92,7 @@ class Sampler:
         """Whether samples are float64, for clusters too tight for float32 to tell apart."""
 
     def most(self, columns: int) -> int:
+        """The most rows that a sample of this width may have."""
         return SAMPLE_VALUES // (columns + 2) // (2 if self.precise else 1)
 
     def even(self, size: int) -> Sample:

@@ -30,6 +30,8 @@ LABELLED_ROWS = 512
 
 
 class ClusterCosts(NamedTuple):
+    """What each cluster costs, and what its centroid saves."""
+
     errors: Values
     """Each cluster's share of the inertia."""
     utilities: Values
@@ -46,6 +48,7 @@ def row_work(k: int, columns: int) -> float:
 
 
 def step_work(count: int, k: int, columns: int) -> float:
+    """The work of one step on `count` rows, in the units of `row_work`."""
     return 20_000 + count * row_work(k, columns)
 
 
@@ -135,11 +138,13 @@ class SampleKMeans:
             centroids = means + MOMENTUM * (means - previous) if step > 1 else means
 
     def settle(self, candidate: Candidate, tolerance: float, most: int) -> Candidate:
+        """Where `settling` ends."""
         for settled in self.settling(candidate, tolerance, most):
             candidate = settled
         return candidate
 
     def costs(self, candidate: Candidate) -> ClusterCosts:
+        """The error and the utility of each of the candidate's clusters."""
         errors, utilities = self._summed(self._errors_and_utilities, candidate.centroids)
         return ClusterCosts(errors, utilities)
 

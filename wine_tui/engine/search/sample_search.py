@@ -36,9 +36,11 @@ class SampleSearch:
 
     @property
     def best(self) -> Step:
+        """The best centroids so far, in the caller's units."""
         return self._step(self._best, Stage.SEARCH)
 
     def steps(self, *, quick: bool) -> Steps:
+        """Runs the search. `quick` ends it after the first small sample."""
         yield from self._first_look(STEPS_IN_BUDGET if quick else 20)
         if quick or self._k == 1 or self._is_settled():
             return

@@ -36,6 +36,7 @@ REACH = 0.4
 
 
 def suits_wide_search(rows: PaddedRows, k: int) -> bool:
+    """Whether there are enough rows, columns and clusters for this search to pay."""
     return (
         rows.count >= LEAST_ROWS
         and LEAST_COLUMNS <= rows.columns <= MOST_COLUMNS

@@ -28,9 +28,9 @@ class OneHot(Encoder, kw_only=True, tag="category"):
 
     values: list[str]
     pooled: bool
-    """Whether the rare values share one more coordinate. If not, a new value is a gap."""
+    """Whether the rare values share one more coordinate. If not, a new value is missing."""
     shares: list[float]
-    """Of the fitted rows, for each value and the pool. A gap lies at this average."""
+    """Of the fitted rows, for each value and the pool. A blank lies at this average."""
     length: float
 
     def __post_init__(self) -> None:
@@ -39,6 +39,7 @@ class OneHot(Encoder, kw_only=True, tag="category"):
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
+        """One encoder for each column."""
         return [cls._fit_one(each, training) for each in inputs]
 
     @classmethod
@@ -70,6 +71,7 @@ class OneHot(Encoder, kw_only=True, tag="category"):
 
     @property
     def coordinate_names(self) -> list[str]:
+        """Such as "plan = monthly"."""
         return [f"{self.columns[0]} = {value}" for value in self._levels[self._first :]]
 
     @property
@@ -78,16 +80,19 @@ class OneHot(Encoder, kw_only=True, tag="category"):
         return [0] * self._first
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
+        """Rows × width: `length` in the coordinate of the row's value."""
         column = columns[self.columns[0]].as_categories()
         return self._points_by_code(column).take(column.codes[rows], axis=0)
 
     def finish(self, measured: Points) -> Points:
-        gaps = np.isnan(measured[:, 0])
-        if gaps.any():
-            measured[gaps] = np.array(self.shares[self._first :]) * self.length
+        """Puts a missing value at the average of the fitted rows."""
+        missing = np.isnan(measured[:, 0])
+        if missing.any():
+            measured[missing] = np.array(self.shares[self._first :]) * self.length
         return measured
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        """The value that each point is nearest to."""
         if self._first:
             coordinates = np.hstack([self.length - coordinates, coordinates])
         return [[self._levels[level] for level in coordinates.argmax(axis=1)]]
@@ -107,7 +112,7 @@ class OneHot(Encoder, kw_only=True, tag="category"):
         return alike | {value: level for level, value in enumerate(self.values)}
 
     def _points_by_code(self, column: CategoryColumn) -> Matrix:
-        """A row for each of the column's values, and a last one for a gap, whose code is -1."""
+        """A row for each of the column's values, and a last one for the code -1, of a blank."""
         if self.__dict__.get("names") is not column.names:
             count = len(self.shares)
             corners = np.full((count + 1, count), np.nan, np.float32)

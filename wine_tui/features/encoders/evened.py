@@ -118,7 +118,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
         scores = Scores.fit(values)
         if ranked:  # the ranks tell far values apart
-            scores.lows[:], scores.highs[:] = -CLIPPED_AT, CLIPPED_AT
+            scores.lows[~two_valued], scores.highs[~two_valued] = -CLIPPED_AT, CLIPPED_AT
         if as_is.any():
             scores.centres[as_is], deviations = moments(values[as_is])
             scores.deviations[as_is] = np.where(deviations > 0, deviations, 1)

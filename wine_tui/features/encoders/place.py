@@ -56,16 +56,20 @@ class Globe(Encoder, kw_only=True, tag="place"):
 
     @property
     def coordinate_names(self) -> list[str]:
+        """The three directions have no names of their own."""
         return ["place"] * 3
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
+        """Rows × 3: each place's point on the sphere."""
         return self.points_at(numbers_of(columns, self.columns, rows))
 
     def finish(self, measured: Points) -> Points:
+        """Puts a missing place at the middle of the fitted ones."""
         measured[np.isnan(measured).any(axis=1)] = 0
         return measured
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        """The latitudes and the longitudes of these points."""
         return list(self.degrees_at(coordinates).T.tolist())
 
     def points_at(self, degrees: Points) -> Points:
@@ -73,12 +77,14 @@ class Globe(Encoder, kw_only=True, tag="place"):
         return np.asarray((on_sphere(degrees) - self.centre) * self.radius)
 
     def degrees_at(self, coordinates: Points) -> Points:
+        """The reverse of `points_at`."""
         x, y, z = (coordinates / self.radius + self.centre).T
         angles = np.column_stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)])
         return np.asarray(np.degrees(angles))
 
 
 def on_sphere(degrees: Points) -> Points:
+    """Rows × 3 on the unit sphere, from rows of latitude and longitude."""
     latitudes, longitudes = np.radians(degrees).T
     across = np.cos(latitudes)
     return np.column_stack(

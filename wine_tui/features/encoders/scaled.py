@@ -32,7 +32,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
     divisors: list[float]
     log_shifts: list[float]
     fill: list[float]
-    """What stands in for a gap, in the file's units."""
+    """What stands in for a missing value, in the file's units."""
     stretches: list[float]
     unit_length: bool = False
     """Whether each row is then scaled to length 1."""
@@ -51,6 +51,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
+        """One encoder for all the columns, measured on all rows."""
         names = [each.name for each in inputs]
         fill = np.array([_fill_value(training, name) for name in names])
 
@@ -90,6 +91,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
 
     @property
     def coordinate_names(self) -> list[str]:
+        """The columns' own."""
         return self.columns
 
     @cached_property
@@ -99,13 +101,16 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
 
     @cached_property
     def changes_nothing(self) -> bool:
+        """Whether a row's point is the row itself."""
         scales = {*self.divisors, *self.stretches}
         return self.is_linear and not any(self.offsets) and scales == {1}
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
+        """Rows × columns, scaled."""
         return self._scaled(numbers_of(columns, self.columns, rows))
 
     def finish(self, measured: Points) -> Points:
+        """Fills in missing values, weights the columns, and scales to length 1 if asked."""
         np.copyto(measured, self._scaled(np.array([self.fill])), where=np.isnan(measured))
         measured *= self.stretches
         if self.unit_length:
@@ -116,9 +121,11 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
         return measured
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        """For each column, the values that these points stand for."""
         return [self._restored(at, values).tolist() for at, values in enumerate(coordinates.T)]
 
     def axes(self) -> list[Axis]:
+        """One for each column."""
         return [
             Axis(
                 name,
@@ -143,7 +150,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
 
 
 def _fill_value(training: Training, name: str) -> float:
-    """The column's mean. Where nothing is missing a sample's will do, for later files' gaps."""
+    """The column's mean. Where nothing is missing a sample's will do, for later files."""
     column = training.columns[name].as_numbers()
     if not column.missing:
         return float(column.sample.mean())

@@ -18,6 +18,8 @@ ROUNDING = 1e-4
 
 
 class Vector(Encoder, kw_only=True, tag="vector"):
+    """The vectors are the coordinates, as a rule at length 1, as cosine similarity has them."""
+
     dimensions: int
     by_direction: bool
     """Whether each vector is scaled to length 1."""
@@ -30,6 +32,7 @@ class Vector(Encoder, kw_only=True, tag="vector"):
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
+        """One encoder for each column."""
         return [
             cls(
                 columns=[each.name],
@@ -42,6 +45,7 @@ class Vector(Encoder, kw_only=True, tag="vector"):
 
     @property
     def coordinate_names(self) -> list[str]:
+        """The column's name, for each dimension."""
         return self.columns * self.dimensions
 
     def as_they_are(self, columns: Columns) -> Points | None:
@@ -54,6 +58,7 @@ class Vector(Encoder, kw_only=True, tag="vector"):
         return vectors
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
+        """Rows × dimensions: a copy of the vectors, at length 1 if they go by direction."""
         vectors = self._checked(columns)[rows]
         if not self.by_direction:
             return vectors.copy()
@@ -62,10 +67,12 @@ class Vector(Encoder, kw_only=True, tag="vector"):
         return np.asarray(vectors / np.sqrt(squares).astype(np.float32)[:, None])
 
     def finish(self, measured: Points) -> Points:
+        """Puts a missing vector at the origin, and weights them all."""
         measured[np.isnan(measured[:, 0])] = 0
         return measured if self.stretch == 1 else measured * self.stretch
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
+        """The vector that each point stands for."""
         return [list(coordinates / self.stretch)]
 
     def _checked(self, columns: Columns) -> Points:
