@@ -6,6 +6,7 @@ aside. polars then groups those rows, a partition at a time if they are many.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -84,13 +85,22 @@ def grouped(source: Source, recipe: Recipe, progress: Progress) -> GroupedTable:
 
 def _judged(source: Source, progress: Progress) -> tuple[Table, Iterator[Table]]:
     """Rows that show what each column holds, and all the batches, read as those rows are."""
-    batches = source.tables()
+    batches = _read_ahead(source.tables())
     first = next(batches)
     undecided = (column for column in first.columns if column.name not in source.readings)
     if first.is_part and any(map(_shows_too_little, undecided)):
         judged = source.preview(progress)  # from all along the file, which takes a second pass
-        return judged, source.with_readings(judged.readings).tables()
+        return judged, _read_ahead(source.with_readings(judged.readings).tables())
     return first, chain([first], batches)
+
+
+def _read_ahead(batches: Iterator[Table]) -> Iterator[Table]:
+    """The same batches, each read while the one before it is worked on."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = thread.submit(next, batches, None)
+            yield batch
 
 
 def _shows_too_little(column: Column) -> bool:

@@ -68,7 +68,7 @@ class Model:
     def reading(self, source: Source) -> Source:
         """The source, to be read as the fitted file was."""
         na = tuple(dict.fromkeys(self.na + source.na))
-        return replace(source, na=na, earlier_decimal=self.decimal).with_readings(self.readings)
+        return replace(source, na=na).with_readings(self.readings)
 
     def selecting(self, selection: Selection) -> Selection:
         """With the stored `by` and `add`, and the stored condition unless it has another."""

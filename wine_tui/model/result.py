@@ -164,8 +164,7 @@ class Result:
                 yield self.model.predict(table.whole, settings.selection, workers)
             return
         totals, done = Totals(np.zeros(self.k, np.int64)), 0
-        source = replace(settings.source, earlier_decimal=table.style.decimal or self.model.decimal)
-        source = source.with_readings({**table.readings, **self.model.readings})
+        source = settings.source.with_readings({**table.readings, **self.model.readings})
         with Workers(settings.threads) as workers:
             for batch in tables.in_batches(source, settings.selection, {}):
                 progress(f"Labelling rows · {done / table.sampled.total:.0%}")
