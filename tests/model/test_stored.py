@@ -2,7 +2,10 @@
 
 `tests/stored/labels.csv` has a column for each example there, with the clusters that the release
 which wrote it gave to `rows.csv`: `wine-tui rows.csv --apply EXAMPLE -o -`. Never remake an example
-of a format that has been released.
+of a format that has been released. Those of format 3 were made by:
+
+    wine-tui rows.csv -k 5 --treat joined=date --add "area=length * width" --where "age > 20" --json
+    wine-tui rows.csv -k 4 --by id --add "total=sum(spend)" --json
 """
 
 import json

@@ -28,7 +28,6 @@ class ReadOptions:
     """These columns are read so, and the others are decided from their cells."""
     only: tuple[str, ...] = ()
     """If any are named, the other columns need not be read."""
-    earlier_decimal: str = ""
 
     def readings_of(self, names: Sequence[str]) -> list[Reading]:
         """For each of a file's columns, its reading so far, with what `na` adds to it."""

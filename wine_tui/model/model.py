@@ -13,7 +13,7 @@ from wine_tui.arrays import Centroids, Labels, Mask, Values
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.distances import Yardstick
 from wine_tui.engine import Fit, Workers, assigned
-from wine_tui.features.features import place_in
+from wine_tui.features.features import Features, place_in
 from wine_tui.features.selection import Selection
 from wine_tui.features.space import FeatureSpace
 from wine_tui.files.source import Source
@@ -77,6 +77,10 @@ class Model:
 
     def label(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Clusters]:
         """Every row of the source with its cluster, a batch at a time; under `by`, every group."""
+        return (self._assigned(each, workers) for each in self.placed(source, selection, workers))
+
+    def placed(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Features]:
+        """The same rows as points in the model's space."""
         selection = self.selecting(selection)
         source = self.reading(source)
         if selection.where or selection.label or selection.by or selection.add:
@@ -84,7 +88,7 @@ class Model:
         else:
             batches = source.tables(only=self.space.names)
         for table in batches:
-            yield self.predict(table, selection, workers)
+            yield place_in(self.space, table, tables.selection_for(table, selection), workers)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:
         """Gives each row of a table from `tables` its nearest centroid.
@@ -92,6 +96,9 @@ class Model:
         `selection` adds a label or a condition.
         """
         features = place_in(self.space, table, tables.selection_for(table, selection), workers)
+        return self._assigned(features, workers)
+
+    def _assigned(self, features: Features, workers: Workers) -> Clusters:
         if len(features.points):
             fit = assigned(features.points, self.centroids, workers)
         else:

@@ -43,11 +43,10 @@ def refit_doubts(result: Result) -> list[str]:
     lines = [f"The numbers and names of {settings.init} cannot be trusted on these clusters."]
     if result.fewer_chosen:
         lines.append(_fewer_chosen(result.fewer_chosen, settings))
-    lines += [
-        f"Cluster {cluster_title(settings, cluster)}: only {percent(refit.recognised[cluster])} of "
-        "its rows look like those that it had."
-        for cluster in refit.doubtful[:MOST_CLUSTERS]
-    ]
+    for cluster in refit.doubtful[:MOST_CLUSTERS]:
+        title, share = cluster_title(settings, cluster), refit.recognised[cluster]
+        few = f"only {percent(share)}" if share else "none"
+        lines.append(f"Cluster {title}: {few} of its rows look like those that it had.")
     return [*lines, "Use --apply to see what has changed, or fit afresh without --init."]
 
 
