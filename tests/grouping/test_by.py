@@ -122,6 +122,36 @@ def test_codes_with_a_letter_among_digits_are_counted(write, groups):
     assert found["distinct_invoice_no"].to_list() == found["orders"].to_list() == [20, 20]
 
 
+def test_one_word_codes_are_counted_and_padding_tells_them_apart(write, groups):
+    text = "shop,receipt,lot,x\na,r-ab,007,1\na,r-cd,7,2\nb,r-ef,8,9\nb,r-gh,8,7\n"
+    found = groups(write(text), "--by", "shop")
+    assert found.select("distinct_receipt", "distinct_lot").rows() == [(2, 2), (2, 1)]
+
+
+def test_a_total_is_no_group(write, groups):
+    rows = [f"{'abc'[at % 3]},{at}" for at in range(1, 10)]
+    found = groups(write("\n".join(["shop,sales", *rows, "Total,45"])), "--by", "shop")
+    assert found["shop"].to_list() == ["a", "b", "c"]
+
+
+def test_a_decimal_mark_that_only_later_rows_show_is_found(monkeypatch, write):
+    monkeypatch.setattr(load, "BATCH_BYTES", 4000)
+    rows = [f"{'ab'[at % 2]};{1 + at % 2},{'500' if at < 700 else '5'}" for at in range(900)]
+    found = table(write("\n".join(["shop;kg", *rows])), by="shop")
+    assert found.find("kg").values.tolist() == [1.5, 2.5]
+
+
+def test_a_code_for_missing_is_in_no_mean_now_or_next_month(write, command, groups):
+    rows = [f"{'ab'[at % 2]},{-9999 if at > 37 else at % 2 * 10 + at % 19}" for at in range(40)]
+    path = write("\n".join(["station,temp", *rows]))
+    assert groups(path, "--by", "station")["temp"].to_list() == [9, 19]
+    assert groups(path, "--by", "station", "--scale", "none")["temp"].max() < 0
+    _, out, err = command(path, "--by", "station", "-k", 2, "--json")
+    assert "-9999 in temp (taken as missing)" in err
+    later = write("station,temp\na,7\na,-9999\na,9\n", "later.csv")
+    assert "a,3,8.0," in command(later, "--apply", write(out, "r.json"), "-o", "-")[1]
+
+
 def test_the_files_own_names_are_kept(write, groups):
     found = groups(write("shop,rows\na,5\na,7\nb,1\n"), "--by", "shop")
     assert found.to_dict(as_series=False) == {"shop": ["a", "b"], "rows_2": [2, 1], "rows": [6, 1]}

@@ -5,10 +5,7 @@ aside. polars then groups those rows, a partition at a time if they are many.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -22,6 +19,7 @@ from wine_tui.grouping.added import (
     plain,
     with_added,
 )
+from wine_tui.grouping.batches import CodeFinder, judged_batches
 from wine_tui.grouping.partitions import Partition, Partitions
 from wine_tui.grouping.plan import GroupPlan, plan_groups
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
@@ -53,10 +51,12 @@ class _Tally:
     notes: dict[str, None] = field(default_factory=dict)
 
 
-def grouped(source: Source, recipe: Recipe, progress: Progress) -> GroupedTable:
+def grouped(
+    source: Source, recipe: Recipe, find_codes: CodeFinder, progress: Progress
+) -> GroupedTable:
     """One row for each key of `recipe.by`; or `source.sample` of those, if there are more."""
-    first, batches = _judged(source, progress)
-    plan, tally = plan_groups(first, recipe), _Tally()
+    first, batches, notes = judged_batches(source, find_codes, progress)
+    plan, tally = plan_groups(first, recipe), _Tally(notes=dict.fromkeys(notes))
     probes: list[pl.DataFrame] = []
     with Partitions(plan.key_slots) as partitions:
         for batch in batches:
@@ -81,33 +81,6 @@ def grouped(source: Source, recipe: Recipe, progress: Progress) -> GroupedTable:
     taken = spread_rows(whole.rows, source.sample)
     table = _table(frame[taken], plan, tally, totals)
     return replace(table, sampled=Sampled(taken, whole.rows), whole=whole)
-
-
-def _judged(source: Source, progress: Progress) -> tuple[Table, Iterator[Table]]:
-    """Rows that show what each column holds, and all the batches, read as those rows are."""
-    batches = _read_ahead(source.tables())
-    first = next(batches)
-    undecided = (column for column in first.columns if column.name not in source.readings)
-    if first.is_part and any(map(_shows_too_little, undecided)):
-        judged = source.preview(progress)  # from all along the file, which takes a second pass
-        return judged, _read_ahead(source.with_readings(judged.readings).tables())
-    return first, chain([first], batches)
-
-
-def _read_ahead(batches: Iterator[Table]) -> Iterator[Table]:
-    """The same batches, each read while the one before it is worked on."""
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = thread.submit(next, batches, None)
-            yield batch
-
-
-def _shows_too_little(column: Column) -> bool:
-    """As the first rows of a sorted file can: no value, one number, or only days up to the 12th."""
-    if isinstance(column, NumberColumn):
-        return bool(column.doubt) or not np.less(*column.extent)
-    return column.kind is Kind.DATE and bool(why_no_days(column))
 
 
 def _rows_to_group(batch: Table, plan: GroupPlan, tally: _Tally) -> pl.DataFrame:

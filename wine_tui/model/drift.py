@@ -152,9 +152,8 @@ def _drifted_columns(baseline: Baseline, features: Features) -> list[str]:
             Change(was, baseline.sampled, count, len(rows))
             for was, count in zip(each.counts, counts, strict=True)
         )
-        # Of a number's fresh values, about two in every `sampled` lie outside the old ones anyway.
-        least = UNUSUAL_MATTERS + 8 / baseline.sampled
-        if outside.rose(least, comparisons) or any(other.moved(comparisons) for other in others):
+        has_new_values = outside.rose(UNUSUAL_MATTERS, comparisons)
+        if has_new_values or any(other.moved(comparisons) for other in others):
             drifted.append(each.name)
     return drifted
 

@@ -10,13 +10,16 @@ from dataclasses import replace
 from wine_tui.demos import Demo
 from wine_tui.errors import DataError
 from wine_tui.features.features import Features
-from wine_tui.features.selection import Selection, Treatment
+from wine_tui.features.missing_codes import find_missing_codes
+from wine_tui.features.selection import Scale, Selection, Treatment
 from wine_tui.files.load import Keep
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
 from wine_tui.progress import Progress, silent
+from wine_tui.table.columns import NumberColumn
 from wine_tui.table.conditions import rows_where
 from wine_tui.table.reading import Reading
+from wine_tui.table.roles import Role
 from wine_tui.table.sql import columns_in
 from wine_tui.table.table import Table
 
@@ -99,7 +102,24 @@ def _groups(
 
     if isinstance(source, Demo):
         raise DataError("--by groups the rows of a file; name one")
-    return grouped(source, recipe_of(selection, summaries), progress)
+    # A stored result has its codes in its readings, and a textbook scaling takes none as missing.
+    is_auto = selection.scale in (None, Scale.AUTO) and not summaries
+    recipe = recipe_of(selection, summaries)
+    return grouped(
+        source, recipe, lambda table: _missing_codes(selection, table) if is_auto else {}, progress
+    )
+
+
+def _missing_codes(selection: Selection, table: Table) -> dict[str, tuple[float, ...]]:
+    named = {name.casefold() for name in (*selection.by, *dict(selection.treat))}
+    numbers = [
+        column
+        for column in table.columns
+        if isinstance(column, NumberColumn)
+        and table.role(column) is Role.FEATURE
+        and column.name.casefold() not in named
+    ]
+    return find_missing_codes(numbers).sure
 
 
 def _keep(selection: Selection) -> Keep | None:
