@@ -1,4 +1,4 @@
-"""Choosing K: its answers on known data and on noise, and whether they hang on the order of rows and columns."""
+"""Choosing K: its answers on known data and on noise, and in any order of rows and columns."""
 
 import argparse
 import itertools
