@@ -1,7 +1,8 @@
-"""The default answer on labelled public tables, beside a plain scikit-learn pipeline."""
+"""The default answer on public tables, beside a plain scikit-learn script."""
 
 import argparse
 import json
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,50 +12,48 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.tree import DecisionTreeClassifier
 
 import wine_tui
-from wine_tui.command.parsing import parse
-from wine_tui.model import pipeline
-from wine_tui.report.result_json import to_json
 
-PEER_KS = range(2, 17)
-IDENTIFIERS = ("rownames", "IDNumber")
+TABLE_KS, TOPIC_KS = range(2, 17), (2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
+SEGMENT_KS = (3, 4, 5)
+IDENTIFIERS = ["rownames", "IDNumber"]
 
 
-def one_hot(frame: pd.DataFrame) -> pd.DataFrame:
-    """Gaps filled and categories spread out. Text with too many values is left out."""
+def read(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False, na_values=["", "NA"])
+
+
+def one_hot(frame: pd.DataFrame) -> np.ndarray:
+    """Standardised, filled and spread out. Text with too many values is left out."""
+    frame = frame.drop(columns=IDENTIFIERS, errors="ignore")
     numbers = frame.select_dtypes("number")
-    categories = [name for name in frame if name not in numbers and frame[name].nunique() <= 20]
-    parts = [numbers.fillna(numbers.mean())]
-    if categories:
-        parts.append(pd.get_dummies(frame[categories], dtype=float))
-    return pd.concat(parts, axis=1)
+    columns = [((numbers - numbers.mean()) / numbers.std()).fillna(0)]
+    for name in frame.columns.difference(numbers.columns, sort=False):
+        if frame[name].nunique() <= 20:
+            columns.append(pd.get_dummies(frame[name], dtype=float))
+    return np.hstack(columns)
 
 
-def peer_labels(frame: pd.DataFrame, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """With K given, and with K chosen by the silhouette: standardised, and the best of ten."""
-    numbers = frame.select_dtypes("number").columns
-    points = one_hot(frame)
-    points[numbers] = ((points[numbers] - points[numbers].mean()) / points[numbers].std()).fillna(0)
-    fits = {
-        each: KMeans(each, n_init=10, random_state=0).fit_predict(points) for each in {k, *PEER_KS}
-    }
-    rows = min(len(points), 2000)
-    best = max(
-        PEER_KS,
-        key=lambda each: silhouette_score(points, fits[each], sample_size=rows, random_state=0),
-    )
-    return fits[k], fits[best]
+def peer(points: np.ndarray, k: int) -> KMeans:
+    return KMeans(k, n_init=10, random_state=0).fit(points)
 
 
-def rule_scores(path: Path, frame: pd.DataFrame, k: int, labels: np.ndarray) -> tuple[float, float]:
+def peer_with_k_chosen(points: np.ndarray, ks) -> np.ndarray:
+    def silhouette(labels: np.ndarray) -> float:
+        return silhouette_score(points, labels, sample_size=min(len(points), 2000), random_state=0)
+
+    return max((peer(points, k).labels_ for k in ks if k < len(points) // 2), key=silhouette)
+
+
+def rule_scores(found: wine_tui.Clustering, points: np.ndarray) -> tuple[float, float]:
     """The mean F1 of our rules, and of the best leaf of a depth-3 tree for each cluster."""
-    result = json.loads(to_json(pipeline.run(parse([str(path), "-k", str(k)])[0])))
-    ours = [2 / (1 / rule["precision"] + 1 / rule["recall"]) for rule in result["rules"]]
-    points, theirs = one_hot(frame), []
-    for cluster in range(k):
-        inside = labels == cluster
-        leaves = (
-            DecisionTreeClassifier(max_depth=3, random_state=0).fit(points, inside).apply(points)
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        found.save(path := Path(folder, "result.json"))
+        rules = json.loads(path.read_text())["rules"]
+    ours, theirs = [2 / (1 / rule["precision"] + 1 / rule["recall"]) for rule in rules], []
+    for cluster in range(found.k):
+        inside = found.labels == cluster
+        tree = DecisionTreeClassifier(max_depth=3, random_state=0).fit(points, inside)
+        leaves = tree.apply(points)
         selections = (leaves == leaf for leaf in set(leaves))
         theirs.append(
             max(2 * (each & inside).sum() / (each.sum() + inside.sum()) for each in selections)
@@ -62,27 +61,65 @@ def rule_scores(path: Path, frame: pd.DataFrame, k: int, labels: np.ndarray) -> 
     return float(np.mean(ours)), float(np.mean(theirs))
 
 
+def tables(path: Path) -> dict[str, float]:
+    frame = read(path)
+    truth = frame.pop("class").astype(str)
+    points, given = one_hot(frame), wine_tui.cluster(path, truth.nunique())
+    labelings = {
+        "K given": given.labels,
+        "K given, peer": peer(points, given.k).labels_,
+        "K chosen": wine_tui.cluster(path).labels,
+        "K chosen, peer": peer_with_k_chosen(points, TABLE_KS),
+    }
+    scores = {name: adjusted_rand_score(truth, labels) for name, labels in labelings.items()}
+    return scores | dict(zip(("rule F1", "tree F1"), rule_scores(given, points), strict=True))
+
+
+def explained(frame: pd.DataFrame, labels: np.ndarray) -> float:
+    """The share of the variance that lies between clusters, over the values and their ranks."""
+    shares = []
+    for _, values in frame.select_dtypes("number").items():
+        for each in (values, values.rank()) if values.nunique() > 2 else ():
+            shares.append(1 - (each - each.groupby(labels).transform("mean")).var() / each.var())
+    return float(np.mean(shares))
+
+
+def segments(path: Path) -> dict[str, float]:
+    frame, scores = read(path), {}
+    points = one_hot(frame)
+    contestants = {
+        "": lambda rows, k: wine_tui.cluster(frame.iloc[rows], k).predict(frame),
+        ", peer": lambda rows, k: peer(points[rows], k).predict(points),
+    }
+    for who, labels_from in contestants.items():
+        rng, shares, agreements = np.random.default_rng(0), [], []
+        for k in SEGMENT_KS:
+            shares.append(explained(frame, whole := labels_from(np.arange(len(frame)), k)))
+            halves = map(np.sort, np.array_split(rng.permutation(len(frame)), 2))
+            agreements += [adjusted_rand_score(whole, labels_from(half, k)) for half in halves]
+        scores |= {f"explained{who}": np.mean(shares), f"found again{who}": np.mean(agreements)}
+    return scores
+
+
+def topics(path: Path) -> dict[str, float]:
+    frame = pd.read_parquet(path)
+    theirs = peer_with_k_chosen(np.stack(frame["embedding"]), TOPIC_KS)
+    return {
+        "K chosen": adjusted_rand_score(frame["label"], wine_tui.cluster(path).labels),
+        "K chosen, peer": adjusted_rand_score(frame["label"], theirs),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the public data files")
-    print("| Table | Classes | K given | Peer | K chosen | Peer | Our K | Rule F1 | Tree F1 |")
-    print("|---" * 9 + "|")
-    rows = []
-    for path in sorted((parser.parse_args().data / "tables").glob("*.csv.gz")):
-        frame = pd.read_csv(path, keep_default_na=False, na_values=["", "NA"])
-        truth = frame.pop("class").astype(str)
-        frame = frame.drop(columns=list(IDENTIFIERS), errors="ignore")
-        k = truth.nunique()
-        given, chosen = wine_tui.cluster(path, k), wine_tui.cluster(path)
-        peer_given, peer_chosen = peer_labels(frame, k)
-        labelings = (given.labels, peer_given, chosen.labels, peer_chosen)
-        rows.append([adjusted_rand_score(truth, each) for each in labelings])
-        rows[-1] += rule_scores(path, frame, k, given.labels)
-        cells = [f"{score:z.2f}" for score in rows[-1]]
-        cells.insert(4, f"{chosen.k}{', clear' if chosen.clear else ''}")
-        print(f"| {path.name.split('.')[0]} | {k} | {' | '.join(cells)} |", flush=True)
-    means = [f"**{mean:.3f}**" for mean in np.mean(rows, axis=0)]
-    print(f"| **Mean** | | {' | '.join([*means[:4], '', *means[4:]])} |")
+    data = parser.parse_args().data
+    for score in (tables, segments, topics):
+        paths = sorted((data / score.__name__).iterdir())
+        board = pd.DataFrame({path.name.split(".")[0]: score(path) for path in paths}).T
+        print(
+            pd.concat([board, board.agg(["mean", "median"])]).round(3).to_string(), "\n", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -37,9 +37,28 @@ model = KMeans(k, random_state=0).fit(points)
 sizes = np.bincount(model.labels_)
 print(json.dumps({"centroids": model.cluster_centers_.tolist(), "sizes": sizes.tolist()}))
 """
+GROUPING_PEER = """
+import json, sys
+import numpy as np, pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import StandardScaler
+lines = pd.read_csv(sys.argv[1], parse_dates=["date"])
+lines["amount"] = lines["quantity"] * lines["price"]
+people = lines.groupby("customer_id").agg(
+    last=("date", "max"), orders=("order_id", "nunique"), revenue=("amount", "sum")
+)
+people["last"] = (lines["date"].max() - people["last"]).dt.days
+model = KMeans(int(sys.argv[2]), random_state=0).fit(StandardScaler().fit_transform(people))
+print(json.dumps(np.bincount(model.labels_).tolist()))
+"""
+BY_CUSTOMER = (
+    *("--by", "customer_id", "--add", "revenue=sum(quantity * price)", "-k", K, "--json"),
+    *("--columns", "days_since_date,distinct_order_id,revenue"),
+)
 COMPARED = (
     *("mixed.csv", "mixed-commas.csv", "mixed.parquet", "mixed.jsonl", "mixed-50k.xlsx"),
-    *("sensors.csv", "texts.parquet", "numbers.csv", "numbers.npy", "5000-columns.csv"),
+    *("sensors.csv", "texts.parquet", "numbers.csv", "readings.csv", "numbers.jsonl"),
+    *("numbers.npy", "genes.csv", "expression.csv"),
 )
 
 
@@ -89,9 +108,20 @@ def jobs(folder: Path, data: Path, rounds: int) -> None:
     call = f"import wine_tui; wine_tui.cluster({str(mixed)!r}, {K}).labels"
     commands = {
         "wa_churn.csv.gz, summary with K chosen": [WINE_TUI, data / "messy/wa_churn.csv.gz"],
+        "college.csv.gz, summary with K chosen": [WINE_TUI, data / "segments/college.csv.gz"],
+        "bfi.csv.gz, summary with K chosen": [WINE_TUI, data / "segments/bfi.csv.gz"],
         "penguins.csv, summary with K chosen": [WINE_TUI, data / "penguins.csv"],
         "mixed.csv, summary": given,
         "mixed.csv, `-o` as CSV": [*given, "--force", "-o", folder / "out.csv"],
+        "mixed-50k.xlsx, `-o` as xlsx": [
+            WINE_TUI,
+            made(folder, "mixed-50k.xlsx"),
+            "-k",
+            K,
+            "--force",
+            "-o",
+            folder / "out.xlsx",
+        ],
         "mixed.csv, `--report`": [*given, "--force", "--report", folder / "out.html"],
         "mixed.csv, `--apply`": [WINE_TUI, mixed, "--apply", result, "--json"],
         "mixed.csv, `wine_tui.cluster()`": [sys.executable, "-c", call],
@@ -101,11 +131,25 @@ def jobs(folder: Path, data: Path, rounds: int) -> None:
         print(f"| {name} | {cell(figures)} |", flush=True)
 
 
+def grouping(folder: Path, rounds: int) -> None:
+    path = made(folder, "orders-10m.csv")
+    commands = [[sys.executable, "-c", GROUPING_PEER, path, K], [WINE_TUI, path, *BY_CUSTOMER]]
+    theirs, ours = medians(commands, rounds)
+    print("\n| File | pandas and scikit-learn | `--by` | Speed-up |\n|---|---|---|---|")
+    print(
+        f"| {path.name} | {cell(theirs)} | {cell(ours)} | {theirs[0] / ours[0]:.1f}× |", flush=True
+    )
+
+
 def large(folder: Path) -> None:
     saving, result = ["--force", "-o", folder / "out.parquet"], folder / "result.json"
     twenty, hundred = made(folder, "20m.parquet"), made(folder, "100m.parquet")
     measure([WINE_TUI, twenty, "-k", 10, "--sample", 100_000, "--json"], result)
     commands = {
+        "100 million order lines in Parquet, `--by`": [
+            made(folder, "orders-100m.parquet"),
+            *BY_CUSTOMER,
+        ],
         "mixed-10m.csv, K given": [made(folder, "mixed-10m.csv"), "-k", K, "--json"],
         "20 million × 8, `--apply`, Parquet to Parquet": [twenty, "--apply", result, *saving],
         "100 million × 3, `--sample 1000000`, saved whole": [hundred, "--sample", 10**6, *saving],
@@ -119,15 +163,19 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder of the public data files")
     parser.add_argument("folder", type=Path, help="where the made-up tables are kept (12 GB)")
-    parser.add_argument("parts", nargs="*", help="jobs, large, or names of tables (default: all)")
+    parser.add_argument(
+        "parts", nargs="*", help="jobs, by, large, or names of tables (default: all)"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_intermixed_args()
-    parts = options.parts or [*COMPARED, "jobs", "large"]
+    parts = options.parts or [*COMPARED, "jobs", "by", "large"]
     options.folder.mkdir(exist_ok=True)
     if names := [part for part in parts if part in COMPARED]:
         compare([made(options.folder, name) for name in names], options.rounds)
     if "jobs" in parts:
         jobs(options.folder, options.data, options.rounds)
+    if "by" in parts:
+        grouping(options.folder, options.rounds)
     if "large" in parts:
         large(options.folder)
 

@@ -60,6 +60,48 @@ def long_parquet(path: Path, millions: int, columns: int) -> None:
     )
 
 
+def gene_counts(rows: int, columns: int, seed: int = 0) -> pl.DataFrame:
+    """Skewed counts with many zeros, in six kinds of cell."""
+    rng = np.random.default_rng(seed)
+    levels = rng.normal(1, 1.5, columns) + rng.normal(0, 0.4, (6, columns))
+    rates = np.exp(levels[rng.integers(6, size=rows)] + rng.normal(0, 0.7, (rows, columns)))
+    return pl.DataFrame(rng.poisson(rates), [f"gene{at}" for at in range(columns)])
+
+
+def expression(rows: int, columns: int) -> pl.DataFrame:
+    """Another wide table, kept out of the tuning: fractions, and a column of names."""
+    values = np.exp(blobs(rows, columns, 9, 0.3, seed=5)).round(3)
+    names = pl.Series("sample", [f"S{row}" for row in range(rows)])
+    return pl.DataFrame(values).insert_column(0, names)
+
+
+def order_lines(rows: int, seed: int = 0) -> pl.DataFrame:
+    """Five lines to an order, and ten orders to a customer on average."""
+    rng = np.random.default_rng(seed)
+    order = np.arange(rows) // 5
+    customer = (rng.random(rows // 5 + 1) ** 2 * (rows // 50)).astype(int)
+    return pl.DataFrame(
+        {
+            "order_id": order + seed * rows,
+            "customer_id": 10_000 + customer[order],
+            "date": np.datetime64("2023-01-01") + rng.integers(730, size=rows // 5 + 1)[order],
+            "product": pl.Series([f"item {at}" for at in range(500)]).gather(
+                rng.integers(500, size=rows)
+            ),
+            "quantity": 1 + rng.poisson(2, rows),
+            "price": rng.lognormal(2, 0.8, rows).round(2),
+        }
+    )
+
+
+def long_orders(path: Path, millions: int) -> None:
+    lines = order_lines(10_000_000).lazy()
+    later = (
+        lines.with_columns(pl.col("order_id") + copy * 10**7) for copy in range(millions // 10)
+    )
+    pl.concat(later).sink_parquet(path)
+
+
 def numbers() -> pl.DataFrame:
     return pl.DataFrame(blobs(1_000_000, 16, 10, 5))
 
@@ -76,9 +118,14 @@ MAKERS = {
     "texts.parquet": lambda path: texts(100_000, 384).write_parquet(path),
     "numbers.csv": lambda path: numbers().write_csv(path, float_precision=6),
     "numbers.npy": lambda path: np.save(path, numbers().to_numpy(order="c")),
-    "5000-columns.csv": lambda path: pl.DataFrame(blobs(2000, 5000, 10, 0.3)).write_csv(
-        path, float_precision=4
-    ),
+    "numbers.jsonl": lambda path: numbers().select(pl.all().round(6)).write_ndjson(path),
+    "readings.csv": lambda path: pl.DataFrame(
+        blobs(1_200_000, 10, 7, 1.5, seed=5).round(3)
+    ).write_csv(path),
+    "genes.csv": lambda path: gene_counts(1200, 8000).write_csv(path),
+    "expression.csv": lambda path: expression(2000, 5000).write_csv(path),
+    "orders-10m.csv": lambda path: order_lines(10_000_000).write_csv(path),
+    "orders-100m.parquet": lambda path: long_orders(path, 100),
     "mixed-10m.csv": lambda path: customers(10_000_000).write_csv(path),
     "20m.parquet": lambda path: long_parquet(path, 20, 8),
     "100m.parquet": lambda path: long_parquet(path, 100, 3),
