@@ -9,7 +9,7 @@ docs/python.md has examples.
 import copy
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wine_tui.command.keywords import READING, errors_in_keywords, in_keywords, settings_of
-from wine_tui.describing.clusters import Clusters
-from wine_tui.engine import Workers, squared_distances
+from wine_tui.engine import Workers, assign, squared_distances
 from wine_tui.errors import DataError
+from wine_tui.features.features import Features
 from wine_tui.files.source import Source
 from wine_tui.model import pipeline, stored
 from wine_tui.model.drift import Drift
@@ -109,16 +109,16 @@ class StoredClustering:
 
     def predict(self, table: object, **reading: object) -> NDArray[np.int32]:
         """Each row's nearest cluster, from 0, of shape (rows,); -1 for a row that is left out."""
-        return self._for_each_row(table, reading, row_labels, np.empty(0, np.int32))
+        return self._for_each_row(table, reading, self._nearest, np.empty(0, np.int32))
 
     def transform(self, table: object, **reading: object) -> NDArray[np.float64]:
         """Each row's distance to each centroid, of shape (rows, K); NaN for a row left out."""
         centroids = self._model.centroids
 
-        def distances(clusters: Clusters) -> NDArray[np.float64]:
+        def distances(features: Features, _: Workers) -> NDArray[np.float64]:
             # Centroids first: both sides are centred on the first, which must not vary by batch.
-            squares = squared_distances(centroids, clusters.features.points).T
-            return _spread(np.sqrt(squares), clusters)
+            squares = squared_distances(centroids, features.points).T
+            return _spread(np.sqrt(squares), features)
 
         return self._for_each_row(table, reading, distances, np.empty((0, self.k)))
 
@@ -127,7 +127,7 @@ class StoredClustering:
         return self._for_each_row(
             table,
             reading,
-            lambda clusters: _spread(clusters.features.points, clusters),
+            lambda features, _: _spread(features.points, features),
             np.empty((0, self._model.space.width)),
         )
 
@@ -138,7 +138,10 @@ class StoredClustering:
 
         if not self._model.by:
             raise DataError("these clusters were fitted without --by; predict() labels their rows")
-        return notebook.groups(self._labelled(table, reading))
+        settings, source = _to_read(table, reading)
+        with Workers(settings.threads) as workers:
+            (features,) = self._model.placed(source, settings.selection, workers)
+            return notebook.groups(features.table, self._nearest(features, workers))
 
     @errors_in_keywords()
     def drift(self, table: object, **reading: object) -> Drift:
@@ -162,18 +165,21 @@ class StoredClustering:
         self,
         table: object,
         reading: Mapping[str, object],
-        values_of: Callable[[Clusters], NDArray[Any]],
+        values_of: Callable[[Features, Workers], NDArray[Any]],
         empty: NDArray[Any],
     ) -> NDArray[Any]:
         """`empty` has the answer's type and width. A filtered partition often has no rows."""
+        settings, source = _to_read(table, reading)
         if getattr(table, "shape", ())[:1] == (0,):
             return empty
-        return np.concatenate([empty, *map(values_of, self._labelled(table, reading))])
-
-    def _labelled(self, table: object, reading: Mapping[str, object]) -> Iterator[Clusters]:
-        settings, source = _to_read(table, reading)
         with Workers(settings.threads) as workers:
-            yield from self._model.label(source, settings.selection, workers)
+            batches = self._model.placed(source, settings.selection, workers)
+            return np.concatenate([empty, *(values_of(each, workers) for each in batches)])
+
+    def _nearest(self, features: Features, workers: Workers) -> NDArray[np.int32]:
+        points = features.points
+        labels = assign(points, self._model.centroids, workers) if len(points) else np.empty(0)
+        return features.of_rows(labels.astype(np.int32), -1)
 
 
 class Clustering(StoredClustering):
@@ -197,7 +203,7 @@ class Clustering(StoredClustering):
     @cached_property
     def labels(self) -> NDArray[np.int32]:
         """The cluster of each row of the input, from 0; -1 for a row that was left out."""
-        batches: Iterable[Clusters] = self._with_table("labels").batches()
+        batches = self._with_table("labels").batches()
         with errors_in_keywords():
             return np.concatenate([row_labels(each) for each in batches], dtype=np.int32)
 
@@ -278,9 +284,8 @@ def _to_read(table: object, reading: Mapping[str, object]) -> tuple[Settings, So
     return settings, cast(Source, settings.source)
 
 
-def _spread(values: NDArray[Any], clusters: Clusters) -> NDArray[np.float64]:
+def _spread(values: NDArray[Any], features: Features) -> NDArray[np.float64]:
     """From a line for each point to a line for each row of the table."""
-    features = clusters.features
     if features.rows is None:
         return values
     spread = np.full((features.table.rows, values.shape[1]), np.nan)

@@ -9,11 +9,12 @@ from html import escape
 
 import polars as pl
 
-from wine_tui.describing.clusters import Clusters
+from wine_tui.arrays import Labels
 from wine_tui.model.findings import Findings, StoredRule
-from wine_tui.model.model import Model, row_labels
+from wine_tui.model.model import Model
 from wine_tui.progress import silent
 from wine_tui.report import records, sentences
+from wine_tui.table.table import Table
 from wine_tui.wording import percent, visible
 
 # A notebook may typeset what stands between two dollar signs, as in "$5 to $9".
@@ -41,16 +42,12 @@ def segments(model: Model, findings: Findings) -> pl.DataFrame:
     )
 
 
-def groups(labelled: Iterable[Clusters]) -> pl.DataFrame:
-    """The rows of grouped tables, with a column `cluster` that is -1 for a group left out."""
-    frames = []
-    for clusters in labelled:
-        rows = records.of_table(clusters.features.table, silent)
-        parts, _ = records.with_columns(rows, [pl.Series("cluster", row_labels(clusters))])
-        frames += [
-            pl.DataFrame(dict(zip(part.header, part.columns, strict=True))) for part in parts
-        ]
-    return pl.concat(frames)
+def groups(table: Table, labels: Labels) -> pl.DataFrame:
+    """The rows of a grouped table, with a column `cluster` that is -1 for a group left out."""
+    parts, _ = records.with_columns(records.of_table(table, silent), [pl.Series("cluster", labels)])
+    return pl.concat(
+        pl.DataFrame(dict(zip(part.header, part.columns, strict=True))) for part in parts
+    )
 
 
 def html(model: Model, findings: Findings, notes: Sequence[str]) -> str:
