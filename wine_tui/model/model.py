@@ -75,12 +75,8 @@ class Model:
         where = selection.where or self.where or None
         return replace(selection, where=where, by=self.by, add=self.add)
 
-    def label(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Clusters]:
-        """Every row of the source with its cluster, a batch at a time; under `by`, every group."""
-        return (self._assigned(each, workers) for each in self.placed(source, selection, workers))
-
     def placed(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Features]:
-        """The same rows as points in the model's space."""
+        """Every row of the source as a point, a batch at a time; under `by`, every group."""
         selection = self.selecting(selection)
         source = self.reading(source)
         if selection.where or selection.label or selection.by or selection.add:
