@@ -128,10 +128,16 @@ def test_one_word_codes_are_counted_and_padding_tells_them_apart(write, groups):
     assert found.select("distinct_receipt", "distinct_lot").rows() == [(2, 2), (2, 1)]
 
 
-def test_a_total_is_no_group(write, groups):
+def test_a_computed_day_is_saved_as_one(write, groups):
+    found = groups(write(LINES), "--by", "customer_id", "--add", "first=min(day)")
+    assert found["first"][0] == "2024-03-02"
+
+
+def test_a_total_is_no_group(write, groups, command):
     rows = [f"{'abc'[at % 3]},{at}" for at in range(1, 10)]
     found = groups(write("\n".join(["shop,sales", *rows, "Total,45"])), "--by", "shop")
     assert found["shop"].to_list() == ["a", "b", "c"]
+    assert "without shop" not in command("data.csv", "--by", "shop", "-k", 2, "--json")[2]
 
 
 def test_a_decimal_mark_that_only_later_rows_show_is_found(monkeypatch, write):

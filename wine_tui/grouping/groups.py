@@ -20,7 +20,7 @@ from wine_tui.grouping.added import (
     with_added,
 )
 from wine_tui.grouping.batches import CodeFinder, judged_batches
-from wine_tui.grouping.partitions import Partition, Partitions
+from wine_tui.grouping.partitions import Partitions, RowsOfKeys
 from wine_tui.grouping.plan import GroupPlan, plan_groups
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
 from wine_tui.grouping.summaries import why_no_days
@@ -98,7 +98,7 @@ def _rows_to_group(batch: Table, plan: GroupPlan, tally: _Tally) -> pl.DataFrame
     return keyed
 
 
-def _groups_of(partition: Partition, plan: GroupPlan) -> pl.DataFrame:
+def _groups_of(partition: RowsOfKeys, plan: GroupPlan) -> pl.DataFrame:
     keys = plan.key_slots
     with explained(" or ".join(plan.aggregates)):
         groups = partition.rows.group_by(keys).agg(plan.expressions())
@@ -122,7 +122,13 @@ def _finished(groups: pl.DataFrame, plan: GroupPlan) -> pl.DataFrame:
     groups = groups.with_columns((pl.col(name).max() - pl.col(name)).round(6) for name in dates)
     keys = [groups[slot].alias(key) for key, slot in zip(plan.keys, plan.key_slots, strict=True)]
     names = [plan.count, *(each.name for each in plan.summed_up), *plan.aggregates]
-    return pl.DataFrame([*keys, *(plain(groups[name]) for name in names)])
+    return pl.DataFrame([*keys, *(_as_saved(plain(groups[name])) for name in names)])
+
+
+def _as_saved(values: pl.Series) -> pl.Series:
+    """SQL sees every date as a moment, but a day is saved without a time."""
+    is_days = values.dtype == pl.Datetime and (values == values.dt.truncate("1d")).all()
+    return values.dt.date() if is_days else values
 
 
 def _totals(rows: pl.DataFrame, plan: GroupPlan) -> tuple[str, ...]:

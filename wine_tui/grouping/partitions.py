@@ -25,7 +25,7 @@ TEXT_BYTES = 16
 """What a cell of text takes besides its letters, which polars does not count."""
 
 
-class Partition(NamedTuple):
+class RowsOfKeys(NamedTuple):
     """All the rows of some keys, in the file's order, and the engine that can group them."""
 
     rows: pl.LazyFrame
@@ -61,17 +61,17 @@ class Partitions(ExitStack):
                     f"{error.strerror}; set TMPDIR to a folder with more room"
                 ) from error
 
-    def __iter__(self) -> Iterator[Partition]:
+    def __iter__(self) -> Iterator[RowsOfKeys]:
         if self._file is None:
-            yield Partition(pl.concat(map(self._widened, self._held)).lazy(), "in-memory")
+            yield RowsOfKeys(pl.concat(map(self._widened, self._held)).lazy(), "in-memory")
             return
         for pieces in self._pieces.values():
             # One key can hold most of a file. Otherwise in memory, where sums repeat to the bit.
             if sum(size for _, size in pieces) > self._room / 2:
-                yield Partition(self._scan(self._file, pieces), "streaming")
+                yield RowsOfKeys(self._scan(self._file, pieces), "streaming")
             else:
                 frames = [self._read(self._file, piece) for piece in pieces]
-                yield Partition(pl.concat(frames).lazy(), "in-memory")
+                yield RowsOfKeys(pl.concat(frames).lazy(), "in-memory")
 
     def _spill(self, frame: pl.DataFrame) -> None:
         self._file = self._file or self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
