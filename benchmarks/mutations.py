@@ -22,8 +22,14 @@ AREAS = {
 }
 """For each area, its source files and the folders of tests that should notice a change there."""
 OPPOSITES = {
-    **{ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Gt: ast.LtE, ast.GtE: ast.Lt},
-    **{ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In},
+    ast.Lt: ast.GtE,
+    ast.LtE: ast.Gt,
+    ast.Gt: ast.LtE,
+    ast.GtE: ast.Lt,
+    ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
+    ast.In: ast.NotIn,
+    ast.NotIn: ast.In,
 }
 
 
@@ -73,11 +79,11 @@ def is_caught(source: Path, path: Path, node: ast.expr, new: str, folders: str) 
             )
         except subprocess.TimeoutExpired:
             caught = True
-    old = ast.get_source_segment(text, node)
-    print(
-        f"{'caught' if caught else 'SURVIVED'} {path}:{node.lineno}: {' '.join(old.split())} -> {new}",
-        flush=True,
+    old, outcome = (
+        " ".join(ast.get_source_segment(text, node).split()),
+        ("SURVIVED", "caught")[caught],
     )
+    print(f"{outcome} {path}:{node.lineno}: {old} -> {new}", flush=True)
     return caught
 
 

@@ -159,6 +159,13 @@ def test_debits_and_credits_take_turns_so_a_blank_is_0():
     result = clustered(path)
     assert same_grouping(result.fit.labels, TRUTH)
     assert "Took a blank as 0 in out, paid_in" in result.features.notes
+    assert features(path, missing="drop").left_out == {"paid_in": "more than half empty"}
+
+
+def test_other_columns_that_take_turns_are_kept_but_a_blank_is_no_0():
+    early = np.arange(240) % 4 == 0
+    found = features(csv_of(old=np.where(early, X, np.nan), new=np.where(early, np.nan, X), y=Y))
+    assert [column.missing for column in found.columns.values()] == [180, 60, 0]
 
 
 @pytest.mark.parametrize(("blanks", "kept"), [(115, True), (125, False)])

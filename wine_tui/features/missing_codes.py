@@ -5,7 +5,7 @@ erased only if it is unmistakable, or if several columns share it. Any other is 
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from wine_tui.table.columns import NumberColumn
 SEVERAL_COLUMNS = 3
 LEAST_OTHER_VALUES = 3
 FAR = 4
+TOP_RATING = 10
 _LIKE_A_CODE = re.compile(r"-[1-9](?:00+)?|-?[6-9]*[7-9](?:\.9+)?")
 _UNMISTAKABLE = re.compile(r"(?:-999+|9999+)(?:\.9+)?")
 
@@ -68,6 +69,12 @@ def _values_apart(column: NumberColumn) -> list[float]:
         if values[-count] - rest[-1] > max(1, (rest[-1] - rest[0]) / FAR):
             found, values = values[-count:].tolist(), values[:-count]
             break
+    if (
+        column.is_whole
+        and values[:2].tolist() == [-1, 0]
+        and LEAST_OTHER_VALUES <= values[-1] <= TOP_RATING
+    ):
+        return [*found, -1.0]  # no scale has one step below 0 and several above
     for count in range(min(negatives, len(values) - LEAST_OTHER_VALUES), 0, -1):
         rest = values[count:]
         if rest[0] - values[count - 1] > max(1, 0 if rest[0] >= 0 else (rest[-1] - rest[0]) / 2):
@@ -90,12 +97,22 @@ def _is_unmistakable(value: float, column: NumberColumn) -> bool:
 def _is_shared(value: float, holders: list[NumberColumn], columns: Sequence[NumberColumn]) -> bool:
     if len(holders) < SEVERAL_COLUMNS or not _looks_like_a_code(value):
         return False
-    # A price of 999 stands in the same rows of list price, price and amount paid.
-    rows = (column.values == value for column in holders)
-    first = next(rows)
-    if value > 0 and all(np.array_equal(first, other) for other in rows):
-        return False
+    if value < 0:
+        return True
     # Among many columns of counts, a few have a stray 9 by chance.
     top = max(column.extent[1] for column in holders)
-    similar = sum(value <= column.extent[1] <= top for column in columns)
-    return value < 0 or 2 * len(holders) > similar
+    if 2 * len(holders) <= sum(value <= column.extent[1] <= top for column in columns):
+        return False
+    scales = Counter(_scale_of(column) for column in holders)
+    if any(count >= SEVERAL_COLUMNS for scale, count in scales.items() if scale):
+        return True
+    # Elsewhere 8 is just a number. A price of 999 stands in the same rows of each price column.
+    rows = (column.values == value for column in holders)
+    first = next(rows)
+    return value > TOP_RATING and not all(np.array_equal(first, other) for other in rows)
+
+
+def _scale_of(column: NumberColumn) -> tuple[float, float] | None:
+    """The lowest and highest rating, without the codes; None if it holds no ratings."""
+    rest = column.sample[~np.isin(column.sample, _values_apart(column))]
+    return (rest[0], rest[-1]) if column.is_whole and len(rest) and rest[-1] <= TOP_RATING else None

@@ -11,7 +11,7 @@ from wine_tui.errors import DataError
 from wine_tui.features import relations, surveys
 from wine_tui.features.inputs import Input
 from wine_tui.features.refining import refined
-from wine_tui.features.selection import Scale, Selection, Treatment
+from wine_tui.features.selection import Missing, Scale, Selection, Treatment
 from wine_tui.sampling import spread_rows
 from wine_tui.table.columns import Column, Kind, NumberColumn, TextColumn, VectorColumn
 from wine_tui.table.roles import Role
@@ -21,6 +21,7 @@ from wine_tui.wording import some
 LABEL_NAMES = ("class", "label", "target", "cluster")
 NOT_CHOSEN = "not chosen"
 SHORT_LIST = 4
+_ACCOUNT = re.compile(r"(?i)debit|credit|withdraw|deposit|expense|(?:paid|money).?(?:in|out)")
 _EMBEDDING = re.compile(r"(?i)emb|vec")
 _ADDED_BY_SAVING = re.compile(r"(?:cluster|cluster_name)(?:_\d+)?")
 _ADDED_BY_DISTANCES = re.compile(r"(?:distance|unusual)(?:_\d+)?")
@@ -60,7 +61,11 @@ def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
         _is_embedding(table, column) and column.name not in excluded for column in table.columns
     )
 
-    forms = _special_forms(table, excluded) if scale is Scale.AUTO and not has_vectors else {}
+    forms = (
+        _special_forms(table, selection, excluded)
+        if scale is Scale.AUTO and not has_vectors
+        else {}
+    )
 
     left_out: dict[str, str] = {}
     for column in table.columns:
@@ -110,7 +115,7 @@ def find_label(
     return None
 
 
-def _special_forms(table: Table, excluded: set[str]) -> dict[str, Input]:
+def _special_forms(table: Table, selection: Selection, excluded: set[str]) -> dict[str, Input]:
     """Columns that look constant, empty or like free text, and yet say something of each row."""
     forms, numbers = {}, []
     for column in table.columns:
@@ -123,15 +128,17 @@ def _special_forms(table: Table, excluded: set[str]) -> dict[str, Input]:
             forms[name] = Input(name=name, treatment=Treatment.ANSWERS, reason="a yes/no for each")
         elif role is Role.FEATURE and isinstance(column, NumberColumn):
             numbers.append(column)
-    for column in relations.taking_turns(
-        numbers, np.setdiff1d(spread_rows(table.rows), table.summary_rows)
-    ):
+    rows = np.setdiff1d(spread_rows(table.rows), table.summary_rows)
+    turns = relations.taking_turns(numbers, rows) if selection.missing is Missing.MEAN else []
+    # Two sensors can take turns too, and there a blank is only unknown.
+    is_account = any(_ACCOUNT.search(column.name) for column in turns)
+    for column in turns:
         forms[column.name] = Input(
             name=column.name,
             treatment=Treatment.NUMBER,
-            reason="a blank is 0",
+            reason="a blank is 0" if is_account else "takes turns with another",
             unit=column.unit,
-            blank_is_zero=True,
+            blank_is_zero=is_account,
         )
     return forms
 

@@ -47,7 +47,8 @@ _NO_ANSWER = re.compile(
     r"(?:i )?(?:don.?t|do not) know|not (?:sure|applicable)|no (?:opinion|answer)|prefer not.*"
 )
 _SCALES = (
-    "never, almost never, very rarely, rarely, seldom, occasionally, sometimes, often, frequently, "
+    "never, almost never, very rarely, rarely, seldom, occasionally, sometimes, "
+    "about half the time, often, frequently, "
     "very often, very frequently, usually, most of the time, almost always, always",
     "never, rarely, yearly, once a year, a few times a year, less than once a month, monthly, "
     "once a month, a few times a month, weekly, once a week, a few times a week, "
