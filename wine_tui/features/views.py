@@ -33,13 +33,13 @@ class View(StrEnum):
     UNRANKED = "unranked"
 
 
-def best_view(groups: Mapping[View, int]) -> View:
-    """From the separate groups that each view shows: the most, or the blend if there are none.
+LEAST_GROUPS = {View.WHITENED: 1, View.BLEND: 1, View.UNRANKED: 3}
+"""Two real groups show with ranks too. Two that need their absence are a pile and a tail."""
 
-    Two real groups show with ranks too. Two that need their absence are a pile and a tail.
-    """
-    least = {View.WHITENED: 1, View.BLEND: 1, View.UNRANKED: 3}
-    shown = [view for view in View if groups.get(view, 0) >= least[view]]
+
+def best_view(groups: Mapping[View, int]) -> View:
+    """From the separate groups that each view shows: the most, or the blend if there are none."""
+    shown = [view for view in View if groups.get(view, 0) >= LEAST_GROUPS[view]]
     return max(shown, key=groups.__getitem__, default=View.BLEND)
 
 
@@ -52,18 +52,24 @@ def evened_in_best_view(
     if len(inputs) > MANY_COLUMNS or len(rows) < ENOUGH_ROWS:
         return blend
 
-    def count_groups(encoder: EvenedNumbers) -> int:
-        judged = judged_rows([*others, encoder], columns, rows)
-        return Trials(judged.points, judged.blurred, workers).separate_groups()
+    groups: dict[View, int] = {}
 
-    unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
-    encoders = {View.UNRANKED: _whitened(unranked, inputs, training, others) or unranked}
+    def count_groups(view: View, encoder: EvenedNumbers, least: int) -> None:
+        judged = judged_rows([*others, encoder], columns, rows)
+        groups[view] = Trials(judged.points, judged.blurred, workers).separate_groups(least)
+
+    # Each view is asked only whether it can still be the best.
+    encoders = {View.BLEND: blend}
     if whitened := _whitened(blend, inputs, training, others):
         encoders[View.WHITENED] = whitened
-    groups = {view: count_groups(encoder) for view, encoder in encoders.items()}
-    if best_view(groups) is View.UNRANKED:  # only then can the blend's count matter
-        groups[View.BLEND] = count_groups(blend)
-    return encoders.get(best_view(groups), blend)
+        count_groups(View.WHITENED, whitened, LEAST_GROUPS[View.WHITENED])
+    to_win = max(groups.get(View.WHITENED, 0) + 1, LEAST_GROUPS[View.UNRANKED])
+    unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
+    encoders[View.UNRANKED] = _whitened(unranked, inputs, training, others) or unranked
+    count_groups(View.UNRANKED, encoders[View.UNRANKED], to_win)
+    if groups[View.UNRANKED]:
+        count_groups(View.BLEND, blend, groups[View.UNRANKED])
+    return encoders[best_view(groups)]
 
 
 def _whitened(

@@ -5,13 +5,13 @@ shows what each column holds; where it does not, the file is sampled all along f
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
 from msgspec.structs import replace
 
+from wine_tui.files.ahead import read_ahead
 from wine_tui.files.source import Source
 from wine_tui.grouping.summaries import why_no_days
 from wine_tui.progress import Progress
@@ -40,22 +40,13 @@ def judged_batches(
 
 
 def _judged(source: Source, progress: Progress) -> tuple[Table, Iterator[Table]]:
-    batches = _read_ahead(source.tables())
+    batches = read_ahead(source.tables())
     first = next(batches)
     undecided = (column for column in first.columns if column.name not in source.readings)
     if first.is_part and any(map(_shows_too_little, undecided)):
         judged = source.preview(progress)  # from all along the file, which takes a second pass
-        return judged, _read_ahead(source.with_readings(judged.readings).tables())
+        return judged, read_ahead(source.with_readings(judged.readings).tables())
     return first, chain([first], batches)
-
-
-def _read_ahead(batches: Iterator[Table]) -> Iterator[Table]:
-    """The same batches, each read while the one before it is worked on."""
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = thread.submit(next, batches, None)
-            yield batch
 
 
 def _shows_too_little(column: Column) -> bool:

@@ -73,12 +73,18 @@ class Trials:
         ]
         return Valleys.pooled(found, repeats=len(found) // 2)
 
-    def separate_groups(self) -> int:
-        """The most clusters, at any small K that is separate, that have a valley on every side."""
-        ks = range(
-            2, self.most_clusters(min(FEW_CLUSTERS, 2 * len(self.points) // ENOUGH_ROWS)) + 1
-        )
-        counts = {k: found.deep_ones for k in ks if (found := self.valleys(k)).are_deep}
+    def separate_groups(self, least: int = 1) -> int:
+        """The most clusters, at any small K that is separate, that have a valley on every side.
+
+        It is 0 if they are fewer than `least`, which saves trying the K that are too small.
+        """
+        most = self.most_clusters(min(FEW_CLUSTERS, 2 * len(self.points) // ENOUGH_ROWS))
+        found = {k: self.valleys(k) for k in range(max(least, 2), most + 1)}
+        counts = {
+            k: each.deep_ones
+            for k, each in found.items()
+            if each.are_deep and each.deep_ones >= least
+        }
         by_count = sorted(counts, key=lambda k: -counts[k])
         return next((counts[k] for k in by_count if self.are_separate(k)), 0)
 

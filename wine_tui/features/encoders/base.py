@@ -114,7 +114,7 @@ def numbers_of(columns: Columns, names: Sequence[str], rows: Rows) -> Matrix:
 
 def row_blocks(count: int, width: int) -> list[slice]:
     """Slices of `count` rows, long enough that the work for each column outweighs the call."""
-    return blocks_of(count, min(max(width // 2, 4), MANY_COLUMNS))
+    return blocks_of(count, min(max(width // 2, 4), 4 * MANY_COLUMNS))
 
 
 def check_lengths(count: int, **fields: Sequence[object]) -> None:

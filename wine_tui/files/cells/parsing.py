@@ -28,8 +28,8 @@ from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.table import extents
 from wine_tui.table.words import coded, without_missing
 
-BLOCK_CELLS = 1 << 21
-"""Longer columns are taken alone, and then need no copy."""
+BLOCK_CELLS = 1 << 19
+"""Longer columns are taken alone, as polars has them."""
 _ODDLY_WRITTEN = r"^\s*(?:0\d\d|\+\d{8}|\d{16}|\d+E\d+\s*$)"
 """Such as 007, a dialling code, more digits than a float holds, or 1E5."""
 
@@ -127,9 +127,12 @@ def _in_blocks(
 ) -> Iterator[tuple[int, Values, tuple[float, float], int, bool]]:
     """For columns of one type: each one's place, values, extent, missing count and wholeness."""
     step, judged = max(BLOCK_CELLS // cells.rows, 1), spread_rows(cells.rows)
+    columns = [cells.columns[at] for at in places]
+    if step == 1:  # polars joins the pieces of all columns on all cores
+        columns = pl.DataFrame({str(at): cells.columns[at] for at in places}).rechunk().get_columns()
     for start in range(0, len(places), step):
         some = places[start : start + step]
-        block = _as_floats([cells.columns[at] for at in some])
+        block = _as_floats(columns[start : start + step])
         with np.errstate(over="ignore"):  # -999.9 as float32 has it
             codes = np.array(spelling.missing_numbers(reading.missing), block.dtype)
         if len(codes):

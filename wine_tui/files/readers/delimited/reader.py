@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
+from wine_tui.files.ahead import read_ahead
 from wine_tui.files.cells.cells import Cells, without_blank_rows
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
@@ -84,27 +85,28 @@ class DelimitedReader(Reader):
             has_parsed_numbers=True,
         )
 
-        def read(data: bytes, line: int, *, as_typed: bool) -> Cells:
-            body = Body(data, dialect, len(template.header), name=file.name, line=line)
-            columns = body.read({} if as_typed else _safe_types(types, data, separator), missing)
+        def read(body: Body, types: dict[int, pl.DataType]) -> Cells:
+            columns = body.read(types, missing)
             has_points = any(column.dtype.is_float() for column in columns)
             style = replace(template.style, decimal="." if has_points else "")
             return without_blank_rows(replace(template, columns=columns, style=style))
 
-        line = layout.first_line
-        above = sum(len(each.encode()) for each in islice(_lines(first), line))
+        def scanned(pieces: Iterator[bytes], line: int) -> Iterator[Batch]:
+            for piece in pieces:
+                if piece.endswith((b"\n\n", b"\n\r\n")):
+                    piece = piece.rstrip(b"\r\n")
+                if piece:
+                    body = Body(piece, dialect, len(header), name=file.name, line=line)
+                    safe = _safe_types(types, piece, separator)
+                    yield Batch(partial(read, body, safe), partial(read, body, {}))
+                    line += _count(piece, b"\n")
+
+        above = sum(len(each.encode()) for each in islice(_lines(first), layout.first_line))
         pieces = chain([first[above:]], pieces)
         if len(header) > WIDE:
             pieces = _together(pieces, max(min(size // PIECE_BYTES, 8), 1))
-        for piece in pieces:
-            if piece.endswith((b"\n\n", b"\n\r\n")):
-                piece = piece.rstrip(b"\r\n")
-            if piece:
-                yield Batch(
-                    partial(read, piece, line, as_typed=False),
-                    partial(read, piece, line, as_typed=True),
-                )
-                line += _count(piece, b"\n")
+        batches = scanned(pieces, layout.first_line)
+        yield from batches if len(first) < piece_bytes else read_ahead(batches)
 
 
 def _usual_missing(layout: Layout) -> str:
