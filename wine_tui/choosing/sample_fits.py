@@ -9,7 +9,7 @@ from wine_tui.arrays import Indices
 from wine_tui.choosing.scores import Score, best_of
 from wine_tui.engine import Fit, Workers, count_distinct, fit, squared_distances_to_own
 from wine_tui.features.features import Features
-from wine_tui.features.judging import JudgedRows, judged_rows
+from wine_tui.features.judging import JudgedRows, is_blurred, judged_points, judged_rows
 from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES
 from wine_tui.structure.evidence import reliabilities
@@ -44,7 +44,10 @@ class Sweep:
 def judged_sample(features: Features, top: int) -> JudgedRows:
     """The rows that K up to `top` are tried on: fewer if they are wide."""
     size = max(min(JUDGED_ROWS, SAMPLE_VALUES // features.space.width), ENOUGH_ROWS * top)
-    return judged_rows(features.space.encoders, features.columns, features.sample[:size])
+    encoders, rows = features.space.encoders, features.sample[:size]
+    if is_blurred(encoders):
+        return judged_rows(encoders, features.columns, rows)
+    return judged_points(encoders, features.points[features.points_of(rows)], rows)
 
 
 class SampleFits:
@@ -57,9 +60,7 @@ class SampleFits:
             everything = features.table_rows(np.arange(count))
             judged = judged_rows(features.space.encoders, features.columns, everything)
         self._judged, self._share = judged, len(judged.rows) / count
-        self._rows = (
-            judged.rows if features.rows is None else features.rows.searchsorted(judged.rows)
-        )
+        self._rows = features.points_of(judged.rows)
         self._scores: dict[int, Score] = {}
         self._scored = 0
         # Topics shade into each other, and many directions cannot be tiled the same way twice.

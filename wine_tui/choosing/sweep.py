@@ -67,7 +67,9 @@ def choose_k(
     pending = _ladder(low, top)
     while pending:
         fits.reach(top)
-        for k in pending:
+        for place, k in enumerate(pending):
+            if place % workers.threads == 0:
+                fits.trials.fit_each(pending[place : place + workers.threads])
             fits.add(k)
             report(fits.so_far(top))
         if top < last and top == pending[-1] and is_still_rising(fits.scores):

@@ -6,7 +6,13 @@ This is the engine's face: the rest of the package imports these names, and noth
 from wine_tui.engine.api import KMeansResult, kmeans
 from wine_tui.engine.exact.nearest import assign
 from wine_tui.engine.fitting import Start, assigned, cut_short, fit, quick_fit
-from wine_tui.engine.kernels.blocks import blocks_of, squared_distances, squared_lengths, take_rows
+from wine_tui.engine.kernels.blocks import (
+    NARROW,
+    blocks_of,
+    squared_distances,
+    squared_lengths,
+    take_rows,
+)
 from wine_tui.engine.kernels.checks import check_k
 from wine_tui.engine.kernels.distinct import count_distinct
 from wine_tui.engine.kernels.rows import squared_distances_to_own
@@ -14,6 +20,7 @@ from wine_tui.engine.kernels.workers import Workers
 from wine_tui.engine.steps import Fit, Phase, Stage, Step
 
 __all__ = [
+    "NARROW",
     "Fit",
     "KMeansResult",
     "Phase",

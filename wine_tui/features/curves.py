@@ -13,7 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wine_tui.arrays import Indices, Matrix, Values
+from wine_tui.arrays import Indices, Matrix
+from wine_tui.engine import blocks_of
 from wine_tui.structure.sizes import (
     ENOUGH_ROWS,
     RARE,
@@ -97,16 +98,19 @@ class Ranks:
 
     def of(self, scores: Matrix) -> Matrix:
         """The height at each score; NaN where that is missing."""
-        knots, beyond = _places(scores, self.middles, self.reaches, self.heights.shape[1])
         heights, rises = self._tables
-        beyond *= rises.take(knots, mode="clip")
-        beyond += heights.take(knots, mode="clip")
-        return beyond
+        found = np.empty(scores.shape, np.float32)
+        for part in blocks_of(len(scores), 4 * scores.shape[1] + 1):  # a few columns at a time
+            middles, reaches = self.middles[part], self.reaches[part]
+            knots, beyond = _places(scores[part], middles, reaches, heights.shape[1])
+            beyond *= rises[part].take(knots, mode="clip")
+            np.add(beyond, heights[part].take(knots, mode="clip"), out=found[part])
+        return found
 
     @cached_property
-    def _tables(self) -> tuple[Values, Values]:
-        heights = self.heights.astype(np.float32).ravel()
-        return heights, np.diff(heights, append=heights[-1:])
+    def _tables(self) -> tuple[Matrix, Matrix]:
+        heights = self.heights.astype(np.float32)
+        return heights, np.diff(heights, append=heights[:, -1:])
 
 
 def _places(scores: Matrix, middles: Matrix, reaches: Matrix, count: int) -> tuple[Indices, Matrix]:

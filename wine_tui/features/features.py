@@ -59,6 +59,10 @@ class Features:
         """The table's rows that these points stand for."""
         return points if self.rows is None else self.rows[points]
 
+    def points_of(self, rows: Indices) -> Indices:
+        """The reverse of `table_rows`, for rows that are clustered."""
+        return rows if self.rows is None else self.rows.searchsorted(rows)
+
     def of_points(self, values: Values) -> Values:
         """From one entry for each row of the table to one for each point."""
         return values if self.rows is None else values[self.rows]

@@ -51,10 +51,15 @@ class JudgedRows:
         return np.asarray(ordered if self.axes is None else (ordered - self.origin) @ self.axes)
 
 
+def is_blurred(encoders: Sequence[Encoder]) -> bool:
+    """Any direction among very many columns mixes so many that their steps do not show."""
+    is_narrow = sum(len(each.columns) for each in encoders) <= MANY_COLUMNS
+    return is_narrow and not all(isinstance(each, Vector) for each in encoders)
+
+
 def judged_rows(encoders: Sequence[Encoder], columns: Columns, rows: Indices) -> JudgedRows:
     """Those rows of a shuffled sample, less any that only repeat another after a join."""
-    names = [name for encoder in encoders for name in encoder.coordinate_names]
-    order = np.argsort(names, kind="stable")
+    order = _by_name(encoders)
     ends = np.cumsum([encoder.width for encoder in encoders])[:-1]
 
     def finished(measured: Points) -> Points:
@@ -68,10 +73,27 @@ def judged_rows(encoders: Sequence[Encoder], columns: Columns, rows: Indices) ->
     if len(kept := _without_copies(points)) < len(rows):
         rows, measured, points = rows[kept], measured[kept], points[kept]
         blurred = points
-    # Any direction among very many columns mixes so many that their steps do not show.
-    if len(columns) <= MANY_COLUMNS and not all(isinstance(each, Vector) for each in encoders):
+    if is_blurred(encoders):
         noise = np.random.default_rng(0).standard_normal(measured.shape, np.float32)
         blurred = finished(measured + noise[:, order.argsort()] * blur_widths(measured))
+    return _cut_down(rows, points, blurred, order)
+
+
+def judged_points(encoders: Sequence[Encoder], points: Points, rows: Indices) -> JudgedRows:
+    """The same from the rows' points, which will do where nothing is blurred."""
+    order = _by_name(encoders)
+    points = points.take(order, axis=1)
+    if len(kept := _without_copies(points)) < len(rows):
+        rows, points = rows[kept], points[kept]
+    return _cut_down(rows, points, points, order)
+
+
+def _by_name(encoders: Sequence[Encoder]) -> Indices:
+    names = [name for encoder in encoders for name in encoder.coordinate_names]
+    return np.argsort(names, kind="stable")
+
+
+def _cut_down(rows: Indices, points: Points, blurred: Points, order: Indices) -> JudgedRows:
     if points.shape[1] <= MOST_COORDINATES:
         return JudgedRows(rows=rows, points=points, blurred=blurred, order=order)
     origin = points.mean(axis=0)

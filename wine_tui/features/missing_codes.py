@@ -58,7 +58,7 @@ def _values_apart(column: NumberColumn) -> list[float]:
     low, high = column.extent
     if low == -high or not (low < 0 or _looks_like_a_code(high)):  # a scale can run from -3 to 3
         return []
-    values = np.unique([*column.sample, low, high])
+    values = np.unique(np.append(column.sample, column.extent))
     lowest, highest_first = values[:-LEAST_OTHER_VALUES], values[LEAST_OTHER_VALUES:][::-1]
     negatives = _run(each < 0 and (each == low or _looks_like_a_code(each)) for each in lowest)
     highest = _run(map(_looks_like_a_code, highest_first))

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from wine_tui.arrays import Indices, Mask, Points, Values
-from wine_tui.engine import Workers
+from wine_tui.engine import NARROW, Workers
 from wine_tui.features.encoders import AnyEncoder, encoder_for
 from wine_tui.features.encoders.base import Cell, Columns, Training, row_blocks
 from wine_tui.features.encoders.evened import EvenedNumbers
@@ -106,7 +107,9 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
             return array
         exact = any(isinstance(encoder, ScaledNumbers) for encoder in self.encoders)
         count = table.rows if rows is None else len(rows)
-        points = np.empty((count, self.width), np.float64 if exact else np.float32)
+        # Encoders give whole columns, which is also how the engine wants narrow points.
+        order: Literal["C", "F"] = "F" if self.width <= NARROW else "C"
+        points = np.empty((count, self.width), np.float64 if exact else np.float32, order)
         spans = list(self.spans())
 
         def encode_block(part: slice) -> None:

@@ -91,9 +91,8 @@ class InputFile:
         rest, started = b"", False
         with self.open() as stream:
             while True:
-                data = stream.read(size)
+                data = _whole_lines(stream, size)  # so that as a rule nothing is left over
                 last = len(data) < size
-                data += stream.readline(size)  # so that as a rule nothing is left over
                 try:
                     if encoding:
                         data = decoder.decode(data, last).encode()
@@ -137,6 +136,17 @@ class InputFile:
             raise DataError(f"cannot read {self.path}: {cause}; check the name") from error
         is_file = stat.S_ISREG(status.st_mode) and not self.path.startswith("/proc/")
         return (status.st_size, status.st_mtime_ns, status.st_ino) if is_file else None
+
+
+def _whole_lines(stream: BinaryIO, size: int) -> bytes:
+    """That many bytes and the rest of their last line. Looking ahead saves copying them."""
+    if isinstance(stream, gzip.GzipFile):
+        return stream.read(size) + stream.readline(size)
+    start = stream.tell()
+    stream.seek(start + size)
+    more = len(stream.readline(size))
+    stream.seek(start)
+    return stream.read(size + more)
 
 
 def _line_at(stream: BinaryIO, position: int) -> int:

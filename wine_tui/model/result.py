@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from operator import call
 
 import numpy as np
 
@@ -134,8 +135,12 @@ class Result:
     @cached_property
     def findings(self) -> Findings:
         """The verdict, and what sets each cluster apart. Under `--apply`, the stored verdict."""
-        applied = self.earlier if self.ending is Ending.APPLIED else None
-        verdict = applied.findings.verdict if applied else self.verdict
+        if self.earlier and self.ending is Ending.APPLIED:
+            verdict = self.earlier.findings.verdict
+        else:
+            with Workers(self.settings.threads) as workers:  # neither needs the other
+                workers.map(call, [lambda: (self.model, self.clusters.rules), lambda: self.verdict])
+            verdict = self.verdict
         where = tables.selection_for(self.features.table, self.settings.selection).where
         return Findings.of(self.clusters, verdict, where)
 

@@ -26,7 +26,7 @@ def to_json(result: Result) -> str:
 
 
 def _to_read(result: Result) -> dict[str, Any]:
-    model, totals = result.model, result.totals()
+    findings, model, totals = result.findings, result.model, result.totals()
     names = [result.settings.name_of(cluster) or None for cluster in range(result.k)]
     return {
         "format": FORMAT,
@@ -44,7 +44,7 @@ def _to_read(result: Result) -> dict[str, Any]:
         "inertia": totals.inertia,
         "iterations": result.fit.iterations,
         "converged": result.fit.converged,
-        **msgspec.structs.asdict(result.findings),
+        **msgspec.structs.asdict(findings),
     }
 
 

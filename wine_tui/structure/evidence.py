@@ -1,6 +1,7 @@
 """Whether clusters are found again on other rows, and which are only a few outliers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from wine_tui.structure.sizes import (
     ROWS_PER_CLUSTER,
 )
 
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+
+SHARED_VALUES = 200_000
 SPLITS = 3
 """Times that the rows are split in two. Each half gets a fit."""
 
@@ -24,14 +29,23 @@ def outlying(sizes: Counts) -> Mask:
     return np.asarray(few & (ROWS_PER_CLUSTER * sizes < sizes.mean()))
 
 
-def half_fits(points: Points, k: int, workers: Workers) -> Iterator[tuple[Centroids, Indices]]:
+def each_of(
+    work: Callable[[Item], Done], items: Sequence[Item], points: Points, workers: Workers
+) -> list[Done]:
+    """Several fits of those points: side by side, unless Python's own share of each is too great."""
+    return workers.map(work, items) if points.size > SHARED_VALUES else [*map(work, items)]
+
+
+def half_fits(points: Points, k: int, workers: Workers) -> list[tuple[Centroids, Indices]]:
     """The centroids of each random half, with the rows of the other half."""
     rng = np.random.default_rng(0)
-    for _ in range(SPLITS):
-        first, second = np.array_split(rng.permutation(len(points)), 2)
-        for own, rest in ((first, second), (second, first)):
-            half = points[own[: max(PROBED_ROWS, 2 * ENOUGH_ROWS * k)]]
-            yield quick_fit(half, count_distinct(half, k), workers).centroids, rest
+    splits = [np.array_split(rng.permutation(len(points)), 2) for _ in range(SPLITS)]
+
+    def fitted(parts: list[Indices]) -> tuple[Centroids, Indices]:
+        half = points[parts[0][: max(PROBED_ROWS, 2 * ENOUGH_ROWS * k)]]
+        return quick_fit(half, count_distinct(half, k), workers).centroids, parts[1]
+
+    return each_of(fitted, [parts[::way] for parts in splits for way in (1, -1)], points, workers)
 
 
 def refits(points: Points, labels: Labels, k: int, workers: Workers) -> list[Matrix]:

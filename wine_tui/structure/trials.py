@@ -4,12 +4,14 @@ Two things are asked of a K. Is it stable: does a random half of the rows give t
 And are its clusters separate: do rows that had no say in the centroids thin out between them?
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from wine_tui.arrays import Centroids, Indices, Matrix, Points
 from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import adjusted_rand, crosstab
-from wine_tui.structure.evidence import half_fits
+from wine_tui.structure.evidence import each_of, half_fits
 from wine_tui.structure.sizes import (
     ENOUGH_ROWS,
     FEW_CLUSTERS,
@@ -43,6 +45,10 @@ class Trials:
             self.fits[k] = quick_fit(self.points, k, self.workers)
         return self.fits[k]
 
+    def fit_each(self, ks: Sequence[int]) -> None:
+        """Makes those fits now, on several cores where that pays."""
+        each_of(self.fit, ks, self.points, self.workers)
+
     def stability(self, k: int) -> float:
         """1 if every half finds the same clusters, and about 0 if they are chance."""
         return max(float(np.mean([*map(adjusted_rand, self.refits(k))])), 0)
@@ -50,7 +56,7 @@ class Trials:
     def refits(self, k: int) -> list[Matrix]:
         """For each half: K × K counts of the rows' own clusters against those that it gives."""
         if k not in self._refits:
-            halves = self._halves[k] = list(half_fits(self.points, k, self.workers))
+            halves = self._halves[k] = half_fits(self.points, k, self.workers)
             labels = (assign(self.points, centroids, self.workers) for centroids, _ in halves)
             self._refits[k] = [crosstab(self.fit(k).labels, each, (k, k)) for each in labels]
         return self._refits[k]

@@ -60,6 +60,8 @@ def format_of(text: pl.Series) -> DateFormat | None:
     """How the cells are written; None if they do not show it, or none of them is a date."""
     few = text.drop_nulls()
     few = few.gather(spread_rows(len(few)))
+    if _as_iso(few) is not None:
+        return "unambiguous"
     days = _cut(few)[0]
     if (days == "").arg_true().len() > days.str.contains(r"\D\d").arg_true().len():
         return "time"

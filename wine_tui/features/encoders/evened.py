@@ -177,7 +177,11 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
         """Rows × columns: the clipped scores plus the heights of their ranks."""
-        return self._curve(self._unclipped(columns, rows), self._scores, self._ranks).T
+        unclipped = self._unclipped(columns, rows)
+        block = self._scores.clipped(unclipped)
+        if self._ranks:
+            block += self._ranks.of(unclipped)
+        return block.T
 
     def finish(self, measured: Points) -> Points:
         """Estimates what is missing, and whitens and weights the row."""
@@ -234,7 +238,8 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     def overshoot(self, columns: Columns, rows: Rows) -> Matrix:
         """Rows × columns: the squares that clipping takes off."""
         scores = self._unclipped(columns, rows)
-        far = np.nonzero((scores < self._scores.lows) | (scores > self._scores.highs))
+        is_far = (scores < self._scores.lows) | (scores > self._scores.highs)
+        far = np.divmod(np.flatnonzero(is_far), scores.shape[1])  # quicker than np.nonzero
         beyond = scores[far].astype(np.float64)
         bounds = np.clip(beyond, self._scores.lows[far[0], 0], self._scores.highs[far[0], 0])
         squares = np.zeros(scores.shape)
@@ -276,13 +281,6 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     def _unclipped(self, columns: Columns, rows: Rows) -> Matrix:
         values = numbers_of(columns, self.columns, rows).T
         return self._scores.of(_take_logarithms(values, np.array(self.log_scales)))
-
-    @staticmethod
-    def _curve(unclipped: Matrix, scores: Scores, ranks: Ranks | None) -> Matrix:
-        block = scores.clipped(unclipped)
-        if ranks:
-            block += ranks.of(unclipped)
-        return block
 
     def _restored(self, which: slice, measured: Matrix) -> Matrix:
         """The reverse of `measure`, for a block of those columns × rows."""

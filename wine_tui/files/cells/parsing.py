@@ -129,7 +129,9 @@ def _in_blocks(
     step, judged = max(BLOCK_CELLS // cells.rows, 1), spread_rows(cells.rows)
     columns = [cells.columns[at] for at in places]
     if step == 1:  # polars joins the pieces of all columns on all cores
-        columns = pl.DataFrame({str(at): cells.columns[at] for at in places}).rechunk().get_columns()
+        columns = (
+            pl.DataFrame({str(at): cells.columns[at] for at in places}).rechunk().get_columns()
+        )
     for start in range(0, len(places), step):
         some = places[start : start + step]
         block = _as_floats(columns[start : start + step])

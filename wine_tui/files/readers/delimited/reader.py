@@ -225,11 +225,15 @@ def _padded_cells(data: bytes, separator: str) -> tuple[bool, bool]:
     """Whether a cell starts like 07 or +49: in the first column, and in any other."""
     first, later = bool(re.match(rb'[ "]?[0+][0-9]', data)), False
     codes, mark = np.frombuffer(data, np.uint8), separator.encode()[-1]
+    has_plus = b"+" in data
     for start in range(0, len(codes), SCANNED):
         piece = codes[start : start + SCANNED + 3]
         before, sign = piece[:-2], piece[1:-1]
-        starts = (before == mark) | (before <= ord('"'))
-        starts &= ((sign == ord("0")) | (sign == ord("+"))) & (piece[2:] - ord("0") < 10)
+        starts = sign == ord("0")
+        if has_plus:
+            starts |= sign == ord("+")
+        starts &= (before == mark) | (before <= ord('"'))
+        starts &= piece[2:] - ord("0") < 10
         if not starts.any():
             continue
         found = np.flatnonzero(starts)
