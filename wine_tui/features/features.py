@@ -51,7 +51,7 @@ class Features:
         return self.table.rows - len(self.points)
 
     @property
-    def rows_with_gaps(self) -> int:
+    def rows_missing_values(self) -> int:
         """Rows that were left out for lack of values."""
         return self.rows_skipped - self.set_aside - len(self.table.summary_rows)
 
@@ -118,12 +118,13 @@ class Features:
     def notes(self) -> list[str]:
         """Whatever was left out, filled or changed, as sentences without their full stops."""
         skipped = [f"{counted(self.set_aside, 'row')} by --where"] if self.set_aside else []
-        if self.rows_with_gaps:
-            skipped.append(f"{counted(self.rows_with_gaps, 'row')} with missing values")
+        if self.rows_missing_values:
+            skipped.append(f"{counted(self.rows_missing_values, 'row')} with missing values")
         incomplete = (column for column in self.columns.values() if column.missing)
         filled = sum(np.count_nonzero(~self.of_points(column.present())) for column in incomplete)
+        unused = {name: why for name, why in self.left_out.items() if name not in self.table.keys}
         found = [
-            left_out_note([*skipped, *self.table.notes], self.left_out),
+            left_out_note([*skipped, *self.table.notes], unused),
             *treatment_notes(self.space.inputs),
             fill_note(int(filled), self.space.scale),
             *self.advice,

@@ -140,7 +140,7 @@ class Map:
         return max(float(np.cos(np.radians(latitude))), 0.5)
 
 
-class Views:
+class Planes:
     """The planes that one feature space offers. `origin` is the middle of its points."""
 
     def __init__(self, space: FeatureSpace, origin: Values) -> None:

@@ -56,11 +56,14 @@ def refined(table: Table, inputs: list[Input], rows: Indices | None, insisted: S
     unrelated = set(found.unrelated) - insisted
     if len(unrelated) < len(kept):  # or nothing would be left
         for name in unrelated:  # a condition can leave a column with one value
-            given_up[name] = (
-                UNRELATED if len(set(columns[name].cells(judged))) > 1 else Role.CONSTANT
-            )
+            given_up[name] = UNRELATED if _varies(columns[name], judged) else Role.CONSTANT
     kept = [_with_share(each, found) for each in kept if each.name not in given_up]
     return Refined(kept, {each.name: columns[each.name] for each in kept}, given_up, advice, sample)
+
+
+def _varies(column: Column, rows: Indices) -> bool:
+    values = column.codes if isinstance(column, CategoryColumn) else column.sort_keys()
+    return len(np.unique(values[rows])) > 1
 
 
 def _is_undecided_number(source: Input) -> bool:

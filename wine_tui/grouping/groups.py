@@ -99,14 +99,14 @@ def _rows_to_group(batch: Table, plan: GroupPlan, tally: _Tally) -> pl.DataFrame
 
 
 def _groups_of(partition: RowsOfKeys, plan: GroupPlan) -> pl.DataFrame:
-    keys = plan.key_slots
+    keys, is_streamed = plan.key_slots, partition.engine == "streaming"
+    later = [each for each in plan.summed_up if is_streamed and each.summary is Summary.COMMONEST]
     with explained(" or ".join(plan.aggregates)):
-        groups = partition.rows.group_by(keys).agg(plan.expressions())
+        groups = partition.rows.group_by(keys).agg(plan.expressions(but=later))
         frame = groups.collect(engine=partition.engine)
-    for each in plan.summed_up:
-        if each.summary is Summary.COMMONEST:
-            values = each.commonest(partition.rows, keys).collect(engine="streaming")
-            frame = frame.join(values, on=keys, how="left")
+    for each in later:
+        values = each.commonest(partition.rows, keys).collect(engine="streaming")
+        frame = frame.join(values, on=keys, how="left")
     return frame
 
 

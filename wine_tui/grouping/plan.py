@@ -6,7 +6,7 @@ An expression of `--add` is worked out at one of three times. One that aggregate
 summed up as the file's own columns are.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -51,11 +51,11 @@ class GroupPlan:
                     columns |= compiled(batch, sql).frame.drop("").to_dict()
         return pl.DataFrame(columns | {each.slot: each.values(batch) for each in self.summed_up})
 
-    def expressions(self) -> list[pl.Expr]:
-        """All that is worked out for a group in one pass, which is all but commonest values."""
+    def expressions(self, *, but: Collection[SummedUp] = ()) -> list[pl.Expr]:
+        """All that is worked out for a group."""
         return [
             pl.len().alias(self.count),
-            *(each.aggregate() for each in self.summed_up if each.summary is not Summary.COMMONEST),
+            *(each.aggregate() for each in self.summed_up if each not in but),
             *(expression.alias(name) for name, expression in self.aggregates.items()),
         ]
 

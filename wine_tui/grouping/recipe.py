@@ -45,8 +45,6 @@ class Recipe:
 class GroupedTable(Table):
     """A table with one row for each key, in the order of the keys."""
 
-    keys: tuple[str, ...]
-    """The names of its first columns, which tell the groups apart."""
     row_names: Column
     """Each group's key as one column, also where it has several parts."""
     made_from: Mapping[str, tuple[Summary, tuple[str, ...]]]

@@ -82,16 +82,18 @@ class SummedUp:
         return numbers.as_series()
 
     def aggregate(self) -> pl.Expr:
-        """Of a group's rows, for all but the commonest. For a date, it is the last day."""
+        """Of a group's rows: for a date the last day, and of equally common values the first."""
         values = pl.col(self.slot)
         if self.summary is Summary.DISTINCT:
             return (values.n_unique() - values.is_null().any().cast(pl.UInt32)).alias(self.name)
         if self.summary is Summary.DAYS_SINCE:
             return values.max().alias(self.name)
+        if self.summary is Summary.COMMONEST:
+            return values.drop_nulls().mode().cast(pl.String).min().alias(self.name)
         return values.cast(pl.Float64).mean().alias(self.name)
 
     def commonest(self, rows: pl.LazyFrame, keys: list[str]) -> pl.LazyFrame:
-        """Each key with its commonest value. Of several, the first in the alphabet."""
+        """Each key with its commonest value, in steps that polars can stream, unlike `mode`."""
         counts = rows.group_by(*keys, self.slot).len("\t").drop_nulls(self.slot)
         most = counts.filter(pl.col("\t") == pl.col("\t").max().over(keys))
         return most.group_by(keys).agg(pl.col(self.slot).cast(pl.String).min().alias(self.name))

@@ -32,7 +32,7 @@ def outlying(sizes: Counts) -> Mask:
 def each_of(
     work: Callable[[Item], Done], items: Sequence[Item], points: Points, workers: Workers
 ) -> list[Done]:
-    """Several fits of those points: side by side, unless Python's own share of each is too great."""
+    """Several fits of those points: side by side, unless they are small and so mostly Python."""
     return workers.map(work, items) if points.size > SHARED_VALUES else [*map(work, items)]
 
 

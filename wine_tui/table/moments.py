@@ -7,14 +7,14 @@ the order in 01/02/2024. That is never guessed: some cell must show it, or the s
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from wine_tui.arrays import Indices, Values
+from wine_tui.arrays import Values
 from wine_tui.errors import DataError
 from wine_tui.sampling import spread_rows
 from wine_tui.table.reading import DateFormat
@@ -44,6 +44,7 @@ _CLOCK = (
     r"\s*(?:[a-z]{3,5})?$"
 )
 _ISO = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
+_YEAR_1000 = datetime(1000, 1, 1)
 _ORDERS: tuple[DateFormat, ...] = ("unambiguous", "dmy", "mdy", "ymd")
 
 
@@ -89,13 +90,13 @@ def parsed(name: str, text: pl.Series, written: DateFormat | None) -> Moments:
     return Moments(local.gather(places), utc.gather(places))
 
 
-def unread_rows(name: str, text: pl.Series, written: DateFormat | None) -> Indices:
-    """The cells that are no dates. A long column is parsed only if something suggests any."""
+def seem_all_dates(name: str, text: pl.Series, written: DateFormat | None) -> bool:
+    """A quick look at a long column. False also where it is as quick to parse every cell."""
     few = text.gather(spread_rows(len(text)))
-    if parsed(name, few, written).local.null_count() == few.null_count():
-        if len(few) == len(text) or text.str.contains(DATE).all():
-            return np.empty(0, np.intp)
-    return (parsed(name, text, written).local.is_null() & text.is_not_null()).arg_true().to_numpy()
+    if len(few) == len(text) or _as_iso(few) is not None:
+        return False
+    is_read = parsed(name, few, written).local.null_count() == few.null_count()
+    return is_read and text.str.contains(DATE).all()
 
 
 def _repeats(text: pl.Series) -> bool:
@@ -112,7 +113,7 @@ def _as_iso(text: pl.Series) -> pl.Series | None:
             moments = text.str.to_datetime(pattern, time_unit="us", strict=False)
             moments = moments.dt.replace_time_zone(None)
             # polars would take the 24 of 24-01-31 for a year.
-            if moments.null_count() == text.null_count() and (moments.dt.year() > 999).all():
+            if moments.null_count() == text.null_count() and not (moments < _YEAR_1000).any():
                 return moments
     return None
 

@@ -29,6 +29,7 @@ _IDENTIFIER = re.compile(
     rf"|rownames$|^id |^unnamed 0|^index level"
     rf"|(?:{_THINGS})id$|(?:^| )(?:{_THINGS}) ?(?:no|nr|num|number|nummer|key|ref|#)$|编号$"
 )
+_EMAIL = re.compile(r"\S+@\S+\.\w+")
 _CODE = re.compile(
     r"(?:^| )(?:zip\d?|zipcode|post(?:al)? ?code|plz|fips|pincode)$|^(?:tele)?phone$"
 )
@@ -65,6 +66,8 @@ def role_of(column: Column, rows: int) -> Role:
     if isinstance(column, CategoryColumn) and len(column.names) == 1:
         return Role.CONSTANT
     if column.kind is not Kind.VECTOR and _IDENTIFIER.search(_spaced(column.name)):
+        return Role.IDENTIFIER
+    if isinstance(column, CategoryColumn) and all(map(_EMAIL.fullmatch, column.names[:20])):
         return Role.IDENTIFIER
     return Role.TEXT if column.kind is Kind.TEXT else Role.FEATURE
 

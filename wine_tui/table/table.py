@@ -47,6 +47,8 @@ class Table:
     """Roles that the format states. The others are judged from the columns."""
     summary_rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     """Totals and notes: saved with the other rows, but never clustered."""
+    keys: tuple[str, ...] = ()
+    """Under `--by`: the columns that the file's rows were grouped by."""
     notes: tuple[str, ...] = ()
     """What was skipped in reading."""
     style: Style = field(default_factory=Style)

@@ -6,6 +6,7 @@ are stored already are taken a block at a time, since a table can have thousands
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -186,7 +187,7 @@ def _add_other(
         if reading.date_format is None:
             reading = replace(reading, date_format=moments.format_of(text))
         column = DateColumn(name, text, reading=reading)
-        parsed.unread[at] = partial(_no_dates, name, text, reading)
+        parsed.unread[at] = partial(_no_dates, column)
     elif reading.kind is not Kind.TEXT:
         is_text = cells.dtype in (pl.Categorical, pl.Enum)
         codes, names, reading, unread = coded(cells if is_text else _plain_text(cells), reading)
@@ -204,11 +205,12 @@ def _plain_text(cells: pl.Series) -> pl.Series:
     return text.str.strip_suffix(".0") if cells.dtype.is_float() else text
 
 
-def _no_dates(name: str, text: pl.Series, reading: Reading) -> Indices:
-    try:
-        return moments.unread_rows(name, text, reading.date_format)
-    except DataError:  # it is raised again if the column is used
-        return np.empty(0, np.intp)
+def _no_dates(column: DateColumn) -> Indices:
+    with suppress(DataError):  # it is raised again if the column is used
+        if not moments.seem_all_dates(column.name, column.typed, column.reading.date_format):
+            unread = column.moments.local.is_null() & column.typed.is_not_null()
+            return unread.arg_true().to_numpy()
+    return np.empty(0, np.intp)
 
 
 def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence: Evidence) -> None:

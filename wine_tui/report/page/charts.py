@@ -10,7 +10,7 @@ from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.naming import short_names
 from wine_tui.engine import Workers, take_rows
-from wine_tui.features.planes import Plane, Views
+from wine_tui.features.planes import Plane, Planes
 from wine_tui.projecting import projection
 from wine_tui.sampling import random_rows
 from wine_tui.wording import amount
@@ -113,7 +113,7 @@ def bars(shares: Sequence[float], tallest: float, *, inset: int) -> str:
 
 def _plane(clusters: Clusters, sample: Points) -> Plane:
     space = clusters.features.space
-    views = Views(space, sample.mean(axis=0))
+    views = Planes(space, sample.mean(axis=0))
     if views.map and views.map.is_whole_space:
         return views.map
     if len(views.columns) == space.width <= 2:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from wine_tui.features.features import Features
-from wine_tui.features.planes import Plane, Views
+from wine_tui.features.planes import Plane, Planes
 from wine_tui.features.selection import Treatment
 from wine_tui.projecting import projection
 from wine_tui.projecting.cloud import Cloud
@@ -74,7 +74,7 @@ class PlotData:
 
     features: Features
     sample: Cloud
-    views: Views
+    views: Planes
     kinds: list[ProjectionKind]
     """Those that suit the data, the best first."""
 
@@ -82,7 +82,7 @@ class PlotData:
     def of(cls, features: Features) -> "PlotData":
         """Samples the points, and finds which kinds of projection suit them."""
         sample = Cloud.of(features.points)
-        views = Views(features.space, sample.points.mean(axis=0, dtype=np.float64))
+        views = Planes(features.space, sample.points.mean(axis=0, dtype=np.float64))
         kinds = [ProjectionKind.SEPARATION, ProjectionKind.PRINCIPAL]
         if len(views.columns) == features.space.width <= 2:
             kinds = [ProjectionKind.COLUMNS, ProjectionKind.PRINCIPAL]

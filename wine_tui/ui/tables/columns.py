@@ -72,7 +72,7 @@ def _rows_left_out(features: Features) -> str:
     table, parts = features.table, list(features.table.notes)
     if features.set_aside:
         parts.append(f"{counted(features.set_aside, 'row')} by --where")
-    if count := features.rows_with_gaps:
+    if count := features.rows_missing_values:
         parts.append(f"{counted(count, 'row')} with missing values")
         if not features.set_aside:
             skipped = features.of_rows(np.zeros(len(features.points), bool), True)
