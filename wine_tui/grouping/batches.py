@@ -11,8 +11,8 @@ from typing import TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from wine_tui.files.ahead import read_ahead
 from wine_tui.files.source import Source
+from wine_tui.files.threads import read_ahead
 from wine_tui.grouping.summaries import why_no_days
 from wine_tui.progress import Progress
 from wine_tui.table.columns import Column, NumberColumn

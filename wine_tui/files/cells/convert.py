@@ -123,8 +123,8 @@ def _unread_notes(cells: Cells, parsed: Parsed) -> tuple[str, ...]:
     """A phrase that counts the cells which do not fit their columns, but for codes."""
     unread = {
         at: rows
-        for at, find in sorted(parsed.unread.items())
-        if len(rows := find()) and role_of(parsed.columns[at], cells.rows) not in _KEPT_AS_TYPED
+        for at, rows in sorted(parsed.unread.items())
+        if len(rows) and role_of(parsed.columns[at], cells.rows) not in _KEPT_AS_TYPED
     }
     if not unread:
         return ()

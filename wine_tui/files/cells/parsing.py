@@ -19,6 +19,7 @@ from wine_tui.errors import DataError
 from wine_tui.files.cells import vectors
 from wine_tui.files.cells.cells import MIXED, Cells, text_of
 from wine_tui.files.cells.kinds import with_kind
+from wine_tui.files.threads import side_by_side
 from wine_tui.progress import Progress
 from wine_tui.sampling import spread_rows
 from wine_tui.table import moments, spelling, units
@@ -40,8 +41,8 @@ class Parsed:
     """The columns of some cells, by their places."""
 
     columns: dict[int, Column] = field(default_factory=dict)
-    unread: dict[int, Callable[[], Indices]] = field(default_factory=dict)
-    """Gives the rows whose cells do not fit the column's reading, and so are missing."""
+    unread: dict[int, Indices] = field(default_factory=dict)
+    """The rows whose cells do not fit the column's reading, and so are missing."""
     decimal: str = ""
     """The file's decimal mark, if it shows one."""
 
@@ -61,6 +62,7 @@ def parse(
     parsed = Parsed()
     stored: dict[tuple[Reading, pl.DataType], list[int]] = defaultdict(list)
     numbers: dict[int, Numbers] = {}
+    later: list[Callable[[], None]] = []
     for at, (name, reading) in wanted.items():
         series = cells.columns[at]
         dtype = series.dtype
@@ -79,7 +81,13 @@ def parse(
         else:
             if decimal:  # for --treat
                 reading = replace(reading, decimal=decimal, marks=",.")
-            _add_other(parsed, at, name, series, reading, was_open=wanted[at][1].kind is None)
+            was_open = wanted[at][1].kind is None
+            add = partial(_add_other, parsed, at, name, series, reading, was_open=was_open)
+            if cells.rows > BLOCK_CELLS:
+                later.append(add)
+            else:
+                add()
+    side_by_side(later)
 
     shown = {mark for each in numbers.values() for mark in each.proved} | set(cells.style.decimal)
     evidence = Evidence(decimal, "".join(sorted(shown)), cells.usual_marks)
@@ -130,9 +138,8 @@ def _in_blocks(
     step, judged = max(BLOCK_CELLS // cells.rows, 1), spread_rows(cells.rows)
     columns = [cells.columns[at] for at in places]
     if step == 1:  # polars joins the pieces of all columns on all cores
-        columns = (
-            pl.DataFrame({str(at): cells.columns[at] for at in places}).rechunk().get_columns()
-        )
+        frame = pl.DataFrame({str(at): cells.columns[at] for at in places})
+        columns = frame.rechunk().get_columns()
     for start in range(0, len(places), step):
         some = places[start : start + step]
         block = _as_floats(columns[start : start + step])
@@ -187,13 +194,13 @@ def _add_other(
         if reading.date_format is None:
             reading = replace(reading, date_format=moments.format_of(text))
         column = DateColumn(name, text, reading=reading)
-        parsed.unread[at] = partial(_no_dates, column)
+        parsed.unread[at] = _no_dates(column)
     elif reading.kind is not Kind.TEXT:
         is_text = cells.dtype in (pl.Categorical, pl.Enum)
         codes, names, reading, unread = coded(cells if is_text else _plain_text(cells), reading)
         kind = YesNoColumn if reading.kind is Kind.YES_NO else CategoryColumn
         column = kind(name, codes, names, reading=reading)
-        parsed.unread[at] = lambda: unread
+        parsed.unread[at] = unread
     parsed.columns[at] = column or TextColumn(
         name, without_missing(_plain_text(cells), reading), reading=reading
     )
@@ -225,4 +232,4 @@ def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence:
     if has_bounds or is_lettered or (could_be_codes and text.str.contains(_ODDLY_WRITTEN).any()):
         found = column(typed=text)
     parsed.columns[at] = found
-    parsed.unread[at] = lambda: unread
+    parsed.unread[at] = unread

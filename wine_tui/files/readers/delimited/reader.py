@@ -13,7 +13,6 @@ import numpy as np
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.files.ahead import read_ahead
 from wine_tui.files.cells.cells import Cells, without_blank_rows
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
@@ -28,6 +27,7 @@ from wine_tui.files.readers.delimited.dialect import (
     first_rows,
 )
 from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, Layout, find_layout
+from wine_tui.files.threads import read_ahead
 from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.spelling import AMBIGUOUS, MISSING_WORDS, unit_of
 from wine_tui.table.style import Style

@@ -1,7 +1,8 @@
-"""Reading that goes on while what was read before is worked on."""
+"""A second thread for reading, since files and polars let other threads run while they work."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from operator import call
 from typing import TypeVar
 
 Part = TypeVar("Part")
@@ -14,3 +15,10 @@ def read_ahead(parts: Iterator[Part]) -> Iterator[Part]:
         while (part := coming.result()) is not None:
             coming = thread.submit(next, parts, None)
             yield part
+
+
+def side_by_side(jobs: Sequence[Callable[[], None]]) -> None:
+    """Runs jobs that are mostly calls into polars, two at a time. The first error is raised."""
+    with ThreadPoolExecutor(2) as threads:
+        for _ in threads.map(call, jobs):
+            pass
