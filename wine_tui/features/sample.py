@@ -33,7 +33,7 @@ def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: in
         for place, values in enumerate(_values(column))
     ]
     keys, place_bits = np.zeros(count, np.uint64), np.uint64(count.bit_length())
-    for part in blocks_of(count, 4):
+    for part in blocks_of(count, 16):
         block = keys[part]
         for values, salt in salted:
             bits = np.add(values[part if rows is None else rows[part]], 0.0, dtype=np.float64)

@@ -93,7 +93,7 @@ def parsed(name: str, text: pl.Series, written: DateFormat | None) -> Moments:
 def seem_all_dates(name: str, text: pl.Series, written: DateFormat | None) -> bool:
     """A quick look at a long column. False also where it is as quick to parse every cell."""
     few = text.gather(spread_rows(len(text)))
-    if len(few) == len(text) or _as_iso(few) is not None:
+    if len(few) == len(text) or (_repeats(text) and _as_iso(few) is not None):
         return False
     is_read = parsed(name, few, written).local.null_count() == few.null_count()
     return is_read and text.str.contains(DATE).all()

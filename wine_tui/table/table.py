@@ -164,7 +164,8 @@ def extents(array: Points) -> tuple[list[tuple[float, float]], list[int]]:
             block = np.asfortranarray(block)  # NumPy is slow across short rows
         least, most = block.min(axis=0), block.max(axis=0)
         if not (np.isfinite(least).all() and np.isfinite(most).all()):
-            own[np.isinf(own)] = np.nan
+            if (infinite := np.isinf(own)).any():  # without any, the array may be read-only
+                own[infinite] = np.nan
             missing += np.isnan(own).sum(axis=0)
             least, most = np.fmin.reduce(own, axis=0), np.fmax.reduce(own, axis=0)
         lows, highs = np.fmin(lows, least), np.fmax(highs, most)

@@ -75,18 +75,16 @@ def parse(
             reading = replace(reading, kind=Kind.NUMBER, remarks=False)
         reading = _checked(name, series, reading)
         if reading.kind is Kind.NUMBER:
-            own = series if dtype.is_numeric() else None
-            own = series.struct.field("as stored") if dtype == MIXED else own
-            numbers[at] = Numbers(text_of(series), own, reading)
+            job = partial(_start_numbers, numbers, at, series, reading)
         else:
             if decimal:  # for --treat
                 reading = replace(reading, decimal=decimal, marks=",.")
             was_open = wanted[at][1].kind is None
-            add = partial(_add_other, parsed, at, name, series, reading, was_open=was_open)
-            if cells.rows > BLOCK_CELLS:
-                later.append(add)
-            else:
-                add()
+            job = partial(_add_other, parsed, at, name, series, reading, was_open=was_open)
+        if cells.rows > BLOCK_CELLS:
+            later.append(job)
+        else:
+            job()
     side_by_side(later)
 
     shown = {mark for each in numbers.values() for mark in each.proved} | set(cells.style.decimal)
@@ -139,6 +137,7 @@ def _in_blocks(
     columns = [cells.columns[at] for at in places]
     if step == 1:  # polars joins the pieces of all columns on all cores
         frame = pl.DataFrame({str(at): cells.columns[at] for at in places})
+        frame = frame.fill_null(np.nan) if columns[0].dtype.is_float() else frame
         columns = frame.rechunk().get_columns()
     for start in range(0, len(places), step):
         some = places[start : start + step]
@@ -218,6 +217,15 @@ def _no_dates(column: DateColumn) -> Indices:
             unread = column.moments.local.is_null() & column.typed.is_not_null()
             return unread.arg_true().to_numpy()
     return np.empty(0, np.intp)
+
+
+def _start_numbers(
+    numbers: dict[int, Numbers], at: int, cells: pl.Series, reading: Reading
+) -> None:
+    """They are settled once every column has shown its decimal mark."""
+    own = cells if cells.dtype.is_numeric() else None
+    own = cells.struct.field("as stored") if cells.dtype == MIXED else own
+    numbers[at] = Numbers(text_of(cells), own, reading)
 
 
 def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence: Evidence) -> None:
