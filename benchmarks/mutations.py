@@ -1,26 +1,35 @@
-"""Tests the tests: makes one small change at a time in a copy, and lists those that pass."""
+"""Tests the tests: makes one small change at a time in a copy, and lists those that pass.
+
+The tests first run once under coverage, so that a change needs only those that reach its line. The
+app's tests are left out and the others are capped, so the share that is caught is a lower bound.
+"""
 
 import argparse
 import ast
 import os
+import queue
 import random
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from coverage import CoverageData
+
 ROOT = Path(__file__).parents[1]
 AREAS = {
-    "features": ("features/*.py features/encoders/*.py", "features choosing describing model"),
-    "choosing": ("choosing/*.py structure/*.py", "structure choosing features"),
-    "table": ("table/*.py", "table files grouping"),
-    "files": ("files/**/*.py", "files table"),
-    "drift": ("model/drift.py model/baseline.py model/refit*.py", "model"),
+    "features": "features/**/*.py",
+    "choosing": "choosing/*.py structure/*.py",
+    "table": "table/*.py",
+    "files": "files/**/*.py",
+    "drift": "model/drift.py model/baseline.py model/refit.py",
 }
-"""For each area, its source files and the folders of tests that should notice a change there."""
+TESTED = "choosing cli command describing features files grouping model report structure table"
+MOST_TESTS = 200
 OPPOSITES = {
     ast.Lt: ast.GtE,
     ast.LtE: ast.Gt,
@@ -62,28 +71,51 @@ def mutated(text: str, node: ast.expr, new: str) -> str:
     ).decode()
 
 
-def is_caught(source: Path, path: Path, node: ast.expr, new: str, folders: str) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copytree(source, Path(folder, "copy")))
-        text = (copy / path).read_text()
-        (copy / path).write_text(mutated(text, node, new))
-        tests = [f"tests/{each}" for each in folders.split()]
-        command = [sys.executable, "-m", "pytest", "-n0", "-qx", *tests]
-        try:
-            environment = os.environ | {"PYTHONPATH": str(copy)}
-            caught = (
-                subprocess.run(
-                    command, cwd=copy, env=environment, capture_output=True, timeout=240
-                ).returncode
-                == 1
-            )
-        except subprocess.TimeoutExpired:
-            caught = True
-    old, outcome = (
-        " ".join(ast.get_source_segment(text, node).split()),
-        ("SURVIVED", "caught")[caught],
-    )
-    print(f"{outcome} {path}:{node.lineno}: {old} -> {new}", flush=True)
+def pytest(copy: Path, *words: str, timeout: float | None = None) -> int:
+    environment = os.environ | {"PYTHONPATH": str(copy), "PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-m", "pytest", "-q", *words]
+    return subprocess.run(
+        command, cwd=copy, env=environment, capture_output=True, timeout=timeout
+    ).returncode
+
+
+def tests_by_line(copy: Path) -> dict[Path, dict[int, list[str]]]:
+    folders = [f"tests/{each}" for each in [*TESTED.split(), "test_api.py"]]
+    assert pytest(copy, "--cov=wine_tui", "--cov-context=test", "--cov-report=", *folders) == 0
+    data = CoverageData(copy / ".coverage")
+    data.read()
+    return {
+        Path(file).relative_to(copy): {
+            line: [each.rpartition("|")[0] for each in contexts if each]
+            for line, contexts in data.contexts_by_lineno(file).items()
+        }
+        for file in data.measured_files()
+    }
+
+
+def likeliest_tests(path: Path, node: ast.expr, by_line: dict[int, list[str]]) -> list[str]:
+    """Those that reach the line, or for a constant the file: first those of the same name."""
+    reached = Counter(test for tests in by_line.values() for test in tests)
+    own = by_line.get(node.lineno) or (reached if isinstance(node, ast.Constant) else ())
+    area = {"structure": ("structure", "choosing")}.get(path.parts[1], path.parts[1:2])
+
+    def order(test: str) -> tuple[object, ...]:
+        return path.stem not in test, test.split("/")[1] not in area, -reached[test], test
+
+    return sorted(set(own), key=order)[:MOST_TESTS]
+
+
+def is_caught(copy: Path, path: Path, node: ast.expr, new: str, tests: list[str]) -> bool:
+    text = (copy / path).read_text()
+    (copy / path).write_text(mutated(text, node, new))
+    (copy / "chosen").write_text("\n".join(tests))
+    try:
+        caught = bool(tests) and pytest(copy, "-n0", "-x", "@chosen", timeout=120) == 1
+    except subprocess.TimeoutExpired:
+        caught = True
+    (copy / path).write_text(text)
+    old = " ".join(ast.get_source_segment(text, node).split())
+    print(f"{'caught' if caught else 'SURVIVED'} {path}:{node.lineno}: {old} -> {new}", flush=True)
     return caught
 
 
@@ -97,19 +129,26 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
         ignored = shutil.ignore_patterns(".*", "screenshots")
         source = Path(shutil.copytree(ROOT, Path(folder, "source"), ignore=ignored))
-        chosen = []
+        reaching, chosen, copies = tests_by_line(source), [], queue.SimpleQueue()
+        for job in range(options.jobs):
+            copies.put(Path(shutil.copytree(source, Path(folder, str(job)))))
         for area in options.areas or AREAS:
-            patterns, folders = AREAS[area]
-            paths = sorted(
-                path for each in patterns.split() for path in source.glob(f"wine_tui/{each}")
-            )
+            patterns = AREAS[area].split()
+            paths = sorted(path for each in patterns for path in source.glob(f"wine_tui/{each}"))
             possible = [
-                (source, path.relative_to(source), *change, folders)
+                (path.relative_to(source), *change)
                 for path in paths
                 for change in changes(ast.parse(path.read_text()))
             ]
-            chosen += random.Random(options.seed).sample(possible, options.each)
-        caught = list(pool.map(lambda each: is_caught(*each), chosen))
+            chosen += random.Random(options.seed).sample(possible, min(options.each, len(possible)))
+
+        def run(path: Path, node: ast.expr, new: str) -> bool:
+            copy = copies.get()
+            caught = is_caught(copy, path, node, new, likeliest_tests(path, node, reaching[path]))
+            copies.put(copy)
+            return caught
+
+        caught = list(pool.map(lambda each: run(*each), chosen))
     print(f"{sum(caught)} of {len(caught)} were caught.")
 
 

@@ -109,3 +109,30 @@ def test_the_main_axes(columns):
     axes = main_axes(points - points.mean(axis=0), 5)
     assert np.abs(axes[:, :2]).argmax(axis=0).tolist() == [7, 3]
     assert axes.T @ axes == pytest.approx(np.eye(5), abs=1e-6)
+
+
+def test_no_labelled_row_gives_no_agreement():
+    assert agreement(np.array([0, 1]), 2, np.array([-1, -1]), ["a"]) is None
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1e30])
+def test_the_silhouette_has_no_unit(unit):
+    points, labels = np.array([[0.0], [1], [10], [11]]), np.array([0, 0, 1, 1])
+    usual = Silhouettes(points).mean(labels, 2)
+    assert Silhouettes(points * unit).mean(labels, 2) == pytest.approx(usual)
+    assert Silhouettes(points * 0).mean(labels, 2) == 0
+    assert Silhouettes(points, unseen=np.full(4, 50.0)).mean(labels, 2) < usual / 2
+    assert Silhouettes(points).mean(np.arange(4), 4) is None
+
+
+def test_a_narrow_tables_axes_are_exact_however_alike_their_spreads():
+    centred = np.random.default_rng(0).normal(size=(300, 80))
+    widest = np.linalg.svd(centred, full_matrices=False)[2][0]
+    assert abs(main_axes(centred, 1)[:, 0] @ widest) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("least", "found"), [(1, 4), (4, 4), (5, 0)])
+def test_separate_groups_are_counted_only_from_the_least_that_is_asked_for(least, found):
+    points = np.random.default_rng(0).permutation(groups(12 * np.eye(4), each=100)[0])
+    with Workers(1) as workers:
+        assert Trials(points, points, workers).separate_groups(least) == found

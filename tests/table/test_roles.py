@@ -110,9 +110,11 @@ def test_a_pattern_keeps_its_letter_case_where_that_matches(write):
         ("created", [1704153600, 1706659200], "date"),
         ("due", [45293, 45322], "date"),
         ("due", [45293, 75322], "measurement"),
+        ("contact", ["ann@example.org", "bo@example.com"] * 3, "identifier"),
+        ("channel", ["email", "shop @ home"] * 3, "measurement"),
         ("v", [f"{10**19 + n}" for n in range(3)], "code"),
     ],
 )
-def test_the_role_of_whole_numbers(name, values, role):
+def test_the_role_of_a_column(name, values, role):
     found = table(csv_of(**{"first": [0.5] * len(values), name: values}))
     assert found.role(found.find(name)) == role

@@ -29,7 +29,7 @@ _IDENTIFIER = re.compile(
     rf"|rownames$|^id |^unnamed 0|^index level"
     rf"|(?:{_THINGS})id$|(?:^| )(?:{_THINGS}) ?(?:no|nr|num|number|nummer|key|ref|#)$|编号$"
 )
-_EMAIL = re.compile(r"\S+@\S+\.\w+")
+_EMAIL = re.compile(r"[^\s@]+@[^\s@.]+\.[^\s@]+")
 _CODE = re.compile(
     r"(?:^| )(?:zip\d?|zipcode|post(?:al)? ?code|plz|fips|pincode)$|^(?:tele)?phone$"
 )
