@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from wine_tui.files import threads
 from wine_tui.files.cells import parsing
 from wine_tui.files.source import Source
 
@@ -33,6 +34,7 @@ def test_long_columns_are_read_as_short_ones_are(tmp_path, monkeypatch, ending):
     getattr(untidy(), f"write_{ending}")(path)
     short = Source(paths=(str(path),)).load()
     monkeypatch.setattr(parsing, "BLOCK_CELLS", 100)
+    monkeypatch.setattr(threads, "LONG", 100)
     long = Source(paths=(str(path),)).load()
     assert [column.missing for column in long.columns[:4]] == [858, 1200, 1, 0]
     assert long.notes == short.notes == ("1 unreadable cell in day (such as '2024-02-30')",)

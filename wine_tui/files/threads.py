@@ -7,6 +7,8 @@ from typing import TypeVar
 
 Part = TypeVar("Part")
 
+LONG = 100_000
+
 
 def read_ahead(parts: Iterator[Part]) -> Iterator[Part]:
     """The same parts, of which none is None. A thread fetches each one before it is asked for."""
@@ -17,8 +19,10 @@ def read_ahead(parts: Iterator[Part]) -> Iterator[Part]:
             yield part
 
 
-def side_by_side(jobs: Sequence[Callable[[], None]]) -> None:
-    """Runs jobs that are mostly calls into polars, two at a time. The first error is raised."""
+def side_by_side(jobs: Sequence[Callable[[], Part]], rows: int) -> Iterator[Part]:
+    """What each job gives. On that many rows, two may be worth running at a time."""
+    if rows < LONG:
+        yield from map(call, jobs)
+        return
     with ThreadPoolExecutor(2) as threads:
-        for _ in threads.map(call, jobs):
-            pass
+        yield from threads.map(call, jobs)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -31,7 +32,7 @@ from wine_tui.table.table import extents
 from wine_tui.table.words import coded, without_missing
 
 BLOCK_CELLS = 1 << 19
-"""Longer columns are taken alone, as polars has them."""
+"""Longer columns are taken alone, and then may need no copy."""
 _ODDLY_WRITTEN = r"^\s*(?:0\d\d|\+\d{8}|\d{16}|\d+E\d+\s*$)"
 """Such as 007, a dialling code, more digits than a float holds, or 1E5."""
 
@@ -62,7 +63,7 @@ def parse(
     parsed = Parsed()
     stored: dict[tuple[Reading, pl.DataType], list[int]] = defaultdict(list)
     numbers: dict[int, Numbers] = {}
-    later: list[Callable[[], None]] = []
+    jobs: list[Callable[[], None]] = []
     for at, (name, reading) in wanted.items():
         series = cells.columns[at]
         dtype = series.dtype
@@ -81,11 +82,9 @@ def parse(
                 reading = replace(reading, decimal=decimal, marks=",.")
             was_open = wanted[at][1].kind is None
             job = partial(_add_other, parsed, at, name, series, reading, was_open=was_open)
-        if cells.rows > BLOCK_CELLS:
-            later.append(job)
-        else:
-            job()
-    side_by_side(later)
+        jobs.append(job)
+    for done, _ in enumerate(side_by_side(jobs, cells.rows), 1):
+        progress(f"Reading column {done:,} of {len(jobs):,}")
 
     shown = {mark for each in numbers.values() for mark in each.proved} | set(cells.style.decimal)
     evidence = Evidence(decimal, "".join(sorted(shown)), cells.usual_marks)
@@ -134,14 +133,9 @@ def _in_blocks(
 ) -> Iterator[tuple[int, Values, tuple[float, float], int, bool]]:
     """For columns of one type: each one's place, values, extent, missing count and wholeness."""
     step, judged = max(BLOCK_CELLS // cells.rows, 1), spread_rows(cells.rows)
-    columns = [cells.columns[at] for at in places]
-    if step == 1:  # polars joins the pieces of all columns on all cores
-        frame = pl.DataFrame({str(at): cells.columns[at] for at in places})
-        frame = frame.fill_null(np.nan) if columns[0].dtype.is_float() else frame
-        columns = frame.rechunk().get_columns()
-    for start in range(0, len(places), step):
-        some = places[start : start + step]
-        block = _as_floats(columns[start : start + step])
+
+    def read(some: list[int]) -> Iterator[tuple[int, Values, tuple[float, float], int, bool]]:
+        block = _as_floats([cells.columns[at] for at in some])
         with np.errstate(over="ignore"):  # -999.9 as float32 has it
             codes = np.array(spelling.missing_numbers(reading.missing), block.dtype)
         if len(codes):
@@ -152,7 +146,10 @@ def _in_blocks(
         sample = block[judged]
         fractions = (np.floor(sample) < sample).any(axis=0) | np.isnan(sample).all(axis=0)
         whole = np.logical_not(fractions).tolist()
-        yield from zip(some, block.T, ranges, missing, whole, strict=True)
+        return zip(some, block.T, ranges, missing, whole, strict=True)
+
+    jobs = [partial(read, places[start : start + step]) for start in range(0, len(places), step)]
+    return chain.from_iterable(side_by_side(jobs, cells.rows))
 
 
 def _as_floats(columns: list[pl.Series]) -> Points:
@@ -161,7 +158,9 @@ def _as_floats(columns: list[pl.Series]) -> Points:
     if columns[0].dtype == pl.Decimal or "128" in str(columns[0].dtype):  # which NumPy lacks
         columns = [column.cast(pl.Float64) for column in columns]
     if len(columns) == 1:
-        return columns[0].to_numpy().astype(dtype, copy=False)[:, None]
+        pieces = [piece.to_numpy() for piece in columns[0].get_chunks()]
+        values = np.concatenate(pieces, dtype=dtype) if len(pieces) > 1 else pieces[0]
+        return values.astype(dtype, copy=False)[:, None]
     block = np.empty((len(columns[0]), len(columns)), dtype, order="F")
     for place, column in enumerate(columns):
         block[:, place] = column.to_numpy()
