@@ -145,6 +145,13 @@ def test_only_an_unmistakable_or_shared_code_is_missing(table, codes):
     assert found.columns["column_0"].missing == np.isin(table[:, 0], codes).sum()
 
 
+@pytest.mark.parametrize("typical", [0.3, 8])
+def test_the_largest_of_many_skewed_counts_are_no_codes(typical):
+    rng = RNG(0)
+    counts = rng.poisson(typical * rng.lognormal(size=1500) * rng.lognormal(size=(60, 1500)))
+    assert not any(each.missing_codes for each in features(pl.DataFrame(counts)).space.inputs)
+
+
 def test_a_value_that_may_be_a_code_is_kept_and_pointed_out():
     rng = RNG(0)
     frozen = np.arange(240) % 3 == 0

@@ -99,7 +99,9 @@ def _is_shared(value: float, holders: list[NumberColumn], columns: Sequence[Numb
         return False
     if value < 0:
         return True
-    # Among many columns of counts, a few have a stray 9 by chance.
+    # Among many columns of counts, some end in a stray 9 by chance: as a rule in one row.
+    if sum(np.count_nonzero(column.values == value) for column in holders) < 2 * len(holders):
+        return False
     top = max(column.extent[1] for column in holders)
     if 2 * len(holders) <= sum(value <= column.extent[1] <= top for column in columns):
         return False

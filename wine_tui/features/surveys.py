@@ -75,8 +75,10 @@ def has_several_answers(column: Column) -> bool:
     """Whether cells list a few answers in many combinations, unlike "Paris, France"."""
     if isinstance(column, TextColumn):
         cells = column.cells(spread_rows(len(column.texts), PROBED_ROWS))
+    elif isinstance(column, CategoryColumn):
+        cells = list(column.names[:PROBED_ROWS])
     else:
-        cells = list(column.names[:PROBED_ROWS]) if isinstance(column, CategoryColumn) else []
+        return False
     lists = [answers_in(cell) for cell in set(cells) if cell]
     mentions = {answer for answers in lists for answer in answers}
     first = {answers[0] for answers in lists if answers}

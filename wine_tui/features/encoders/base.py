@@ -104,12 +104,7 @@ class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
 
 def numbers_of(columns: Columns, names: Sequence[str], rows: Rows) -> Matrix:
     """Those columns side by side in a new float64 array, each contiguous."""
-    chosen = [columns[name].as_numbers() for name in names]
-    first = chosen[0].values[rows]
-    block = np.empty((len(chosen), len(first)))
-    for place, column in enumerate(chosen):
-        block[place] = column.values[rows] if place else first
-    return block.T
+    return np.array([columns[name].as_numbers().values[rows] for name in names], np.float64).T
 
 
 def row_blocks(count: int, width: int) -> list[slice]:
