@@ -60,12 +60,15 @@ def test_a_treatment_overrules_the_blend():
         (1, 0, 0, "whitened"),
         (2, 4, 4, "blend"),
         (5, 5, 8, "unranked"),
+        (5, 0, 7, "unranked"),
+        (5, 0, 6, "whitened"),
+        (0, 5, 6, "blend"),
         (0, 0, 2, "blend"),
         (0, 0, 3, "unranked"),
     ],
 )
 def test_the_view_with_most_separate_groups_wins(whitened, blend, unranked, view):
-    assert best_view({View.WHITENED: whitened, View.BLEND: blend, View.UNRANKED: unranked}) == view
+    assert best_view(dict(zip(View, (whitened, blend, unranked), strict=True)), lead=2) == view
 
 
 def test_one_long_cloud_is_not_whitened():

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from wine_tui.engine import Workers
 from wine_tui.features.encoders.base import Encoder, Training
-from wine_tui.features.encoders.evened import DIGITS, EvenedNumbers
+from wine_tui.features.encoders.evened import DIGITS, RATIOS_FROM, EvenedNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.judging import judged_rows
 from wine_tui.features.whitening import local_whitening
@@ -26,21 +26,23 @@ from wine_tui.structure.trials import Trials
 
 
 class View(StrEnum):
-    """In the order in which they are preferred, where they show equally many separate groups."""
+    """How the numbers are seen. docs/auto.md says when each is kept."""
 
     WHITENED = "whitened"
     BLEND = "blend"
     UNRANKED = "unranked"
 
 
-LEAST_GROUPS = {View.WHITENED: 1, View.BLEND: 1, View.UNRANKED: 3}
+LEAST_UNRANKED = 3
 """Two real groups show with ranks too. Two that need their absence are a pile and a tail."""
 
 
-def best_view(groups: Mapping[View, int]) -> View:
-    """From the separate groups that each view shows: the most, or the blend if there are none."""
-    shown = [view for view in View if groups.get(view, 0) >= LEAST_GROUPS[view]]
-    return max(shown, key=groups.__getitem__, default=View.BLEND)
+def best_view(groups: Mapping[View, int], lead: int) -> View:
+    """The view with the most separate groups, or else the blend. Unranked needs `lead` more."""
+    whitened, blend, unranked = (groups.get(view, 0) for view in View)
+    if unranked >= max(whitened + lead, blend + lead, LEAST_UNRANKED):
+        return View.UNRANKED
+    return View.WHITENED if whitened >= max(blend, 1) else View.BLEND
 
 
 def evened_in_best_view(
@@ -54,7 +56,7 @@ def evened_in_best_view(
 
     groups: dict[View, int] = {}
 
-    def count_groups(view: View, encoder: EvenedNumbers, least: int) -> None:
+    def count_groups(view: View, encoder: EvenedNumbers, least: int = 1) -> None:
         judged = judged_rows([*others, encoder], columns, rows)
         groups[view] = Trials(judged.points, judged.blurred, workers).separate_groups(least)
 
@@ -62,14 +64,17 @@ def evened_in_best_view(
     encoders = {View.BLEND: blend}
     if whitened := _whitened(blend, inputs, training, others):
         encoders[View.WHITENED] = whitened
-        count_groups(View.WHITENED, whitened, LEAST_GROUPS[View.WHITENED])
-    to_win = max(groups.get(View.WHITENED, 0) + 1, LEAST_GROUPS[View.UNRANKED])
+        count_groups(View.WHITENED, whitened)
+    # Without ratios the unranked view differs little, so one more group in it is often chance.
+    extents = (columns[each.name].as_numbers().extent for each in inputs)
+    lead = 1 if any(0 < RATIOS_FROM**2 * low < high for low, high in extents) else 2
+    to_win = max(groups.get(View.WHITENED, 0) + lead, LEAST_UNRANKED)
     unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
     encoders[View.UNRANKED] = _whitened(unranked, inputs, training, others) or unranked
     count_groups(View.UNRANKED, encoders[View.UNRANKED], to_win)
     if groups[View.UNRANKED]:
-        count_groups(View.BLEND, blend, groups[View.UNRANKED])
-    return encoders[best_view(groups)]
+        count_groups(View.BLEND, blend)
+    return encoders[best_view(groups, lead)]
 
 
 def _whitened(
