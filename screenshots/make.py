@@ -29,7 +29,7 @@ CUSTOMERS = 'customers.csv --label churned -k 4 --names "Newcomers,Regulars,Laps
 REPORT = (
     'orders.csv --by customer_id --add "orders=count(distinct order_id)" '
     '--add "revenue=sum(quantity * price)" --columns days_since_date,orders,revenue '
-    '--names Occasional,Lapsed,Trade --title "Our customers"'
+    '--names Regulars,Lapsed,Trade --title "Our customers in 2025"'
 )
 STUCK = "--init random --seed 5"
 GROUPING = "c down down g enter n " + " ".join("revenue=sum(quantity*price)") + " enter"

@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -20,17 +21,17 @@ LAYERS = (
 ).split()
 
 
+@cache
 def imports():
     """Each import as the file's path and the imported name, both in parts."""
+    found = []
     for path in PACKAGE.rglob("*.py"):
+        file = path.relative_to(PACKAGE).with_suffix("").parts
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for alias in node.names:
-                    yield (
-                        path.relative_to(PACKAGE).with_suffix("").parts,
-                        (start + alias.name).split("."),
-                    )
+                found += [(file, (start + alias.name).split(".")) for alias in node.names]
+    return found
 
 
 def importers(*prefix):

@@ -52,6 +52,11 @@ def test_segmenting_customers():
     assert rows.filter(account="staff")["cluster"].is_null().all() and rows["unusual"][17]
 
 
+def test_the_readmes_job_is_the_tutorials():
+    examples, job = blocks("README.md", "sh")[2].split("\n", 1)
+    assert {f"{examples}\n", job} <= set(blocks("docs/customers.md", "sh"))
+
+
 def test_finding_topics():
     follow("docs/embeddings.md")
     topics = pl.read_parquet("topics.parquet")

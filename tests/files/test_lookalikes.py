@@ -123,6 +123,12 @@ def test_the_names_and_rows_of_a_table_with_few_numbers(write, text, names, rows
     assert [each.name for each in found.columns] == (names or SURVEY) and found.rows == rows
 
 
+@pytest.mark.parametrize(("cell", "na"), [("-9.0", "-9"), ("ask", "ask")])
+def test_a_first_row_whose_numbers_are_named_as_missing_is_still_a_row(write, cell, na):
+    found = table(write(lines(f"shop,a/x,{cell}/y,1.5/z,2.5/w,9")), na=na)
+    assert (found.summary_rows.tolist(), found.find("a").missing) == ([], 1)
+
+
 def test_a_total_that_is_some_way_off_is_a_row(write):
     assert numbers(write(lines("firm,a/BP,50/Shell,90/Eni,60/Total,204")))["a"][-1] == 204
 

@@ -255,6 +255,7 @@ def test_next_months_columns_are_summed_up_and_read_as_this_months(write, comman
     [
         (["--by", "customer"], "the nearest is 'customer_id'"),
         (["--add", "r=sum(prize)"], "cannot add r: data.csv has no column 'prize'"),
+        (["--add", "r=sum(note)"], "computes with a column of text"),
         (["--add", "r=sum(price"], "cannot add r"),
         (["--add", "r=price / sum(price)"], "one value for each group"),
         (["--add", "r=sum(price) / rows"], "no column 'rows'"),

@@ -29,7 +29,10 @@ def explained(name: str) -> Iterator[None]:
     try:
         yield
     except (DataError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise DataError(f"cannot add {name}: {str(error).splitlines()[0]}") from error
+        cause = str(error).splitlines()[0]
+        if "`str`" in cause:
+            cause = "it computes with a column of text; count that, or name a column of numbers"
+        raise DataError(f"cannot add {name}: {cause}") from error
 
 
 def with_added(table: AnyTable, add: Sequence[tuple[str, str]]) -> AnyTable:

@@ -98,8 +98,9 @@ def _of_columns(
             for at, column in parsed.columns.items()
             if isinstance(column, NumberColumn) and column.missing < cells.rows
         }
+        na = {word for at in numbers for word in parsed.columns[at].reading.missing}
         summary_rows, notes = find_summary_rows(
-            cells, numbers, name, whole=not (is_later or is_sample)
+            cells, numbers, name, na=na, whole=not (is_later or is_sample)
         )
     if len(summary_rows):
         # Without their words and sums, so that those shape no column.

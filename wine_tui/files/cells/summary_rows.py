@@ -6,7 +6,7 @@ a row without any number that has words where numbers belong, or nothing but a c
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,7 @@ import polars as pl
 from wine_tui.arrays import Indices, Values
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, text_of
-from wine_tui.table.spelling import is_comment, is_missing
+from wine_tui.table.spelling import is_comment, is_missing, is_number
 from wine_tui.wording import counted, some
 
 TOTAL = (
@@ -46,10 +46,10 @@ ROUNDED = 5e-3
 
 
 def find_summary_rows(
-    cells: Cells, numbers: dict[int, Values], name: str, *, whole: bool
+    cells: Cells, numbers: dict[int, Values], name: str, *, na: Set[str], whole: bool
 ) -> tuple[Indices, tuple[str, ...]]:
     """Those rows, and a phrase for each kind. `whole` is false for a sample or a later batch."""
-    notes = _notes(cells, numbers, name)
+    notes = _notes(cells, numbers, name, na)
     data = np.delete(np.arange(cells.rows), notes) if notes else np.arange(cells.rows)
     worded = [column for column in cells.columns if not column.dtype.is_numeric()][:3]
     measured = [
@@ -75,7 +75,7 @@ def find_summary_rows(
     return np.array(sorted({*notes, *totals}), np.intp), tuple(phrases)
 
 
-def _notes(cells: Cells, numbers: dict[int, Values], name: str) -> list[int]:
+def _notes(cells: Cells, numbers: dict[int, Values], name: str, na: Set[str]) -> list[int]:
     rows = np.arange(cells.rows)
     for values in numbers.values():
         rows = (
@@ -102,7 +102,8 @@ def _notes(cells: Cells, numbers: dict[int, Values], name: str) -> list[int]:
     header = [each.strip() for each in cells.header]
     notes: list[int] = []
     for *typed, row in reversed(suspects.rows()):
-        words = [typed[at] for at in numbers if not is_missing(typed[at])]
+        said = (typed[at] for at in numbers if not is_missing(typed[at], na))
+        words = [cell for cell in said if not is_number(cell)]  # a number here is a missing code
         is_names = len(words) == len(numbers) > 0
         if any(typed[1:]) or len(typed) == 1:
             is_note = (
