@@ -185,3 +185,8 @@ def test_pandas_types_of_any_length(rows):
         [1, None, 2],
         ["true", None, "false"],
     ]
+
+
+def test_a_mean_of_only_some_columns_is_no_row(write):
+    found = table(write(lines("n,a,b,c/x,1,2,7/y,5,3,1/z,9,9,2/w,1,2,5/Mean,4,,")))
+    assert found.summary_rows.tolist() == [4]

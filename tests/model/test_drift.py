@@ -153,3 +153,7 @@ def test_another_condition_is_not_compared_and_an_unmet_one_is_quoted(store, dri
     assert not drift(months("b.csv", 900, 100), "--where", "month = 'feb'")["drifted"]
     status, _, err = command(months("c.csv", 0, 50), "--apply", "r.json")
     assert status == 1 and "month = 'jan'" in err and "--where true" in err
+
+
+def test_chance_is_ruled_out_at_one_in_a_thousand():
+    assert Change(0, 5, 5, 5).moved(1) and not Change(0, 6, 4, 4).moved(1)

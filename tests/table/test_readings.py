@@ -16,6 +16,7 @@ from tests.helpers import csv_of, table
 from wine_tui.errors import DataError
 from wine_tui.files import load
 from wine_tui.files.source import Source
+from wine_tui.table.conditions import rows_where
 from wine_tui.table.dates import as_days
 from wine_tui.table.reading import Kind, Reading
 
@@ -302,3 +303,16 @@ def test_any_of_the_fitted_rows_in_any_batches_get_the_fitted_labels(ending, com
         assert (saved["cluster"] - 1).to_list() == fitted[rows].tolist()
     for row in range(10):
         assert model.predict(frame[row]).tolist() == [fitted[row]]
+
+
+def test_stored_numbers_follow_a_reading_of_another_kind_and_keep_no_needless_text():
+    pl.DataFrame({"v": [1, 2], "w": [5, 7]}).write_parquet("d.parquet")
+    readings = {"v": column(["Studio", "1", "2"] * 2).reading}
+    found = Source(paths=("d.parquet",), readings=readings).load()
+    assert found.find("v").names == ("1", "2")
+    assert found.find("w").typed is None
+
+
+def test_brackets_elsewhere_in_a_condition_do_not_change_what_a_day_means():
+    path = csv_of(at=["2024-01-05 09:30", "2024-01-06 09:30"], x=[1.5, 2.5])
+    assert rows_where(table(path), "at <= '2024-01-05' and (x > 0)").tolist() == [True, False]
