@@ -17,7 +17,9 @@ SYSTEM = Path("/")
 
 def usable_cores() -> int:
     """The cores that affinity and the quotas of control groups leave to this process."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     for folder in _control_groups("cpu"):
         # Version 2 has both numbers in one file. Without a quota the first is "max", or -1.
         names = ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
