@@ -15,13 +15,13 @@ def test_keys_in_one_packet_act_as_if_typed_slowly(table):
     with Terminal([WINE_TUI, *table]) as terminal:
         terminal.until(ANSWERED)
         terminal.press(f"K12{ENTER}")
-        terminal.until(lambda: "K=12" in terminal.text and ANSWERED in terminal.text)
+        terminal.until("K=12: ")  # the heading changes while the last verdict still shows
         terminal.press(f"s{DOWN}{CLEAR}qx{BACKSPACE}r.csx{BACKSPACE}v{ENTER}")
         terminal.until("Saved qr.csv")
         assert len(Path("qr.csv").read_text().splitlines()) == 1 + 12
 
         terminal.press(f"K9{ESC}?{ESC}K4{ENTER}")
-        terminal.until(lambda: "K=4" in terminal.text and ANSWERED in terminal.text)
+        terminal.until("K=4: ")
         terminal.press(f"\x10recluster{ENTER}")
         terminal.until(lambda: "seed 1" in terminal.text and ANSWERED in terminal.text)
         terminal.press(f"odat\t -k 2{ENTER}s{CLEAR}qr.csv{ENTER}yq")
