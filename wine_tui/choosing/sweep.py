@@ -13,9 +13,7 @@ from wine_tui.choosing.scores import best_of, is_still_rising, next_to_test, oth
 from wine_tui.choosing.verdict import Verdict, verdict_of
 from wine_tui.engine import Fit, Workers, assigned, check_k, count_distinct
 from wine_tui.features.features import Features
-from wine_tui.structure.sizes import (
-    FEW_CLUSTERS,
-)
+from wine_tui.structure.sizes import FEW_CLUSTERS
 from wine_tui.structure.trials import Trials
 
 FIRST_TOP, LAST_TOP = 20, 200

@@ -2,9 +2,7 @@
 
 from enum import StrEnum
 
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS
 from wine_tui.structure.trials import STABLE
 
 

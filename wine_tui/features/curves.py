@@ -15,10 +15,7 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Matrix
 from wine_tui.engine import blocks_of
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    RARE,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, RARE
 
 CLIPPED_AT = 3.0
 """Standard deviations."""

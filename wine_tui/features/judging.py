@@ -16,10 +16,7 @@ from wine_tui.features.encoders.base import Columns, Encoder
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.structure.axes import main_axes
 from wine_tui.structure.blurring import blur_widths, borrowed_from_neighbours
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    MANY_COLUMNS,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
 
 MOST_COORDINATES = 100
 

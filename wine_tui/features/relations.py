@@ -12,10 +12,7 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Matrix
 from wine_tui.features.encoders.categories import common_values
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    MANY_COLUMNS,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
 
 CHANCE = 0.01

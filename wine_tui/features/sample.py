@@ -12,10 +12,7 @@ import numpy as np
 from wine_tui.arrays import Indices, Values
 from wine_tui.engine import blocks_of
 from wine_tui.limits import MOST_CLUSTERS
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    MANY_COLUMNS,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 
 MOST_ROWS = ENOUGH_ROWS * MOST_CLUSTERS

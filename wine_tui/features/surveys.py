@@ -12,9 +12,7 @@ import numpy as np
 
 from wine_tui.arrays import Matrix
 from wine_tui.sampling import spread_rows
-from wine_tui.structure.sizes import (
-    PROBED_ROWS,
-)
+from wine_tui.structure.sizes import PROBED_ROWS
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, TextColumn, YesNoColumn
 
 NO_AND_YES = ("no", "yes")

@@ -17,11 +17,7 @@ from wine_tui.features.encoders.evened import DIGITS, RATIOS_FROM, EvenedNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.judging import judged_rows
 from wine_tui.features.whitening import local_whitening
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    MANY_COLUMNS,
-    PROBED_ROWS,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS, PROBED_ROWS
 from wine_tui.structure.trials import Trials
 
 

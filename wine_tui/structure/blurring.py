@@ -7,9 +7,7 @@ valleys between them. Rows are in a shuffled sample, and each coordinate is from
 import numpy as np
 
 from wine_tui.arrays import Counts, Matrix, Points, Values
-from wine_tui.structure.sizes import (
-    PROBED_ROWS,
-)
+from wine_tui.structure.sizes import PROBED_ROWS
 
 BLUR = 0.55
 """Of a step. Bell curves this wide on neighbouring steps leave no dip between them."""

@@ -8,12 +8,7 @@ import numpy as np
 from wine_tui.arrays import Centroids, Counts, Indices, Labels, Mask, Matrix, Points, Values
 from wine_tui.engine import Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import crosstab
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    PROBED_ROWS,
-    RARE,
-    ROWS_PER_CLUSTER,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, PROBED_ROWS, RARE, ROWS_PER_CLUSTER
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")

@@ -11,9 +11,7 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Labels, Matrix, Points, Values
 from wine_tui.engine import blocks_of, squared_distances
-from wine_tui.structure.sizes import (
-    ROWS_PER_CLUSTER,
-)
+from wine_tui.structure.sizes import ROWS_PER_CLUSTER
 
 NEAR_ROWS = 15
 """For each row; a fifth of the rows where that is fewer."""

@@ -12,11 +12,7 @@ from wine_tui.arrays import Centroids, Indices, Matrix, Points
 from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import adjusted_rand, crosstab
 from wine_tui.structure.evidence import each_of, half_fits
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    FEW_CLUSTERS,
-    ROWS_PER_CLUSTER,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, FEW_CLUSTERS, ROWS_PER_CLUSTER
 from wine_tui.structure.valleys import Valleys
 
 STABLE = 0.75

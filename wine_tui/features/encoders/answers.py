@@ -11,9 +11,7 @@ from wine_tui.features import surveys
 from wine_tui.features.curves import TWO_VALUES_VARIANCE, WIDEST
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
 from wine_tui.features.inputs import Input
-from wine_tui.structure.sizes import (
-    RARE,
-)
+from wine_tui.structure.sizes import RARE
 from wine_tui.table.columns import Column, YesNoColumn
 
 

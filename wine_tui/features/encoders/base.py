@@ -11,9 +11,7 @@ from wine_tui.arrays import Indices, Matrix, Points, Values
 from wine_tui.engine import blocks_of
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
-from wine_tui.structure.sizes import (
-    MANY_COLUMNS,
-)
+from wine_tui.structure.sizes import MANY_COLUMNS
 from wine_tui.table.columns import Column
 
 Rows: TypeAlias = Indices | slice

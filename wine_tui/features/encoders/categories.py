@@ -13,10 +13,7 @@ from wine_tui.features.curves import TWO_VALUES_VARIANCE, WIDEST
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
-from wine_tui.structure.sizes import (
-    ENOUGH_ROWS,
-    RARE,
-)
+from wine_tui.structure.sizes import ENOUGH_ROWS, RARE
 from wine_tui.table.columns import NO, YES, CategoryColumn
 
 MOST_VALUES = 24

@@ -29,9 +29,7 @@ from wine_tui.features.encoders.base import (
 )
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Treatment
-from wine_tui.structure.sizes import (
-    MANY_COLUMNS,
-)
+from wine_tui.structure.sizes import MANY_COLUMNS
 
 FITTED_VALUES = 2_000_000
 DIGITS = 5
