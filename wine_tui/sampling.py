@@ -1,5 +1,7 @@
 """Seeded samples of rows."""
 
+import math
+
 import numpy as np
 
 from wine_tui.arrays import Counts, Indices, Labels, Mask
@@ -26,12 +28,8 @@ def random_rows(shape: tuple[int, ...], most: int, seed: int, least: int = 200) 
 
 def cluster_members(labels: Labels, sizes: Counts, wanted: Mask, each: int) -> Indices:
     """Up to `each` evenly spaced rows of every wanted cluster."""
-    rows = np.flatnonzero(wanted[labels])
-    rows = rows[labels[rows].argsort(kind="stable")]
-    counts = sizes[wanted]
-    picked = [
-        rows[end - count : end : -(-count // each)]
-        for count, end in zip(counts.tolist(), np.cumsum(counts).tolist(), strict=True)
-        if count
-    ]
-    return np.concatenate([rows[:0], *picked])
+    clusters = np.flatnonzero(wanted & (sizes > 0))
+    if not len(clusters):
+        return clusters
+    members = np.split(labels.argsort(kind="stable"), np.cumsum(sizes))
+    return np.concatenate([members[at][:: math.ceil(sizes[at] / each)] for at in clusters])

@@ -30,7 +30,7 @@ def test_a_fit_that_is_worse_than_a_smaller_ks_is_grown_from_that(four_groups):
         fits.reach(5)
         fits.add(4)
         points = fits.trials.points
-        fits.trials.fits[5] = assigned(points, points[points.sum(axis=1) < 9][:5], workers)
+        fits.trials.adopt(assigned(points, points[points.sum(axis=1) < 9][:5], workers))
         fits.add(5)
     assert fits.scores[1].inertia < fits.scores[0].inertia
 

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from tests.helpers import csv_of, features, table
+from wine_tui.engine import Workers
 from wine_tui.errors import DataError
 from wine_tui.features.relations import relate, taking_turns
 from wine_tui.features.sample import sample_by_content
@@ -203,6 +204,8 @@ def test_the_sample_holds_the_same_rows_in_any_order():
 
     def sampled(rows):
         rows.write_parquet("t.parquet")
-        return rows[sample_by_content(table("t.parquet").columns, None, 50)].select(frame.columns)
+        return rows[sample_by_content(table("t.parquet").columns, None, 50, Workers())].select(
+            frame.columns
+        )
 
     assert sampled(frame).equals(sampled(frame[::-1].select(frame.columns[::-1])))

@@ -98,7 +98,7 @@ class SampleFits:
         self._score(k)
         for smaller, larger in pairwise(sorted(self._scores)):
             if self._scores[larger].inertia > self._scores[smaller].inertia:
-                self.trials.fits[larger] = self._grown(self.trials.fit(smaller), larger)
+                self.trials.adopt(self._grown(self.trials.fit(smaller), larger))
                 self._score(larger)
 
     def test(self, k: int) -> Score:

@@ -102,7 +102,7 @@ def judge(features: Features, fit: Fit, workers: Workers, *, searched: bool) -> 
     judged = judged_sample(features, k)
     trials = Trials(judged.points, judged.blurred, workers)
     if not searched or count_distinct(judged.points, k) < k:
-        trials.fits[k] = assigned(judged.points, judged.from_the_space(fit.centroids), workers)
+        trials.adopt(assigned(judged.points, judged.from_the_space(fit.centroids), workers))
     return _verdict(trials, k)
 
 

@@ -267,8 +267,8 @@ class Clusters:
         if len(points) < 4:
             return np.zeros(self.k)
         rows = random_rows(points.shape, max(REFIT_ROWS, 20 * self.k), seed=0, least=10 * self.k)
+        sample = take_rows(points, rows)
         with Workers(self.threads) as workers:
-            counts = evidence.refits(
-                take_rows(points, rows), self.fit.labels[rows], self.k, workers
-            )
+            halves = evidence.half_fits(sample, self.k, workers)
+            counts = evidence.refits(sample, self.fit.labels[rows], self.k, halves, workers)
         return evidence.reliabilities(counts)

@@ -62,8 +62,7 @@ class Scores:
 
     def clipped(self, scores: Matrix) -> Matrix:
         """A copy, within the bounds."""
-        clipped = np.maximum(scores, self.lows, dtype=np.float32)
-        return np.asarray(np.minimum(clipped, self.highs, out=clipped, dtype=np.float32))
+        return np.asarray(np.clip(scores, self.lows, self.highs, dtype=np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +117,8 @@ def _places(scores: Matrix, middles: Matrix, reaches: Matrix, count: int) -> tup
     places /= spans
     places *= np.float32((count - 1) / 2 * (1 - 1e-6))
     places += np.float32((count - 1) / 2)
-    whole = np.floor(np.fmax(places, 0, out=spans), out=spans)
+    whole = np.floor(places, out=spans)
+    np.copyto(whole, 0, where=np.isnan(whole))
     places -= whole
     knots = whole.astype(np.intp)
     knots += np.arange(0, len(scores) * count, count)[:, None]

@@ -90,7 +90,7 @@ class Features:
         """Table rows that are clustered, shuffled, and the same in any order of the file."""
         if self.sampled is not None:
             return self.sampled
-        return sample_by_content(self.columns.values(), self.rows, len(self.points))
+        return sample_by_content(self.columns.values(), self.rows, len(self.points), Workers(1))
 
     @cached_property
     def described(self) -> dict[str, Column]:
@@ -139,7 +139,7 @@ def fit_features(
     """Fits a feature space to the table; with the columns and treatments of `like`, if given."""
     chosen = chosen_rows(table, selection)
     if like is None:
-        plan = make_plan(table, selection, chosen)
+        plan = make_plan(table, selection, chosen, workers)
         least_present = len(plan.inputs) if selection.missing is Missing.DROP else 1
     else:
         plan, least_present = _plan_of(like, table, selection), like.least_present
@@ -153,7 +153,7 @@ def fit_features(
     if sample is not None and rows is not None:
         sample = sample[np.isin(sample, rows)]
     if plan.scale is Scale.AUTO and (sample is None or len(sample) < min(count, JUDGED_ROWS)):
-        sample = sample_by_content(columns.values(), rows, count)
+        sample = sample_by_content(columns.values(), rows, count, workers)
     judged = np.empty(0, np.intp) if sample is None else sample[:JUDGED_ROWS]
     training = Training(columns=columns, rows=rows, count=count, sample=judged, scale=plan.scale)
     space = FeatureSpace.fit(plan.inputs, training, workers, least_present=least_present)

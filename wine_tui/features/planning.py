@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from wine_tui.arrays import Indices
+from wine_tui.engine import Workers
 from wine_tui.errors import DataError
 from wine_tui.features import relations, surveys
 from wine_tui.features.inputs import Input
@@ -48,7 +49,7 @@ def default_scale(table: Table) -> Scale:
     return Scale.AUTO if table.array is None else Scale.NONE
 
 
-def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
+def make_plan(table: Table, selection: Selection, rows: Indices | None, workers: Workers) -> Plan:
     """Decides on each column. `rows` are those that may be clustered; None for all."""
     scale = selection.scale or default_scale(table)
     treatments = {table.find(name).name: treatment for name, treatment in selection.treat}
@@ -89,7 +90,7 @@ def make_plan(table: Table, selection: Selection, rows: Indices | None) -> Plan:
     ]
     plan = Plan(scale, inputs, left_out, label)
     if scale is Scale.AUTO and inputs:
-        found = refined(table, inputs, rows, insisted)
+        found = refined(table, inputs, rows, insisted, workers)
         left_out |= found.given_up
         in_file_order = {c.name: left_out[c.name] for c in table.columns if c.name in left_out}
         plan = Plan(

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from wine_tui.arrays import Indices
+from wine_tui.engine import Workers
 from wine_tui.features import relations, surveys
 from wine_tui.features.encoders.categories import common_values
 from wine_tui.features.inputs import Input, read_inputs
@@ -38,11 +39,14 @@ class Refined(NamedTuple):
     sample: Indices
 
 
-def refined(table: Table, inputs: list[Input], rows: Indices | None, insisted: Set[str]) -> Refined:
+def refined(
+    table: Table, inputs: list[Input], rows: Indices | None, insisted: Set[str], workers: Workers
+) -> Refined:
     """Judged on `rows`, or on all. A column that the user `insisted` on is never given up."""
     inputs, advice = _with_missing_codes(table, _with_order(table, _with_place(table, inputs)))
     columns = read_inputs(table, inputs)
-    sample = sample_by_content(columns.values(), rows, table.rows if rows is None else len(rows))
+    count = table.rows if rows is None else len(rows)
+    sample = sample_by_content(columns.values(), rows, count, workers)
     judged = sample[:JUDGED_ROWS]
     given_up = {
         each.name: problem

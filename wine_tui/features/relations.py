@@ -134,9 +134,10 @@ def _basis(column: NumberColumn | CategoryColumn, rows: Indices) -> Matrix:
     """Orthonormal directions in which the column varies over those rows. A blank adds nothing."""
     if isinstance(column, NumberColumn):
         values = np.asarray(column.values[rows], np.float64)
-        known = np.sort(values[np.isfinite(values)])
-        ranks = known.searchsorted(values) + known.searchsorted(values, "right")
-        return _unit(np.where(np.isfinite(values), ranks - len(known), 0.0))[:, None]
+        known, ranks = np.isfinite(values), np.zeros(len(rows))
+        _, places, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+        ranks[known] = (2 * counts.cumsum() - counts - len(places))[places]
+        return _unit(ranks)[:, None]
     codes = column.codes[rows]
     counts = np.bincount(codes[codes >= 0], minlength=1)
     indicators = (codes[:, None] == common_values(counts)).astype(np.float64)

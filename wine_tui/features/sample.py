@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from wine_tui.arrays import Indices, Values
-from wine_tui.engine import blocks_of
+from wine_tui.engine import Workers, blocks_of
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
@@ -21,7 +21,9 @@ _MIXER = np.uint64(0x9E3779B900000001)
 """Odd, with mixed high bits, so that a product with it spreads a value over the whole key."""
 
 
-def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: int) -> Indices:
+def sample_by_content(
+    columns: Iterable[Column], rows: Indices | None, count: int, workers: Workers
+) -> Indices:
     """Up to `MOST_ROWS` of `rows`, or of all `count`, shuffled: the first few are a sample too."""
     by_name = sorted(columns, key=lambda column: column.name)[:MANY_COLUMNS]
     salted = [
@@ -30,7 +32,8 @@ def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: in
         for place, values in enumerate(_values(column))
     ]
     keys, place_bits = np.zeros(count, np.uint64), np.uint64(count.bit_length())
-    for part in blocks_of(count, 16):
+
+    def hash_rows(part: slice) -> None:
         block = keys[part]
         for values, salt in salted:
             bits = np.add(values[part if rows is None else rows[part]], 0.0, dtype=np.float64)
@@ -41,6 +44,8 @@ def sample_by_content(columns: Iterable[Column], rows: Indices | None, count: in
         block >>= place_bits
         block <<= place_bits
         block += np.arange(part.start, part.stop, dtype=np.uint64)
+
+    workers.map(hash_rows, blocks_of(count, 4))
     keys.sort()
     size = min(count, MOST_ROWS)
     steps = np.random.default_rng(0).permutation(size) * count // max(size, 1)

@@ -17,7 +17,7 @@ from wine_tui.features.encoders.evened import DIGITS, RATIOS_FROM, EvenedNumbers
 from wine_tui.features.inputs import Input
 from wine_tui.features.judging import judged_rows
 from wine_tui.features.whitening import local_whitening
-from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS, PROBED_ROWS
+from wine_tui.structure.sizes import ENOUGH_ROWS, FEW_CLUSTERS, MANY_COLUMNS, PROBED_ROWS
 from wine_tui.structure.trials import Trials
 
 
@@ -65,10 +65,11 @@ def evened_in_best_view(
     extents = (columns[each.name].as_numbers().extent for each in inputs)
     lead = 1 if any(0 < RATIOS_FROM**2 * low < high for low, high in extents) else 2
     to_win = max(groups.get(View.WHITENED, 0) + lead, LEAST_UNRANKED)
-    unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
-    encoders[View.UNRANKED] = _whitened(unranked, inputs, training, others) or unranked
-    count_groups(View.UNRANKED, encoders[View.UNRANKED], to_win)
-    if groups[View.UNRANKED]:
+    if to_win <= FEW_CLUSTERS:
+        unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
+        encoders[View.UNRANKED] = _whitened(unranked, inputs, training, others) or unranked
+        count_groups(View.UNRANKED, encoders[View.UNRANKED], to_win)
+    if groups.get(View.UNRANKED):
         count_groups(View.BLEND, blend)
     return encoders[best_view(groups, lead)]
 

@@ -138,8 +138,9 @@ class Result:
         if self.earlier and self.ending is Ending.APPLIED:
             verdict = self.earlier.findings.verdict
         else:
-            with Workers(self.settings.threads) as workers:  # neither needs the other
-                workers.map(call, [lambda: (self.model, self.clusters.rules), lambda: self.verdict])
+            parts = [lambda: self.clusters.rules, lambda: self.verdict, lambda: self.model]
+            with Workers(self.settings.threads) as workers:  # each is kept once it is worked out
+                workers.map(call, parts)
             verdict = self.verdict
         where = tables.selection_for(self.features.table, self.settings.selection).where
         return Findings.of(self.clusters, verdict, where)

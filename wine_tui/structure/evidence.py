@@ -1,7 +1,7 @@
 """Whether clusters are found again on other rows, and which are only a few outliers."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,13 @@ SPLITS = 3
 """Times that the rows are split in two. Each half gets a fit."""
 
 
+class HalfFit(NamedTuple):
+    """The centroids of a random half of the rows, and the rows of the other half."""
+
+    centroids: Centroids
+    held_out: Indices
+
+
 def outlying(sizes: Counts) -> Mask:
     """Clusters that are a few outliers rather than a part of the data."""
     few = sizes <= max(RARE * sizes.sum(), ROWS_PER_CLUSTER)
@@ -31,24 +38,23 @@ def each_of(
     return workers.map(work, items) if points.size > SHARED_VALUES else [*map(work, items)]
 
 
-def half_fits(points: Points, k: int, workers: Workers) -> list[tuple[Centroids, Indices]]:
-    """The centroids of each random half, with the rows of the other half."""
+def half_fits(points: Points, k: int, workers: Workers) -> list[HalfFit]:
+    """A fit of each half, for a few random splits of the points."""
     rng = np.random.default_rng(0)
     splits = [np.array_split(rng.permutation(len(points)), 2) for _ in range(SPLITS)]
 
-    def fitted(parts: list[Indices]) -> tuple[Centroids, Indices]:
+    def fitted(parts: list[Indices]) -> HalfFit:
         half = points[parts[0][: max(PROBED_ROWS, 2 * ENOUGH_ROWS * k)]]
-        return quick_fit(half, count_distinct(half, k), workers).centroids, parts[1]
+        return HalfFit(quick_fit(half, count_distinct(half, k), workers).centroids, parts[1])
 
     return each_of(fitted, [parts[::way] for parts in splits for way in (1, -1)], points, workers)
 
 
-def refits(points: Points, labels: Labels, k: int, workers: Workers) -> list[Matrix]:
-    """For each fit on a random half: K × K counts of the rows' own clusters against its."""
-    return [
-        crosstab(labels, assign(points, centroids, workers), (k, k))
-        for centroids, _ in half_fits(points, k, workers)
-    ]
+def refits(
+    points: Points, labels: Labels, k: int, halves: list[HalfFit], workers: Workers
+) -> list[Matrix]:
+    """For each half: K × K counts of the rows' own clusters against those that it gives them."""
+    return [crosstab(labels, assign(points, half.centroids, workers), (k, k)) for half in halves]
 
 
 def reliabilities(counts: list[Matrix]) -> Values:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Indices, Matrix, Points
+from wine_tui.arrays import Centroids, Matrix, Points
 from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
-from wine_tui.structure.agreement import adjusted_rand, crosstab
-from wine_tui.structure.evidence import each_of, half_fits
+from wine_tui.structure.agreement import adjusted_rand
+from wine_tui.structure.evidence import HalfFit, each_of, half_fits, refits
 from wine_tui.structure.sizes import ENOUGH_ROWS, FEW_CLUSTERS, ROWS_PER_CLUSTER
 from wine_tui.structure.valleys import Valleys
 
@@ -24,9 +24,9 @@ class Trials:
 
     def __init__(self, points: Points, blurred: Points, workers: Workers) -> None:
         self.points, self.blurred, self.workers = points, blurred, workers
-        self.fits: dict[int, Fit] = {}
-        """By K. A caller may put its own here, to have that tested."""
-        self._halves: dict[int, list[tuple[Centroids, Indices]]] = {}
+        self._fits: dict[int, Fit] = {}
+        self._valleys: dict[int, Valleys] = {}
+        self._halves: dict[int, list[HalfFit]] = {}
         self._refits: dict[int, list[Matrix]] = {}
 
     def most_clusters(self, wanted: int) -> int:
@@ -37,9 +37,15 @@ class Trials:
 
     def fit(self, k: int) -> Fit:
         """The clustering of the whole sample. K must be possible."""
-        if k not in self.fits:
-            self.fits[k] = quick_fit(self.points, k, self.workers)
-        return self.fits[k]
+        if k not in self._fits:
+            self._fits[k] = quick_fit(self.points, k, self.workers)
+        return self._fits[k]
+
+    def adopt(self, fit: Fit) -> None:
+        """Takes a caller's own clustering of the sample as the one to test for its K."""
+        k = len(fit.centroids)
+        self._fits[k] = fit
+        self._valleys.pop(k, None)
 
     def fit_each(self, ks: Sequence[int]) -> None:
         """Makes those fits now, on several cores where that pays."""
@@ -53,13 +59,14 @@ class Trials:
         """For each half: K × K counts of the rows' own clusters against those that it gives."""
         if k not in self._refits:
             halves = self._halves[k] = half_fits(self.points, k, self.workers)
-            labels = (assign(self.points, centroids, self.workers) for centroids, _ in halves)
-            self._refits[k] = [crosstab(self.fit(k).labels, each, (k, k)) for each in labels]
+            self._refits[k] = refits(self.points, self.fit(k).labels, k, halves, self.workers)
         return self._refits[k]
 
     def valleys(self, k: int) -> Valleys:
         """Those of the whole sample's fit. k-means seeks out thin places, so they flatter it."""
-        return self._valleys(self.blurred, self.fit(k).centroids)
+        if k not in self._valleys:
+            self._valleys[k] = self._between(self.blurred, self.fit(k).centroids)
+        return self._valleys[k]
 
     def are_separate(self, k: int) -> bool:
         """Whether the clusters are stable, and have deep valleys also among held-out rows."""
@@ -71,7 +78,7 @@ class Trials:
         """Those of each half's centroids, among the rows of the other half."""
         self.refits(k)
         found = [
-            self._valleys(self.blurred[rest], centroids) for centroids, rest in self._halves[k]
+            self._between(self.blurred[rest], centroids) for centroids, rest in self._halves[k]
         ]
         return Valleys.pooled(found, repeats=len(found) // 2)
 
@@ -81,14 +88,11 @@ class Trials:
         It is 0 if they are fewer than `least`, which saves trying the K that are too small.
         """
         most = self.most_clusters(min(FEW_CLUSTERS, 2 * len(self.points) // ENOUGH_ROWS))
-        found = {k: self.valleys(k) for k in range(max(least, 2), most + 1)}
-        counts = {
-            k: each.deep_ones
-            for k, each in found.items()
-            if each.are_deep and each.deep_ones >= least
-        }
-        by_count = sorted(counts, key=lambda k: -counts[k])
-        return next((counts[k] for k in by_count if self.are_separate(k)), 0)
+        for count in range(most, least - 1, -1):
+            for k in range(max(count, 2), most + 1):
+                if self.valleys(k).deep_ones == count and self.are_separate(k):
+                    return count
+        return 0
 
-    def _valleys(self, rows: Points, centroids: Centroids) -> Valleys:
+    def _between(self, rows: Points, centroids: Centroids) -> Valleys:
         return Valleys.between(rows, assign(rows, centroids, self.workers), centroids)

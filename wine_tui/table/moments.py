@@ -21,6 +21,8 @@ from wine_tui.table.reading import DateFormat
 from wine_tui.table.words import distinct
 
 DAY_SECONDS = 86_400
+CHECKED_CELLS = 20_000
+"""As many as there are days in half a century."""
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
     name[:letters]: number
@@ -91,17 +93,16 @@ def parsed(name: str, text: pl.Series, written: DateFormat | None) -> Moments:
 
 
 def seem_all_dates(name: str, text: pl.Series, written: DateFormat | None) -> bool:
-    """A quick look at a long column. False also where it is as quick to parse every cell."""
-    few = text.gather(spread_rows(len(text)))
-    if len(few) == len(text) or (_repeats(text) and _as_iso(few) is not None):
-        return False
+    """Whether no cell is unreadable. Of very many different ones, most are only matched."""
+    cells = text.unique() if _repeats(text) else text
+    few = cells.gather(spread_rows(len(cells), CHECKED_CELLS))
     is_read = parsed(name, few, written).local.null_count() == few.null_count()
-    return is_read and text.str.contains(DATE).all()
+    return is_read and cells.str.contains(DATE).all()
 
 
 def _repeats(text: pl.Series) -> bool:
     """Whether it pays to parse each different cell once. Neighbours show that in a sorted file."""
-    few = text.slice(len(text) // 2, 20_000)
+    few = text.slice(len(text) // 2, CHECKED_CELLS)
     return 2 * few.n_unique() < len(few)
 
 
@@ -110,7 +111,7 @@ def _as_iso(text: pl.Series) -> pl.Series | None:
     first = text.head(100).drop_nulls().head(1)
     for pattern in _ISO if first.str.contains(r"^\d{4}-").any() else ():
         if not first.str.to_datetime(pattern, strict=False).has_nulls():
-            moments = text.str.to_datetime(pattern, time_unit="us", strict=False)
+            moments = text.str.to_datetime(pattern, time_unit="us", strict=False, cache=False)
             moments = moments.dt.replace_time_zone(None)
             # polars would take the 24 of 24-01-31 for a year.
             if moments.null_count() == text.null_count() and not (moments < _YEAR_1000).any():

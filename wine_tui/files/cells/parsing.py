@@ -63,26 +63,28 @@ def parse(
     parsed = Parsed()
     stored: dict[tuple[Reading, pl.DataType], list[int]] = defaultdict(list)
     numbers: dict[int, Numbers] = {}
-    jobs: list[Callable[[], None]] = []
-    for at, (name, reading) in wanted.items():
-        series = cells.columns[at]
-        dtype = series.dtype
-        if dtype.is_numeric() and _takes_stored_numbers(reading):
-            stored[reading, dtype].append(at)
-            continue
-        progress(f"Looking at column {at + 1:,} of {len(cells.columns):,}")
-        if dtype == pl.Duration:
+
+    def read(at: int) -> None:
+        series, (name, reading) = cells.columns[at], wanted[at]
+        was_open = reading.kind is None
+        if series.dtype == pl.Duration:
             series = (series.dt.total_microseconds() / 1e6).cast(pl.String) + " s"
             reading = replace(reading, kind=Kind.NUMBER, remarks=False)
         reading = _checked(name, series, reading)
-        if reading.kind is Kind.NUMBER:
-            job = partial(_start_numbers, numbers, at, series, reading)
+        if reading.kind is Kind.NUMBER:  # settled once every column has shown its decimal mark
+            numbers[at] = _numbers(series, reading)
+            return
+        if decimal:  # for --treat
+            reading = replace(reading, decimal=decimal, marks=",.")
+        _add_other(parsed, at, name, series, reading, was_open=was_open)
+
+    jobs = []
+    for at, (_, reading) in wanted.items():
+        dtype = cells.columns[at].dtype
+        if dtype.is_numeric() and _takes_stored_numbers(reading):
+            stored[reading, dtype].append(at)
         else:
-            if decimal:  # for --treat
-                reading = replace(reading, decimal=decimal, marks=",.")
-            was_open = wanted[at][1].kind is None
-            job = partial(_add_other, parsed, at, name, series, reading, was_open=was_open)
-        jobs.append(job)
+            jobs.append(partial(read, at))
     for done, _ in enumerate(side_by_side(jobs, cells.rows), 1):
         progress(f"Reading column {done:,} of {len(jobs):,}")
 
@@ -158,7 +160,9 @@ def _as_floats(columns: list[pl.Series]) -> Points:
     if columns[0].dtype == pl.Decimal or "128" in str(columns[0].dtype):  # which NumPy lacks
         columns = [column.cast(pl.Float64) for column in columns]
     if len(columns) == 1:
-        pieces = [piece.to_numpy() for piece in columns[0].get_chunks()]
+        column = columns[0].fill_null(np.nan) if columns[0].has_nulls() else columns[0]
+        # NumPy's memory comes in large pages, which are quicker to get than polars' own.
+        pieces = [piece.to_numpy() for piece in column.get_chunks()]
         values = np.concatenate(pieces, dtype=dtype) if len(pieces) > 1 else pieces[0]
         return values.astype(dtype, copy=False)[:, None]
     block = np.empty((len(columns[0]), len(columns)), dtype, order="F")
@@ -218,13 +222,10 @@ def _no_dates(column: DateColumn) -> Indices:
     return np.empty(0, np.intp)
 
 
-def _start_numbers(
-    numbers: dict[int, Numbers], at: int, cells: pl.Series, reading: Reading
-) -> None:
-    """They are settled once every column has shown its decimal mark."""
+def _numbers(cells: pl.Series, reading: Reading) -> Numbers:
     own = cells if cells.dtype.is_numeric() else None
     own = cells.struct.field("as stored") if cells.dtype == MIXED else own
-    numbers[at] = Numbers(text_of(cells), own, reading)
+    return Numbers(text_of(cells), own, reading)
 
 
 def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence: Evidence) -> None:

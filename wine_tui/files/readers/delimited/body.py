@@ -48,7 +48,9 @@ class Body:
 
     def _read(self, types: Mapping[int, pl.DataType], missing: str) -> list[pl.Series]:
         numbers = [at for at, dtype in types.items() if dtype.is_numeric()]
-        words = dict.fromkeys(map(str, numbers), missing)
+        # Looking for a word slows every cell, and one byte shows quickly that none has it.
+        may_occur = missing.encode()[0] in self._data
+        words = dict.fromkeys(map(str, numbers), missing) if may_occur else {}
         try:
             columns = self._parse(types, missing=words)
             if not _has_row_of_nulls([columns[at] for at in numbers]):  # which may be blank, or not

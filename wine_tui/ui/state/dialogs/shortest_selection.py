@@ -7,6 +7,7 @@ The command that is printed on quitting should be one that a person would have t
 from collections.abc import Set
 from dataclasses import replace
 
+from wine_tui.engine import Workers
 from wine_tui.errors import DataError
 from wine_tui.features.features import chosen_rows
 from wine_tui.features.planning import Plan, find_label, make_plan
@@ -20,7 +21,7 @@ ROUNDS = 4
 
 def plan_for(table: Table, selection: Selection) -> Plan:
     """What a fit would do with each column of the table."""
-    return make_plan(table, selection, chosen_rows(table, selection))
+    return make_plan(table, selection, chosen_rows(table, selection), Workers(1))
 
 
 def shortest_selection(
