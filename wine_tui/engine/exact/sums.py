@@ -17,7 +17,8 @@ from wine_tui.engine.kernels.rows import PaddedRows
 
 CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
-FEW_CLUSTERS = 32
+FEW_CLUSTERS, FEW_WIDE_CLUSTERS = 32, 48
+"""Up to these, a product sums the rows sooner than sorting them by label does."""
 WIDE = 32
 WIDE_BLOCK_ROWS = 512
 BLOCKS_AT_ONCE = 64
@@ -109,11 +110,13 @@ class ClusterSums:
 
     def _sum(self, numbers: Indices | None, joined: Labels, left: Labels | None) -> Matrix:
         """What the numbered rows (or all) add to the clusters they joined and take from others."""
-        if self._shape[0] > FEW_CLUSTERS and self._rows.columns >= WIDE:
-            return self._sum_wide_rows(numbers, joined, left)
-        if self._shape[0] <= FEW_CLUSTERS and self._anchors is None:
+        is_wide = self._rows.columns >= WIDE
+        few = FEW_WIDE_CLUSTERS if is_wide else FEW_CLUSTERS
+        if self._shape[0] <= few and self._anchors is None:
             add = self._add_by_product
             most = min(self._rows.block, 2 * BLOCK_VALUES // self._shape[0])
+        elif is_wide:
+            return self._sum_wide_rows(numbers, joined, left)
         else:
             add, most = self._add_by_sorting, SORTED_ROWS
 

@@ -47,9 +47,7 @@ def take_rows(points: Points, which: Indices | slice, dtype: type | None = np.fl
 
 def squared_lengths(vectors: Points) -> Values:
     """The squared length of each row."""
-    if vectors.shape[1] > NARROW:
-        return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
-    return np.asarray(np.dot(np.square(vectors), np.ones(vectors.shape[1], vectors.dtype)))
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
 
 
 def tile_width(k: int, depth: int) -> int:
