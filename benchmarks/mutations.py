@@ -6,6 +6,7 @@ app's tests are left out and the others are capped, so the share that is caught 
 
 import argparse
 import ast
+import multiprocessing
 import os
 import queue
 import random
@@ -16,8 +17,10 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import cache_from_source
 from pathlib import Path
 
+import pytest
 from coverage import CoverageData
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +32,10 @@ AREAS = {
     "drift": "model/drift.py model/baseline.py model/refit.py",
 }
 TESTED = "choosing cli command describing features files grouping model report structure table"
-MOST_TESTS = 200
+FIRST_TESTS, MOST_TESTS = 8, 200
+TIMEOUT = 120
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload("hypothesis numpy openpyxl pandas polars pytest xlsxwriter".split())
 OPPOSITES = {
     ast.Lt: ast.GtE,
     ast.LtE: ast.Gt,
@@ -71,17 +77,29 @@ def mutated(text: str, node: ast.expr, new: str) -> str:
     ).decode()
 
 
-def pytest(copy: Path, *words: str, timeout: float | None = None) -> int:
-    environment = os.environ | {"PYTHONPATH": str(copy), "PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, "-m", "pytest", "-q", *words]
-    return subprocess.run(
-        command, cwd=copy, env=environment, capture_output=True, timeout=timeout
-    ).returncode
+def run_tests(copy: Path, tests: list[str]) -> None:
+    """In a forked process, which has the slow libraries already."""
+    os.chdir(copy)
+    os.environ["PYTHONPATH"] = sys.path[0] = str(copy)
+    for output in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), output)
+    os._exit(pytest.main(["-n0", "-x", "--tb=no", *tests]))
+
+
+def fails(copy: Path, tests: list[str]) -> bool:
+    """A change that hangs the tests, or crashes them, is caught too."""
+    process = FORKS.Process(target=run_tests, args=(copy, tests))
+    process.start()
+    process.join(TIMEOUT)
+    process.kill()
+    return process.exitcode != 0
 
 
 def tests_by_line(copy: Path) -> dict[Path, dict[int, list[str]]]:
     folders = [f"tests/{each}" for each in [*TESTED.split(), "test_api.py"]]
-    assert pytest(copy, "--cov=wine_tui", "--cov-context=test", "--cov-report=", *folders) == 0
+    command = [sys.executable, "-m", "pytest", "--cov=wine_tui", "--cov-context=test", *folders]
+    environment = os.environ | {"PYTHONPATH": str(copy)}
+    subprocess.run(command, cwd=copy, env=environment, capture_output=True, check=True)
     data = CoverageData(copy / ".coverage")
     data.read()
     return {
@@ -105,15 +123,17 @@ def likeliest_tests(path: Path, node: ast.expr, by_line: dict[int, list[str]]) -
     return sorted(set(own), key=order)[:MOST_TESTS]
 
 
+def rewrite(path: Path, text: str) -> None:
+    """Python would trust the old bytecode of a file of the same size and second."""
+    path.write_text(text)
+    Path(cache_from_source(path)).unlink(missing_ok=True)
+
+
 def is_caught(copy: Path, path: Path, node: ast.expr, new: str, tests: list[str]) -> bool:
     text = (copy / path).read_text()
-    (copy / path).write_text(mutated(text, node, new))
-    (copy / "chosen").write_text("\n".join(tests))
-    try:
-        caught = bool(tests) and pytest(copy, "-n0", "-x", "@chosen", timeout=120) == 1
-    except subprocess.TimeoutExpired:
-        caught = True
-    (copy / path).write_text(text)
+    rewrite(copy / path, mutated(text, node, new))
+    caught = any(fails(copy, some) for some in (tests[:FIRST_TESTS], tests[FIRST_TESTS:]) if some)
+    rewrite(copy / path, text)
     old = " ".join(ast.get_source_segment(text, node).split())
     print(f"{'caught' if caught else 'SURVIVED'} {path}:{node.lineno}: {old} -> {new}", flush=True)
     return caught
@@ -132,6 +152,8 @@ def main() -> None:
         reaching, chosen, copies = tests_by_line(source), [], queue.SimpleQueue()
         for job in range(options.jobs):
             copies.put(Path(shutil.copytree(source, Path(folder, str(job)))))
+        named = {test for lines in reaching.values() for tests in lines.values() for test in tests}
+        assert not fails(source, ["--collect-only", *named]), "every change would seem to be caught"
         for area in options.areas or AREAS:
             patterns = AREAS[area].split()
             paths = sorted(path for each in patterns for path in source.glob(f"wine_tui/{each}"))
