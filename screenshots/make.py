@@ -20,7 +20,7 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
-from wine_tui.cli.main import run
+from wine_tui.cli.main import run_command
 from wine_tui.command.parsing import parse
 from wine_tui.ui.app import WineApp
 
@@ -102,7 +102,7 @@ def write_customers(path: str) -> None:
 
 
 def report_picture(command: str) -> Image.Image:
-    if run([*shlex.split(command), "--report", "report.html"]):
+    if run_command([*shlex.split(command), "--report", "report.html"]):
         sys.exit("The report could not be made.")
     options = "--headless --no-sandbox --disable-gpu --disable-background-networking"
     options += " --hide-scrollbars --window-size=1000,1150 --screenshot=report.png"

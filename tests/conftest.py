@@ -26,7 +26,7 @@ def command(capsysbinary):
     """Runs the command line in this process, and returns its status, output and errors."""
 
     def run(*words):
-        status = cli.run([str(word) for word in words])
+        status = cli.run_command([str(word) for word in words])
         out, err = capsysbinary.readouterr()
         return status, out.decode(), err.decode()
 

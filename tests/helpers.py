@@ -12,12 +12,12 @@ def settings(path, **options):
 
 
 def table(path, **options):
-    return pipeline.load(settings(path, **options))
+    return pipeline.load_table(settings(path, **options))
 
 
 def features(path, **options):
     chosen = settings(path, **options)
-    return pipeline.prepare(pipeline.load(chosen), chosen).features
+    return pipeline.prepare(pipeline.load_table(chosen), chosen).features
 
 
 def clustered(path, **options):

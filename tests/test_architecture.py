@@ -87,7 +87,7 @@ def test_each_library_has_its_place():
     "code",
     [
         "from wine_tui import kmeans; kmeans([[1], [2]], 2)",
-        "from wine_tui.cli import main; assert main.run(['--json']) == 0",
+        "from wine_tui.cli import main; assert main.run_command(['--json']) == 0",
     ],
 )
 def test_what_is_not_needed_is_not_loaded(code):
@@ -107,10 +107,22 @@ def definitions(kinds):
                         yield path.relative_to(PACKAGE).as_posix(), node
 
 
-def test_no_two_classes_have_one_name():
+def names_defined_by(node):
+    if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+        return [node.name]
+    if not isinstance(node, ast.Assign | ast.AnnAssign) or "TypeVar" in ast.unparse(node):
+        return []
+    target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+    return [each.id for each in ast.walk(target) if isinstance(each, ast.Name)]
+
+
+def test_no_two_classes_functions_or_constants_have_one_name():
     files = defaultdict(list)
-    for file, node in definitions(ast.ClassDef):
-        files[node.name].append(file)
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            for name in names_defined_by(node):
+                if not name.startswith("_"):
+                    files[name].append(path.relative_to(PACKAGE).as_posix())
     assert {name: each for name, each in files.items() if len(each) > 1} == {}
 
 

@@ -53,8 +53,8 @@ def test_a_start_by_hand_begins_at_those_rows(command):
 
 def test_a_stopped_sweep_keeps_its_best_centroids():
     chosen, events = parse(["--points", "100", "-k", "auto"])[0], []
-    prepared = pipeline.prepare(pipeline.load(chosen), chosen)
-    result = pipeline.cluster(prepared, events.append, enough=lambda: len(events) > 8)
+    prepared = pipeline.prepare(pipeline.load_table(chosen), chosen)
+    result = pipeline.find_clusters(prepared, events.append, enough=lambda: len(events) > 8)
     assert result.ending.name == "STOPPED" and list(result.fit.sizes) == [100] * 8
 
 

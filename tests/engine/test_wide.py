@@ -11,17 +11,17 @@ from wine_tui.engine.exact.lloyd import Partition
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search import wide_search
 
-COLUMNS, K = wide_search.LEAST_COLUMNS, wide_search.LEAST_CLUSTERS
+COLUMNS, K = wide_search.WIDE_SEARCH_COLUMNS, wide_search.WIDE_SEARCH_CLUSTERS
 
 
 @pytest.fixture
 def small_scale(monkeypatch):
     """Lets a thousand rows take the paths of many more, in many blocks."""
-    monkeypatch.setattr(wide_search, "LEAST_ROWS", 0)
+    monkeypatch.setattr(wide_search, "WIDE_SEARCH_ROWS", 0)
     monkeypatch.setattr(block_bounds, "BLOCK_ROWS", 40)
     monkeypatch.setattr(block_bounds, "BLOCKS_AT_ONCE", 5)
-    monkeypatch.setattr(block_bounds, "LEAST_COLUMNS", 0)
-    monkeypatch.setattr(block_bounds, "LEAST_VALUES", 0)
+    monkeypatch.setattr(block_bounds, "BLOCK_BOUNDS_COLUMNS", 0)
+    monkeypatch.setattr(block_bounds, "BLOCK_BOUNDS_VALUES", 0)
 
 
 def sheet(rng, rows):
@@ -108,12 +108,12 @@ def test_the_search_finds_every_cluster_and_a_small_far_group():
 
 
 def test_the_search_hands_over_to_the_usual_bounds():
-    points = sheet(np.random.default_rng(0), wide_search.LEAST_ROWS)
+    points = sheet(np.random.default_rng(0), wide_search.WIDE_SEARCH_ROWS)
     assert_exact(points, kmeans(points, K))
 
 
 def test_every_step_of_the_search_has_k_centroids():
-    points = blobs(np.random.default_rng(0), wide_search.LEAST_ROWS, COLUMNS, groups=K)
+    points = blobs(np.random.default_rng(0), wide_search.WIDE_SEARCH_ROWS, COLUMNS, groups=K)
     assert {step.centroids.shape for step in steps(points, K)} == {(K, COLUMNS)}
 
 

@@ -11,7 +11,7 @@ from wine_tui.features.encoders import AnyEncoder
 from wine_tui.features.encoders.base import Training
 from wine_tui.features.encoders.categories import common_values, spelling_key
 from wine_tui.features.encoders.evened import EvenedNumbers
-from wine_tui.features.encoders.place import wrapped
+from wine_tui.features.encoders.place import within_half_turn
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.inputs import Input, read_inputs
 from wine_tui.features.selection import Scale, Treatment
@@ -108,7 +108,7 @@ def test_a_blank_category_is_the_average_and_rare_values_are_pooled():
 
 def test_a_place_decodes_across_the_date_line_and_a_missing_one_is_the_middle():
     rng = RNG(0)
-    latitudes, longitudes = rng.uniform(-20, 0, 60), wrapped(rng.uniform(170, 190, 60))
+    latitudes, longitudes = rng.uniform(-20, 0, 60), within_half_turn(rng.uniform(170, 190, 60))
     latitudes[0] = np.nan
     found = features(csv_of(lat=latitudes, lon=longitudes))
     assert found.points[0].tolist() == [0, 0, 0]

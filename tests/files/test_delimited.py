@@ -256,7 +256,7 @@ def test_a_file_read_in_pieces_is_the_same_table(write, monkeypatch):
     rows[300] = 'oops,x,a,"$1,200"'
     path = write("\n".join(["a,note,kind,b", *rows]))
     whole = numbers(path, missing="mean")
-    monkeypatch.setattr(reader, "PIECE_BYTES", 1500)
+    monkeypatch.setattr(reader, "TEXT_PIECE_BYTES", 1500)
     assert numbers(path, missing="mean") == whole and whole["b"][300] == 1200
     with pytest.raises(DataError, match="line 802: 5 cells"):
         table(write("\n".join(["a,note,kind,b", *rows[:300], *rows[:100], "1,2,3,4,5"])))

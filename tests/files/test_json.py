@@ -14,7 +14,7 @@ from wine_tui.files.readers.json_lines import LineParser
 @pytest.fixture
 def parsed(monkeypatch):
     """Parses lines, of which only the first is sampled."""
-    monkeypatch.setattr(json_lines, "SAMPLE_BYTES", 1)
+    monkeypatch.setattr(json_lines, "FIELD_SAMPLE_BYTES", 1)
     return lambda *lines: LineParser("d").learn("\n".join(lines).encode())
 
 
@@ -53,7 +53,7 @@ def test_ordinary_lines_are_parsed_once(parsed, monkeypatch):
 
 
 def test_earlier_pieces_get_the_types_of_later_ones(write, monkeypatch):
-    monkeypatch.setattr(json_records, "PIECE_BYTES", 20)
+    monkeypatch.setattr(json_records, "JSON_PIECE_BYTES", 20)
     found = table(write('{"a": 1}\n' * 9 + '{"a": 2.5, "b": 7}\n'))
     assert [column.as_series().to_list()[-2:] for column in found.columns] == [[1, 2.5], [None, 7]]
 

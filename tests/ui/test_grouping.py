@@ -32,7 +32,7 @@ async def test_from_order_lines_to_customers(orders, monkeypatch, result):
         await user.type("spent=sum(quantity * price)")
         assert user.table("columns")[-1][:2] == ["[x]", "spent"]
         with monkeypatch.context() as patch:
-            patch.delattr(pipeline, "load")  # the table that the screen has made is used
+            patch.delattr(pipeline, "load_table")  # the table that the screen has made is used
             assert "by customer_id · 20 " in await user.press("enter")
     again = result(*shlex.split(command_of(user.run.result))[1:])
     assert again["inertia"] == user.run.result.fit.inertia and again["by"] == ["customer_id"]

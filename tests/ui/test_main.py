@@ -13,7 +13,7 @@ from wine_tui import kmeans
 from wine_tui.command.repeating import command_of
 from wine_tui.demos.balls import balls
 from wine_tui.model import pipeline
-from wine_tui.ui.commands import COMMANDS, GROUPS
+from wine_tui.ui.commands import COMMANDS, KEY_GROUPS
 
 SHOPS = "name,region,weight,basket\n" + "\n".join(
     f"shop {n},{['north', 'south'][n % 2]},{100 + 400 * (n % 2) + n % 10}kg,{n % 7 + 20 * (n % 2)}"
@@ -128,7 +128,7 @@ async def test_a_column_is_never_drawn_in_the_clusters_colours():
 
 async def test_a_failing_worker_ends_the_app_with_status_1(monkeypatch):
     async with started() as user:
-        monkeypatch.setattr(pipeline, "cluster", lambda *_, **__: 1 / 0)
+        monkeypatch.setattr(pipeline, "find_clusters", lambda *_, **__: 1 / 0)
         await user.pilot.press("r")
         await asyncio.gather(*(each.wait() for each in user.app.workers), return_exceptions=True)
     assert user.app.return_code == 1 and "ZeroDivisionError" in user.app.failure
@@ -272,7 +272,9 @@ async def test_users_text_is_shown_as_typed(write):
 async def test_help_fits_and_the_palette_has_every_action():
     async with started("--points 10 -k 2 --seed 4") as user:
         screen = await user.press("?")
-        assert all(line.does in screen for group in GROUPS.values() for line in group if line.keys)
+        assert all(
+            line.does in screen for group in KEY_GROUPS.values() for line in group if line.keys
+        )
         assert all(word in screen for word in ("k-means sorts", "centroid", "Inertia", "seed"))
         assert "Centroids" in await user.press("escape")
         assert len(list(user.app.get_system_commands(user.app.screen))) == len(COMMANDS) - 1

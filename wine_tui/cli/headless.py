@@ -25,7 +25,7 @@ DOUBTFUL = 3
 """The exit status for drift, and for a refit whose names cannot be trusted."""
 
 
-def run(settings: Settings, outputs: Outputs) -> int:
+def run_without_app(settings: Settings, outputs: Outputs) -> int:
     """Clusters, writes each output and says what the user should know. Returns the exit status."""
     targets = _targets(settings, outputs)
     printing = any(target.path == "-" for target in targets)

@@ -32,7 +32,7 @@ def main() -> NoReturn:
     if math.isinf(machine.free_address_space()):  # else a library's last words may be all there is
         unix.hide_library_output()
     with handling(unix.ENDING_SIGNALS, lambda number, _: leave(128 + number)):
-        leave(run())
+        leave(run_command())
 
 
 def leave(status: int) -> NoReturn:
@@ -41,7 +41,7 @@ def leave(status: int) -> NoReturn:
     os._exit(status)
 
 
-def run(words: Sequence[str] | None = None) -> int:
+def run_command(words: Sequence[str] | None = None) -> int:
     """Runs the command with these words, or else the process's. Returns the exit status."""
     try:
         if sys.stdout is None:
@@ -82,7 +82,7 @@ def _dispatch(words: Sequence[str] | None) -> int:
     if outputs.skip_the_app or sys.stderr is None or not terminal.claim_for_app():
         from wine_tui.cli import headless
 
-        return headless.run(settings, outputs)
+        return headless.run_without_app(settings, outputs)
     from wine_tui.files.input import find_inputs
 
     find_inputs(settings.source.paths)  # a wrong name needs no screen

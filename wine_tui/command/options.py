@@ -98,7 +98,7 @@ _COLUMN_LIST: dict[str, Any] = {
 _PAIRS: dict[str, Any] = {"show": values.show_pair, "form": Form.REPEATED, "fits": True}
 
 # fmt: off
-GROUPS = {
+OPTION_GROUPS = {
     "clustering": (
         Option("-k", Settings, "N", "clusters: N, auto or LOW..HIGH (auto for a file)",
                parse=values.parse_any_k, show=values.show_k, fits=True),
@@ -168,4 +168,4 @@ GROUPS = {
     ),
 }
 # fmt: on
-OPTIONS = tuple(option for group in GROUPS.values() for option in group)
+OPTIONS = tuple(option for group in OPTION_GROUPS.values() for option in group)

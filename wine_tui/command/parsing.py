@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from wine_tui import __version__
 from wine_tui.command.assembling import assemble
-from wine_tui.command.options import GROUPS, OPTIONS, Form, Option, Outputs
+from wine_tui.command.options import OPTION_GROUPS, OPTIONS, Form, Option, Outputs
 from wine_tui.command.quoting import quoted
 from wine_tui.demos import Demo
 from wine_tui.errors import UsageError
@@ -93,7 +93,7 @@ def _parser() -> _Parser:
         "columns; - for standard input; none for a demo",
     )
     parser.add_argument("--version", action="version", version=f"wine-tui {__version__}")
-    for title, options in GROUPS.items():
+    for title, options in OPTION_GROUPS.items():
         group = parser.add_argument_group(title)
         for option in options:
             how: dict[Form, dict[str, Any]] = {

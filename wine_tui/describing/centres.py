@@ -13,7 +13,7 @@ from wine_tui.arrays import Centroids, Counts, Indices, Labels, Points, Values
 from wine_tui.describing.sums import Sums
 from wine_tui.engine import Fit, blocks_of
 from wine_tui.features.encoders.base import Cell
-from wine_tui.features.encoders.place import wrapped
+from wine_tui.features.encoders.place import within_half_turn
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
 from wine_tui.table.columns import CategoryColumn, NumberColumn, VectorColumn
@@ -85,6 +85,8 @@ def _mean_longitudes(longitudes: Values, labels: Labels, sizes: Counts) -> Value
     angles = np.radians(longitudes)
     east, ahead = (means(part, labels, sizes) for part in (np.sin(angles), np.cos(angles)))
     middles = np.degrees(np.arctan2(east, ahead))
-    around = middles + means(wrapped(longitudes - middles[labels]), labels, sizes)
+    around = middles + means(within_half_turn(longitudes - middles[labels]), labels, sizes)
     plain = means(longitudes, labels, sizes)
-    return np.where(np.abs(wrapped(plain - around)) < 1e-6, plain, wrapped(around))
+    return np.where(
+        np.abs(within_half_turn(plain - around)) < 1e-6, plain, within_half_turn(around)
+    )

@@ -15,7 +15,7 @@ from wine_tui.structure.evidence import outlying
 
 FENCE = 3
 """Interquartile ranges above the upper quartile: Tukey's "far out"."""
-LEAST_ROWS = 10
+ROWS_FOR_OWN_FENCE = 10
 """For a cluster to have a fence of its own."""
 
 
@@ -63,7 +63,7 @@ def find_fences(overall: Values, sampled: Values, labels: Labels, sizes: Counts)
     """
     least = _fence(overall)
     limits = np.full(len(sizes), least)
-    for cluster in np.flatnonzero((sizes >= LEAST_ROWS) & ~outlying(sizes)):
+    for cluster in np.flatnonzero((sizes >= ROWS_FOR_OWN_FENCE) & ~outlying(sizes)):
         limits[cluster] = max(least, _fence(sampled[labels == cluster]))
     return limits
 

@@ -13,7 +13,7 @@ from wine_tui.arrays import Counts, Indices, Labels, Values
 from wine_tui.features.features import Features
 from wine_tui.sampling import SAMPLE_VALUES, cluster_members
 
-SAMPLE_ROWS = 20_000
+DESCRIBED_ROWS = 20_000
 LEAST_SAMPLED = 20
 """Rows of each cluster, however many clusters and columns there are."""
 
@@ -49,7 +49,7 @@ class Members:
     @cached_property
     def sample(self) -> Indices:
         """Places in `labels`, cluster after cluster. Within one, each is as likely as any other."""
-        rows = min(SAMPLE_ROWS, SAMPLE_VALUES // len(self.features.table.columns))
+        rows = min(DESCRIBED_ROWS, SAMPLE_VALUES // len(self.features.table.columns))
         everyone = len(self.labels) <= rows
         each = len(self.labels) if everyone else max(rows // self.k, LEAST_SAMPLED)
         return cluster_members(self.labels, self.sizes, np.ones(self.k, bool), each)

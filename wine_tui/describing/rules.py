@@ -20,10 +20,10 @@ from wine_tui.table.conditions import can_be_named
 
 CONDITIONS = 3
 BEAM = 2
-SAMPLE_ROWS = 4000
+RULE_ROWS = 4000
 CUTS = 40
-MOST_VALUES = 30
-MOST_COLUMNS = 24
+MOST_RULE_VALUES = 30
+MOST_RULE_COLUMNS = 24
 MOST_COLUMNS_IN_ALL = 60
 """In a wide table each cluster has other best columns, and each column costs a sort."""
 WORTH_A_CONDITION = 0.002
@@ -57,12 +57,12 @@ def find_rules(columns: Sequence[Sequence[Column]], members: Members) -> list[Ru
     """Each cluster's rule, or None. `columns` has the columns to try for each, the best first."""
     labels, sizes, features = members.labels, members.sizes, members.features
     k = len(sizes)
-    even = spread_rows(len(labels), SAMPLE_ROWS)
+    even = spread_rows(len(labels), RULE_ROWS)
     rare = np.bincount(labels[even], minlength=k) < np.minimum(sizes, 20)
     points = np.concatenate([even, cluster_members(labels, sizes, rare, 20)])
     rows, sampled = features.table_rows(points), labels[points]
     is_even = np.arange(len(points)) < len(even)
-    most = min(max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4), MOST_COLUMNS)
+    most = min(max(int(SEARCH_WORK / (k * 20 * 2 * CUTS * len(points) / 64)), 4), MOST_RULE_COLUMNS)
     if len(columns[0]) > MOST_COLUMNS_IN_ALL:
         most = min(most, max(MOST_COLUMNS_IN_ALL // k, 2 * CONDITIONS))
     candidates: dict[str, _Candidates] = {}
@@ -188,7 +188,7 @@ def _candidates(column: Column, rows: Indices, even_rows: Indices) -> _Candidate
     cuts: list[float] = []
     if isinstance(column, CategoryColumn):
         counts = np.bincount(column.codes[even_rows] + 1, minlength=1)[1:]
-        equal = [code for code in np.argsort(-counts)[:MOST_VALUES].tolist() if counts[code]]
+        equal = [code for code in np.argsort(-counts)[:MOST_RULE_VALUES].tolist() if counts[code]]
     elif isinstance(column, NumberColumn):
         sample = np.asarray(column.values[even_rows], np.float64)
         sample = np.sort(sample[np.isfinite(sample)])

@@ -10,11 +10,11 @@ import numpy as np
 
 from wine_tui.arrays import Indices, Labels, Matrix, Values
 from wine_tui.describing.members import Members
+from wine_tui.engine import BLOCK_VALUES
 from wine_tui.structure.agreement import crosstab
 from wine_tui.table.columns import CategoryColumn, NumberColumn
 
-BLOCK_VALUES = 1 << 17
-MOST_VALUES = 1000
+MOST_COUNTED_VALUES = 1000
 
 
 class Sums:
@@ -52,9 +52,9 @@ class Sums:
         if column not in self._categories:
             members, values = self._members, len(column.names)
             codes, kept = members.take(column.codes), np.arange(values)
-            if values > MOST_VALUES:
+            if values > MOST_COUNTED_VALUES:
                 totals = np.bincount(codes + 1, minlength=values + 1)[1:]
-                kept = np.sort(np.argsort(-totals, kind="stable")[:MOST_VALUES])
+                kept = np.sort(np.argsort(-totals, kind="stable")[:MOST_COUNTED_VALUES])
                 places = np.full(values + 1, -1)
                 places[kept] = np.arange(len(kept))
                 codes = places[codes]

@@ -16,8 +16,8 @@ from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.table.columns import Kind
 from wine_tui.wording import percent
 
-NAMED_COLUMNS = 3
-CANDIDATES = 20
+MOST_TRAITS = 3
+TRAITS_TRIED = 20
 REPEATING = 0.95
 """The share of its claim that a column loses to a named one with which it correlates fully."""
 CORRELATED_ROWS = 1000
@@ -40,7 +40,7 @@ def find_traits(
         else:
             claims = differences[:, cluster]
             is_notable = claims >= notable[cluster]
-            places = sorted(at for at in np.argsort(-claims)[:CANDIDATES] if is_notable[at])
+            places = sorted(at for at in np.argsort(-claims)[:TRAITS_TRIED] if is_notable[at])
             found = [patterns(profiles[at], _value(profiles[at], cluster)) for at in places]
             named = [profiles[places[at]] for at in _most_different(claims[places], found)]
             own = [trait(each, cluster) for each in named]
@@ -76,7 +76,7 @@ def _most_different(claims: Values, patterns: Sequence[Values]) -> list[int]:
     """The places of the few columns to name, given each one's claim and its `_pattern`."""
     chosen: list[int] = []
     repeats = np.zeros(len(claims))
-    for _ in range(min(NAMED_COLUMNS, len(claims))):
+    for _ in range(min(MOST_TRAITS, len(claims))):
         # Squared, as variance is, so that a slight difference does not win by being unrelated.
         scores = np.square(claims) * (1 - REPEATING * repeats)
         scores[chosen] = -1

@@ -18,7 +18,7 @@ from wine_tui.table.columns import Column
 TEXTS = 20_000
 """Read in all, shared out among the clusters."""
 TEXTS_PER_CLUSTER = 300
-LONGEST_TEXT = 1000
+COUNTED_CHARACTERS = 1000
 WORDS = 5
 LIFT = 1.5
 """A word must be in this many times as large a share of the cluster's texts as of the others'."""
@@ -73,5 +73,5 @@ def varied(texts: Sequence[str], count: int) -> list[int]:
 
 
 def _words_in(text: str) -> set[str]:
-    words = _WORD.findall(text[:LONGEST_TEXT].lower().replace("’", "'"))
+    words = _WORD.findall(text[:COUNTED_CHARACTERS].lower().replace("’", "'"))
     return {word.removesuffix("'s") for word in words} - _FILLERS

@@ -7,6 +7,7 @@ from wine_tui.engine.api import KMeansResult, kmeans
 from wine_tui.engine.exact.nearest import assign
 from wine_tui.engine.fitting import Start, assigned, cut_short, fit, quick_fit
 from wine_tui.engine.kernels.blocks import (
+    BLOCK_VALUES,
     NARROW,
     blocks_of,
     squared_distances,
@@ -20,6 +21,7 @@ from wine_tui.engine.kernels.workers import Workers
 from wine_tui.engine.steps import Fit, Phase, Stage, Step
 
 __all__ = [
+    "BLOCK_VALUES",
     "NARROW",
     "Fit",
     "KMeansResult",

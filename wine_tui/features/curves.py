@@ -30,7 +30,7 @@ UNBOUNDED = 1e30
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class StandardScores:
     """x becomes (x - centre) / deviation, clipped to low and high. Each is columns × 1."""
 
     centres: Matrix
@@ -39,7 +39,7 @@ class Scores:
     highs: Matrix
 
     @classmethod
-    def fit(cls, values: Matrix) -> "Scores":
+    def fit(cls, values: Matrix) -> "StandardScores":
         """Measured without the few values at each end, which may be typing errors."""
         ordered = np.sort(values, axis=1)
         counts = np.count_nonzero(ordered == ordered, axis=1, keepdims=True)

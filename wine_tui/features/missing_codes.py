@@ -16,7 +16,7 @@ from wine_tui.table.columns import NumberColumn
 
 SEVERAL_COLUMNS = 3
 LEAST_OTHER_VALUES = 3
-FAR = 4
+CODE_DISTANCE = 4
 TOP_RATING = 10
 _LIKE_A_CODE = re.compile(r"-[1-9](?:00+)?|-?[6-9]*[7-9](?:\.9+)?")
 _UNMISTAKABLE = re.compile(r"(?:-999+|9999+)(?:\.9+)?")
@@ -66,7 +66,7 @@ def _values_apart(column: NumberColumn) -> list[float]:
     # The most values that stand apart together: 8 and 9, but not 7 as well on a scale of 1 to 7.
     for count in range(highest, 0, -1):
         rest = values[min(negatives, len(values) - count - 1) : -count]
-        if values[-count] - rest[-1] > max(1, (rest[-1] - rest[0]) / FAR):
+        if values[-count] - rest[-1] > max(1, (rest[-1] - rest[0]) / CODE_DISTANCE):
             found, values = values[-count:].tolist(), values[:-count]
             break
     if (
@@ -90,7 +90,7 @@ def _run(flags: Iterable[bool]) -> int:
 def _is_unmistakable(value: float, column: NumberColumn) -> bool:
     """Nines, and negative or far beyond any other value: 9999 can be the dearest of the prices."""
     others = column.sample[column.sample != value]
-    is_far = value < 0 or value > FAR * others[-1]
+    is_far = value < 0 or value > CODE_DISTANCE * others[-1]
     return bool(_UNMISTAKABLE.fullmatch(f"{value:.9g}") and is_far)
 
 

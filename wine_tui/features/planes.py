@@ -8,7 +8,7 @@ import numpy as np
 
 from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.features.encoders.base import Axis
-from wine_tui.features.encoders.place import Globe, wrapped
+from wine_tui.features.encoders.place import Globe, within_half_turn
 from wine_tui.features.space import FeatureSpace
 
 NAMED_SHARE = 0.4
@@ -114,7 +114,7 @@ class Map:
     def positions(self, points: Points) -> Matrix:
         """Rows × 2: where those points lie in the plane."""
         latitudes, longitudes = self.globe.degrees_at(points[:, self.span]).T
-        east = wrapped(longitudes - self.globe.middle_longitude)
+        east = within_half_turn(longitudes - self.globe.middle_longitude)
         return np.column_stack([east * self._shortening, latitudes])
 
     def points_at(self, positions: Matrix) -> Points:
@@ -128,7 +128,7 @@ class Map:
         """Positions along axis 0 or 1 in the file's units, if the axis has any."""
         if axis:
             return positions
-        return wrapped(positions / self._shortening + self.globe.middle_longitude)
+        return within_half_turn(positions / self._shortening + self.globe.middle_longitude)
 
     def is_linear(self, axis: int) -> bool:
         """Whether equal steps along that axis are equal steps in the file's units."""

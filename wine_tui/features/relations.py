@@ -15,7 +15,7 @@ from wine_tui.features.encoders.categories import common_values
 from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
 
-CHANCE = 0.01
+FALSE_RELATION = 0.01
 """How often a category that is unrelated to all other columns is kept all the same."""
 SAME = 0.995
 """The correlation, of both values and ranks, at which one column repeats another."""
@@ -56,7 +56,7 @@ def relate(columns: Sequence[Column], rows: Indices) -> Relations:
         dummies.update(zip(names, (variances / variances.sum()).tolist(), strict=True))
     evidence = _as_deviations(len(rows) * shared, np.outer(widths, widths))
     evidence[one_fact] = -np.inf
-    related = evidence.max(axis=1) > NormalDist().inv_cdf(1 - CHANCE / (len(usable) - 1))
+    related = evidence.max(axis=1) > NormalDist().inv_cdf(1 - FALSE_RELATION / (len(usable) - 1))
     related = (one_fact @ related) | twins.any(axis=1)
     return Relations(
         unrelated=[
@@ -102,7 +102,7 @@ def _dummies(
             # By chance alone, several rows would have had both; or else the names say so.
             expected = np.count_nonzero(taken) * ones[place].mean()
             named = _stem(columns[place].name) == _stem(columns[members[0]].name) != ""
-            if (named or np.exp(-expected) < CHANCE) and not (taken & ones[place]).any():
+            if (named or np.exp(-expected) < FALSE_RELATION) and not (taken & ones[place]).any():
                 members.append(place)
                 taken |= ones[place]
                 break

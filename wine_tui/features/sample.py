@@ -15,7 +15,7 @@ from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
 
-MOST_ROWS = ENOUGH_ROWS * MOST_CLUSTERS
+LARGEST_SAMPLE = ENOUGH_ROWS * MOST_CLUSTERS
 HASHED_DIMENSIONS = 8
 _MIXER = np.uint64(0x9E3779B900000001)
 """Odd, with mixed high bits, so that a product with it spreads a value over the whole key."""
@@ -24,7 +24,7 @@ _MIXER = np.uint64(0x9E3779B900000001)
 def sample_by_content(
     columns: Iterable[Column], rows: Indices | None, count: int, workers: Workers
 ) -> Indices:
-    """Up to `MOST_ROWS` of `rows`, or of all `count`, shuffled: the first few are a sample too."""
+    """Some of `rows`, or of all `count`, shuffled: the first few are a sample too."""
     by_name = sorted(columns, key=lambda column: column.name)[:MANY_COLUMNS]
     salted = [
         (values, np.uint64(zlib.crc32(ascii((column.name, place)).encode())) | _MIXER)
@@ -47,7 +47,7 @@ def sample_by_content(
 
     workers.map(hash_rows, blocks_of(count, 4))
     keys.sort()
-    size = min(count, MOST_ROWS)
+    size = min(count, LARGEST_SAMPLE)
     steps = np.random.default_rng(0).permutation(size) * count // max(size, 1)
     places = (keys[steps] % (np.uint64(1) << place_bits)).astype(np.intp)
     return places if rows is None else rows[places]

@@ -11,9 +11,9 @@ from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.engine import squared_distances
 from wine_tui.table.columns import MOST_CODES
 
-NEIGHBOURS = 0.1
+NEAR_SHARE = 0.1
 """The share of the rows that count as near a row."""
-ROUNDS = 3
+WHITENING_ROUNDS = 3
 SHRINKAGE = 0.05
 """How much of a round shape is mixed in, so that no direction is stretched without bound."""
 
@@ -41,11 +41,11 @@ def local_whitening(
     whitening = np.eye(values.shape[1])
     if not ranked:
         # Where one column alone shows the groups, near rows must be sought along it from the start.
-        count = int(NEIGHBOURS * len(values))
+        count = int(NEAR_SHARE * len(values))
         reaches = np.median((ordered[count:] - ordered[:-count])[:, smooth], axis=0)
         whitening /= np.maximum(reaches / values.std(axis=0), SHRINKAGE)
         whitening *= np.linalg.norm(values) / np.linalg.norm(values @ whitening)
-    for _ in range(ROUNDS):
+    for _ in range(WHITENING_ROUNDS):
         distances = squared_distances((values @ whitening).astype(np.float32))
         distances += fixed_distances
         scatter = _scatter_among_neighbours(values, distances)
@@ -61,7 +61,7 @@ def local_whitening(
 
 def _scatter_among_neighbours(values: Points, distances: Matrix) -> Matrix:
     """The sum of (a - b)(a - b)ᵀ over each row a and its nearest rows b."""
-    count = int(NEIGHBOURS * len(values))
+    count = int(NEAR_SHARE * len(values))
     reach = np.partition(distances, count, axis=1)[:, count : count + 1]
     # The neighbours of a small, far group lie in other groups, and must not outweigh the rest.
     usual = 4 * np.median(reach)

@@ -36,7 +36,7 @@ MOST_SAMPLED = 1_000_000
 """Rows that are taken when a table does not fit. More would hardly move a centroid."""
 
 
-def whole(options: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
+def read_whole(options: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
     """All rows; or a sample of those to `keep`, if one is asked for or they do not fit."""
     loader = _Loader(options, progress)
     if options.sample is not None:
@@ -51,7 +51,7 @@ def whole(options: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
     )
 
 
-def preview(options: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
+def read_preview(options: ReadOptions, progress: Progress, keep: Keep | None) -> Table:
     """All rows if they are one batch, and otherwise a small sample of those to `keep`."""
     loader = _Loader(options, progress)
     return loader.whole(BATCH_BYTES) or loader.sample(
@@ -59,7 +59,7 @@ def preview(options: ReadOptions, progress: Progress, keep: Keep | None) -> Tabl
     )
 
 
-def in_batches(options: ReadOptions) -> Iterator[Table]:
+def read_batches(options: ReadOptions) -> Iterator[Table]:
     """All rows in order, a few megabytes at a time."""
     return (table for _, table in _Loader(options, silent).tables())
 

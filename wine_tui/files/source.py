@@ -32,12 +32,12 @@ class Source(ReadOptions):
 
         `keep` says which rows of a batch may be in a sample.
         """
-        return load.whole(self, progress, keep)
+        return load.read_whole(self, progress, keep)
 
     def preview(self, progress: Progress = silent, keep: Keep | None = None) -> Table:
         """All rows if they are one batch, and otherwise a sample, as `load` takes it."""
-        return load.preview(self, progress, keep)
+        return load.read_preview(self, progress, keep)
 
     def tables(self, only: Iterable[str] = ()) -> Iterator[Table]:
         """All rows, a batch at a time, each read as the first was. `only` names the columns."""
-        return load.in_batches(replace(self, only=tuple(only)))
+        return load.read_batches(replace(self, only=tuple(only)))

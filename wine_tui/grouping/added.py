@@ -15,10 +15,11 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.table import records
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, YesNoColumn
-from wine_tui.table.dates import DAY_SECONDS, DateColumn
+from wine_tui.table.dates import DateColumn
 from wine_tui.table.roles import Role
 from wine_tui.table.sql import check_sql, evaluate, spans_rows
 from wine_tui.table.table import Table
+from wine_tui.table.units import DAY_SECONDS
 
 AnyTable = TypeVar("AnyTable", bound=Table)
 
@@ -35,7 +36,7 @@ def explained(name: str) -> Iterator[None]:
         raise DataError(f"cannot add {name}: {cause}") from error
 
 
-def with_added(table: AnyTable, add: Sequence[tuple[str, str]]) -> AnyTable:
+def with_added_columns(table: AnyTable, add: Sequence[tuple[str, str]]) -> AnyTable:
     """The table with a column more for each name and SQL. Each can use those before it."""
     for name, sql in add:
         with explained(name):
@@ -44,11 +45,11 @@ def with_added(table: AnyTable, add: Sequence[tuple[str, str]]) -> AnyTable:
             check_sql(sql)
             if spans_rows(sql):
                 raise DataError("it sums up several rows; say which with --by")
-            table = _with_column(table, plain(evaluate(table, sql)).alias(name))
+            table = _with_column(table, plain_values(evaluate(table, sql)).alias(name))
     return table
 
 
-def plain(values: pl.Series) -> pl.Series:
+def plain_values(values: pl.Series) -> pl.Series:
     """What SQL gave, as it is clustered and saved: a duration in days, and 1/0 as missing."""
     if values.dtype == pl.Duration:
         return values.dt.total_microseconds() / (DAY_SECONDS * 1e6)
@@ -60,7 +61,7 @@ def plain(values: pl.Series) -> pl.Series:
     return values
 
 
-def column_of(values: pl.Series) -> Column:
+def computed_column(values: pl.Series) -> Column:
     """Computed values as a column. Their type is believed, so no text is judged a second time."""
     if values.dtype.is_numeric() or values.dtype == pl.Null:
         return NumberColumn(values.name, values.cast(pl.Float64).to_numpy())
@@ -79,7 +80,7 @@ def measurements(columns: Sequence[Column]) -> dict[str, Role]:
 
 
 def _with_column(table: AnyTable, values: pl.Series) -> AnyTable:
-    column = column_of(values)
+    column = computed_column(values)
     return replace(
         table,
         columns=(*table.columns, column),

@@ -13,11 +13,11 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.source import Source
 from wine_tui.grouping.added import (
-    column_of,
+    computed_column,
     explained,
     measurements,
-    plain,
-    with_added,
+    plain_values,
+    with_added_columns,
 )
 from wine_tui.grouping.batches import CodeFinder, judged_batches
 from wine_tui.grouping.partitions import Partitions, RowsOfKeys
@@ -84,7 +84,7 @@ def grouped(
 
 
 def _rows_to_group(batch: Table, plan: GroupPlan, tally: _Tally) -> pl.DataFrame:
-    batch, where = with_added(batch, list(plan.for_rows.items())), plan.recipe.where
+    batch, where = with_added_columns(batch, list(plan.for_rows.items())), plan.recipe.where
     chosen = rows_where(batch, where).copy() if where else np.ones(batch.rows, bool)
     chosen[batch.summary_rows] = False
     rows = plan.rows(batch)
@@ -122,7 +122,7 @@ def _finished(groups: pl.DataFrame, plan: GroupPlan) -> pl.DataFrame:
     groups = groups.with_columns((pl.col(name).max() - pl.col(name)).round(6) for name in dates)
     keys = [groups[slot].alias(key) for key, slot in zip(plan.keys, plan.key_slots, strict=True)]
     names = [plan.count, *(each.name for each in plan.summed_up), *plan.aggregates]
-    return pl.DataFrame([*keys, *(_as_saved(plain(groups[name])) for name in names)])
+    return pl.DataFrame([*keys, *(_as_saved(plain_values(groups[name])) for name in names)])
 
 
 def _as_saved(values: pl.Series) -> pl.Series:
@@ -183,18 +183,18 @@ def _table(
         file_readings=_readings(plan),
         set_aside=tally.set_aside,
     )
-    return with_added(table, list(plan.for_groups.items()))
+    return with_added_columns(table, list(plan.for_groups.items()))
 
 
 def _key_column(values: pl.Series) -> Column:
     """An integer of 16 digits or more would not survive as a float."""
     is_short = values.dtype.is_integer() and (values.abs() < 2**53).all()
-    return column_of(values) if is_short else TextColumn(values.name, values.cast(pl.String))
+    return computed_column(values) if is_short else TextColumn(values.name, values.cast(pl.String))
 
 
 def _column(values: pl.Series, source: Column | None) -> Column:
     """A mean keeps the unit of the file's column, and a commonest yes or no is still one."""
-    column = column_of(values)
+    column = computed_column(values)
     if isinstance(source, NumberColumn) and isinstance(column, NumberColumn):
         return replace(column, unit=source.unit)
     if isinstance(source, YesNoColumn) and isinstance(column, CategoryColumn):

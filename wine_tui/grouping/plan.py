@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from wine_tui.errors import DataError
-from wine_tui.grouping.added import explained, with_added
+from wine_tui.grouping.added import explained, with_added_columns
 from wine_tui.grouping.identities import identities
 from wine_tui.grouping.recipe import Recipe, Summary
 from wine_tui.grouping.summaries import SummedUp, summary_name, summary_of
@@ -74,7 +74,7 @@ def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
         if _folded(names) & (_folded([*aggregates, *for_groups]) | _only_groups_have(table)):
             for_groups[name] = sql
         else:
-            table, for_rows[name] = with_added(table, [(name, sql)]), sql
+            table, for_rows[name] = with_added_columns(table, [(name, sql)]), sql
 
     keys = list(dict.fromkeys(table.find(key).name for key in recipe.by))
     computed = _folded([*aggregates, *for_groups])

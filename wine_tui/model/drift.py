@@ -15,7 +15,7 @@ from wine_tui.describing.clusters import Clusters
 from wine_tui.features.features import Features
 from wine_tui.model.baseline import OUTSKIRTS, Baseline, sampled_points
 
-CHANCE = 0.001
+FALSE_ALARM = 0.001
 """At most how often fresh rows from the same source fail one family of comparisons."""
 MATTERS = 0.15
 UNUSUAL_MATTERS = 0.05
@@ -58,7 +58,7 @@ class Change:
         """By the likelihood ratio, whose tail bound holds for a handful of rows too."""
         apart = _log_likelihood(self.was, self.before) + _log_likelihood(self.count, self.now)
         pooled = _log_likelihood(self.was + self.count, self.before + self.now)
-        return apart - pooled > math.log(comparisons / CHANCE)
+        return apart - pooled > math.log(comparisons / FALSE_ALARM)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +86,7 @@ class Drift:
         return bool(of_rows or self.moved_clusters or self.columns)
 
 
-def compare(
+def find_drift(
     baseline: Baseline,
     clusters: Clusters,
     sizes: Counts,

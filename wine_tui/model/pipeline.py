@@ -1,7 +1,7 @@
 """From settings to a result. The app, the command line and Python all cluster through here.
 
-A run has three stages, `load`, `prepare` and `cluster`, so that the app can repeat only those that
-a change of settings touches.
+A run has three stages, `load_table`, `prepare` and `find_clusters`, so that the app can repeat only
+those that a change of settings touches.
 """
 
 import time
@@ -50,10 +50,10 @@ def run(
     report: Callable[[Sweep | Step], None] = lambda _: None,
 ) -> Result:
     """Loads, prepares and clusters. `report` is given each step, and each K that is tried."""
-    return cluster(prepare(load(settings, progress), settings, progress), report)
+    return find_clusters(prepare(load_table(settings, progress), settings, progress), report)
 
 
-def load(settings: Settings, progress: Progress = silent) -> Table:
+def load_table(settings: Settings, progress: Progress = silent) -> Table:
     """The table to cluster, with the columns of `--add`; under `--by`, a row for each group."""
     source, selection = settings.source, settings.selection
     if not (isinstance(settings.init, StartResult) and isinstance(source, Source)):
@@ -64,7 +64,7 @@ def load(settings: Settings, progress: Progress = silent) -> Table:
 
 
 def loads_alike(first: Settings, second: Settings, table: Table | None = None) -> bool:
-    """Whether `load` gives the same table for both, so that one that is loaded serves again.
+    """Whether both settings load the same table, so that one that is loaded serves again.
 
     `table` is that one. It shows whether the rows were too many, and were sampled unasked.
     """
@@ -111,14 +111,17 @@ def prepare(
     return Prepared(settings, features, start, earlier)
 
 
-def cluster(
+def find_clusters(
     prepared: Prepared,
     report: Callable[[Sweep | Step], None] = lambda _: None,
     *,
     cancelled: Callable[[], bool] = never,
     enough: Callable[[], bool] = never,
 ) -> Result:
-    """`cancelled` ends it with `Stopped`; `enough` ends it with the best result so far."""
+    """Chooses K if it is open, and fits the points.
+
+    `cancelled` ends it with `Stopped`; `enough` ends it with the best result so far.
+    """
     settings, features = prepared.settings, prepared.features
     seen = _Seen(report)
     k, began = settings.k, time.perf_counter()

@@ -23,7 +23,7 @@ from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.model import tables
 from wine_tui.model.baseline import Baseline
-from wine_tui.model.drift import Change, Drift, compare, fall_in_chosen
+from wine_tui.model.drift import Change, Drift, fall_in_chosen, find_drift
 from wine_tui.model.findings import Findings
 from wine_tui.model.model import Model, StoredCell
 from wine_tui.model.refit import Refit, compare_fits
@@ -201,7 +201,7 @@ class Result:
     def drift_from(self, model: Model) -> Drift:
         """The same, given the model that was applied."""
         totals = self.totals()
-        return compare(
+        return find_drift(
             model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_chosen
         )
 

@@ -132,6 +132,6 @@ def _keep(selection: Selection) -> Keep | None:
 def _with_added(table: Table, selection: Selection) -> Table:
     if not selection.add:
         return table
-    from wine_tui.grouping.added import with_added
+    from wine_tui.grouping.added import with_added_columns
 
-    return with_added(table, selection.add)
+    return with_added_columns(table, selection.add)

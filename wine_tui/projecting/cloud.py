@@ -15,9 +15,9 @@ from wine_tui.engine import Workers, take_rows
 from wine_tui.projecting import projection
 from wine_tui.sampling import SAMPLE_VALUES, cluster_members, random_rows
 
-MOST_ROWS = 20_000
+MOST_PLOTTED_ROWS = 20_000
 AXES_ROWS = 4000
-ROWS_PER_CLUSTER = 30
+PLOTTED_PER_CLUSTER = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Cloud:
     @classmethod
     def of(cls, points: Points) -> "Cloud":
         """A seeded sample of these points."""
-        rows = random_rows(points.shape, MOST_ROWS, seed=0)
+        rows = random_rows(points.shape, MOST_PLOTTED_ROWS, seed=0)
         sample = take_rows(points, rows)
 
         @lru_cache(maxsize=32)
@@ -49,7 +49,7 @@ class Cloud:
     def with_every_cluster(self, points: Points, labels: Labels, sizes: Counts) -> "Cloud":
         """Adds rows of each cluster that thinning could lose."""
         sure = np.bincount(labels[self.rows[:1000]], minlength=len(sizes))
-        each = int(np.clip(SAMPLE_VALUES // points.shape[1] // len(sizes), 1, ROWS_PER_CLUSTER))
+        each = int(np.clip(SAMPLE_VALUES // points.shape[1] // len(sizes), 1, PLOTTED_PER_CLUSTER))
         rare = sure < np.minimum(sizes, 5)
         return (
             self.including(points, cluster_members(labels, sizes, rare, each))

@@ -9,7 +9,7 @@ from wine_tui.structure.evidence import outlying
 
 MOST_CENTROIDS = 24
 SEARCHED_AXES = 6
-TRIES, ROUNDS = 200, 8
+TRIES, PLANE_ROUNDS = 200, 8
 
 
 def principal_axes(points: Points, count: int = 3) -> Matrix:
@@ -20,7 +20,7 @@ def principal_axes(points: Points, count: int = 3) -> Matrix:
 
 
 def separating_axes(points: Points, k: int, workers: Workers) -> Matrix:
-    """The plane with the widest smallest gap between K clusters of these points.
+    """The plane with the largest least distance between K clusters of these points.
 
     The clusters are its own, so the view is the same for every start and seed, and holds still.
     """
@@ -48,14 +48,14 @@ def _widest_plane(centroids: Centroids) -> Matrix:
     """A rotation whose first two axes are that plane, by a random search that narrows."""
     rng = np.random.default_rng(0)
     first, second = np.triu_indices(len(centroids), 1)
-    gaps = centroids[first] - centroids[second]
+    between = centroids[first] - centroids[second]
     width = centroids.shape[1]
     best = np.eye(width)[:, :2]
-    for round_number in range(ROUNDS):
+    for round_number in range(PLANE_ROUNDS):
         planes = best + rng.standard_normal((TRIES, width, 2)) * 2 * 0.5**round_number
         planes[0] = best
         planes = np.linalg.qr(planes)[0]
-        across, up = planes.transpose(2, 0, 1) @ gaps.T
+        across, up = planes.transpose(2, 0, 1) @ between.T
         best = planes[(across**2 + up**2).min(axis=1).argmax()]
     best = best @ principal_axes(centroids @ best)  # its longer side lies across the screen
     return np.linalg.qr(np.hstack([best, np.eye(width)]))[0]

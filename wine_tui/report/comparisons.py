@@ -49,7 +49,7 @@ class Shares:
 Comparison: TypeAlias = Histogram | Shares
 
 
-def compare(profile: Profile, cluster: int) -> Comparison:
+def against_all_rows(profile: Profile, cluster: int) -> Comparison:
     """The cluster against all rows, in the profile's column."""
     if isinstance(profile, NumberProfile):
         return _histogram(profile, cluster)

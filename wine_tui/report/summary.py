@@ -18,10 +18,10 @@ from wine_tui.report import sentences
 from wine_tui.table.columns import Kind
 from wine_tui.wording import amount, counted, listing, percent, shortened, visible
 
-WIDTH = 80
+SUMMARY_WIDTH = 80
 COMPARED_LINES = 16
 LONGEST_HEADING = 40
-UNUSUAL_ROWS = 5
+UNUSUAL_ROWS_IN_SUMMARY = 5
 TYPICAL_TEXTS = 2
 DETAILED_CLUSTERS = 30
 """With more clusters than this, each gets its description and its typical texts alone."""
@@ -113,7 +113,9 @@ def _clusters(result: Result) -> list[str]:
             if result.k <= DETAILED_CLUSTERS:
                 details = [("holds", shares[cluster]), *_details(result, cluster)]
             if result.clusters.has_vectors:
-                texts = sentences.typical_texts(result.clusters, cluster, WIDTH - len(INDENT) - 9)
+                texts = sentences.typical_texts(
+                    result.clusters, cluster, SUMMARY_WIDTH - len(INDENT) - 9
+                )
                 details += [("typical", text) for text in texts[:TYPICAL_TEXTS]]
         if movements:
             details.append(("moved", movements[cluster].removeprefix("moved ")))
@@ -146,11 +148,12 @@ def _comparison(result: Result) -> list[str]:
     headings = ["Cluster", *(f"{title} " for title in titles), "All rows "]
     shown = most_telling(everything, result.clusters.phrases, COMPARED_LINES)
     table = _aligned([headings, *(_cells(line, filled) for line in shown)])
-    if len(table[0]) > WIDTH:  # the names are in the list above, so they go before any column does
+    if len(table[0]) > SUMMARY_WIDTH:
+        # The names are in the list above, so they go before any column does.
         numbers = ["Cluster", *(f"{each + 1} " for each in filled), headings[-1]]
         table = _aligned([numbers, *(_cells(line, filled) for line in shown)])
     count = len(shown)
-    while len(table[0]) > WIDTH and count:
+    while len(table[0]) > SUMMARY_WIDTH and count:
         shown, count = most_telling(everything, result.clusters.phrases, count), count - 1
         grid = [headings, *(_cells(line, filled) for line in shown)]
         table = _aligned(list(zip(*([f"{top} ", *cells] for top, *cells in grid), strict=True)))
@@ -182,7 +185,7 @@ def _aligned(grid: Sequence[Sequence[str]]) -> list[str]:
 
 def _unusual_rows(result: Result) -> list[str]:
     clusters = result.clusters
-    points = clusters.most_unusual(UNUSUAL_ROWS)
+    points = clusters.most_unusual(UNUSUAL_ROWS_IN_SUMMARY)
     if not len(points):
         return []
     count = int(np.count_nonzero(clusters.unusual))
@@ -204,7 +207,7 @@ def _method(result: Result) -> list[str]:
         )
         lines.insert(0, made)
     lines.append(f"{sentences.ending(result)} · inertia {amount(result.totals().inertia, 6)}")
-    lines.append(sentences.agreement(result.clusters))
+    lines.append(sentences.agreement_line(result.clusters))
     return [part for line in lines for part in _wrapped(line, "")]
 
 
@@ -212,13 +215,13 @@ def _wrapped(text: str, indent: str) -> list[str]:
     """Broken between traits, conditions and sentences where it can be, so that each stays whole."""
     lines: list[str] = []
     for piece in re.split(r"(?<=[,;.] )(?![^()]*\))|(?<= )(?=and |\(catches )", visible(text)):
-        if lines and len(lines[-1] + piece.rstrip()) <= WIDTH:
+        if lines and len(lines[-1] + piece.rstrip()) <= SUMMARY_WIDTH:
             lines[-1] += piece
         elif piece:
             whole = (indent if lines else "") + piece
             lines += textwrap.wrap(
                 whole,
-                WIDTH,
+                SUMMARY_WIDTH,
                 subsequent_indent=indent,
                 drop_whitespace=False,
                 break_long_words=False,

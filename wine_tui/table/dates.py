@@ -14,13 +14,13 @@ from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.errors import DataError
 from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.table.reading import DateFormat, Kind
+from wine_tui.table.units import DAY_SECONDS
 
 if TYPE_CHECKING:
     import polars as pl
 
     from wine_tui.table.moments import Moments
 
-DAY_SECONDS = 86_400
 SPREADSHEET_EPOCH = 25_569
 """A spreadsheet's day number for 1 January 1970."""
 _UNIX: tuple[DateFormat, ...] = ("unix s", "unix ms", "unix us", "unix ns")
@@ -111,7 +111,7 @@ def as_dates(column: Column) -> DateColumn:
     """Any column that holds dates: also 20240131, Unix times and a spreadsheet's day numbers."""
     import polars as pl
 
-    from wine_tui.table.moments import format_of
+    from wine_tui.table.moments import date_format_of
 
     if isinstance(column, DateColumn):
         return column
@@ -124,7 +124,7 @@ def as_dates(column: Column) -> DateColumn:
         text = column.as_series().cast(pl.Int64, strict=False).cast(str)
         return DateColumn(column.name, text, reading=replace(column.reading, date_format="digits"))
     text = column.as_text()
-    written = column.reading.date_format or format_of(text)
+    written = column.reading.date_format or date_format_of(text)
     return DateColumn(column.name, text, reading=replace(column.reading, date_format=written))
 
 

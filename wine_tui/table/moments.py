@@ -18,9 +18,9 @@ from wine_tui.arrays import Values
 from wine_tui.errors import DataError
 from wine_tui.sampling import spread_rows
 from wine_tui.table.reading import DateFormat
+from wine_tui.table.units import DAY_SECONDS
 from wine_tui.table.words import distinct
 
-DAY_SECONDS = 86_400
 CHECKED_CELLS = 20_000
 """As many as there are days in half a century."""
 _MONTHS = "january february march april may june july august september october november december"
@@ -59,7 +59,7 @@ class Moments(NamedTuple):
     """The same where no cell has a zone."""
 
 
-def format_of(text: pl.Series) -> DateFormat | None:
+def date_format_of(text: pl.Series) -> DateFormat | None:
     """How the cells are written; None if they do not show it, or none of them is a date."""
     few = text.drop_nulls()
     few = few.gather(spread_rows(len(few)))

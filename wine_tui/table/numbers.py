@@ -17,7 +17,7 @@ from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.sampling import spread_rows
 from wine_tui.table import spelling
 from wine_tui.table.reading import Reading, Suffixes
-from wine_tui.table.spelling import Part, Spelled
+from wine_tui.table.spelling import Digits, Spelled
 from wine_tui.table.units import UNITS, conversion
 from wine_tui.table.words import distinct, without
 
@@ -121,7 +121,9 @@ class Numbers:
                 self.proved.add(mark)
 
     def _read_shapes(self, rows: Indices) -> None:
-        cells = self.text.gather(rows).str.replace_many(list(spelling.WIDE), list(spelling.NARROW))
+        cells = self.text.gather(rows).str.replace_many(
+            list(spelling.UNUSUAL_FORMS), list(spelling.ASCII_FORMS)
+        )
         forms, places = distinct(cells.str.replace_many(list("012345678"), ["9"] * 9))
         keys = 2 * places + _has(cells, "^[^0-9]*0")  # 0,125 is no thousand
         order = np.argsort(keys, kind="stable")
@@ -270,7 +272,7 @@ def _is_time(unit: str) -> bool:
     return unit in UNITS and UNITS[unit].measures == "time"
 
 
-def _value(cells: pl.Series, part: Part, shape: Spelled) -> Values:
+def _value(cells: pl.Series, part: Digits, shape: Spelled) -> Values:
     """One part of some cells that have the same shape."""
     digits = cells.str.slice(part.start, part.length)
     changes = dict.fromkeys(spelling.GROUPING + shape.marks, "") | {"d": "e", "D": "e"}

@@ -11,11 +11,11 @@ from enum import StrEnum
 import numpy as np
 
 from wine_tui.sampling import spread_rows
+from wine_tui.structure.sizes import ENOUGH_ROWS
 from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn
 from wine_tui.table.dates import are_date_digits
 from wine_tui.table.spelling import LETTERED
 
-ENOUGH_ROWS = 20
 """To trust a pattern in the values without help from the name."""
 
 _THINGS = (

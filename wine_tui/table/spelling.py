@@ -31,7 +31,7 @@ UNIT_WORDS = frozenset(
     | {"W", "kW", "kWh", "V", "mV", "Hz", "kHz", "MHz", "GHz", "rpm", "px", "ppm", "Mbps", "Gbps"}
 )
 """Other words are units only where every number of a column has the same."""
-WIDE, NARROW = "０１２３４５６７８９．，－＋％−–‒‐‑", "0123456789.,-+%-----"
+UNUSUAL_FORMS, ASCII_FORMS = "０１２３４５６７８９．，－＋％−–‒‐‑", "0123456789.,-+%-----"
 GROUPING = " \u00a0\u202f\u2009'’_"
 """What parts thousands, besides the two marks."""
 LONGEST_NUMBER = 80
@@ -71,7 +71,7 @@ _DURATION = re.compile(
 )
 _FLAG = re.compile(r"[bdefpsu]{1,3}|[cinrvz]")
 """As statistical offices mark a figure: provisional, estimated, a break in the series."""
-_NARROWED = str.maketrans(WIDE, NARROW)
+_TO_ASCII = str.maketrans(UNUSUAL_FORMS, ASCII_FORMS)
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
@@ -86,7 +86,7 @@ def number_pattern(decimal: str) -> str:
 _WITH_MARK = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
 
 
-class Part(NamedTuple):
+class Digits(NamedTuple):
     """Some digits of a cell, by their place in it, and what they are multiplied by."""
 
     start: int
@@ -97,7 +97,7 @@ class Part(NamedTuple):
 class Spelled(NamedTuple):
     """A cell that is a number: the sum of its parts, in its unit."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[Digits, ...]
     unit: str = ""
     currency: str = ""
     marks: str = ""
@@ -116,7 +116,7 @@ def spelled(cell: str) -> Spelled | None:
     """How the cell spells a number; None if it does not. Only a leading 0 matters of its digits."""
     if len(cell) > LONGEST_NUMBER and len(cell.strip()) > LONGEST_NUMBER:
         return None
-    cell = cell.translate(_NARROWED)
+    cell = cell.translate(_TO_ASCII)
     currency = next((sign for sign in CURRENCY_SIGNS if sign in cell), "")
     found = _NUMBER.fullmatch(cell)
     if not found:
@@ -128,7 +128,7 @@ def spelled(cell: str) -> Spelled | None:
     marks = "".join(mark for mark in ".," if mark in digits)
     is_negative = sign in ("-", "(") or end == "-"
     return Spelled(
-        (Part(found.start("digits"), len(digits), -1 if is_negative else 1),),
+        (Digits(found.start("digits"), len(digits), -1 if is_negative else 1),),
         unit=found["unit"] or "",
         currency=currency,
         marks=marks,
@@ -149,7 +149,7 @@ def _duration(cell: str) -> Spelled | None:
     unit = units[-1] if units[0] in ("yr", "d") else "s"
     sign = -1 if cell.lstrip().startswith("-") else 1
     parts = (
-        Part(found.start(each), len(found[each]), sign * UNITS[each].size / UNITS[unit].size)
+        Digits(found.start(each), len(found[each]), sign * UNITS[each].size / UNITS[unit].size)
         for each in units
     )
     return Spelled(tuple(parts), unit)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 CURRENCY_SIGNS = "$€£¥₹₩₽₺₪₫฿"
+DAY_SECONDS = 86_400
 
 
 class Unit(NamedTuple):
@@ -23,7 +24,7 @@ def _sizes() -> dict[str, Unit]:
 
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1, "sec": 1}
-_SECONDS |= {"min": 60, "h": 3600, "d": 86400, "yr": 365 * 86400}
+_SECONDS |= {"min": 60, "h": 3600, "d": DAY_SECONDS, "yr": 365 * DAY_SECONDS}
 _MEASURES: dict[str, dict[str, float]] = {
     "time": _SECONDS,
     "length": {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3},

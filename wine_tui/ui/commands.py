@@ -30,7 +30,7 @@ class HelpLine:
         self.keys = " ".join(command.shown for command in commands).strip()
 
 
-GROUPS = {
+KEY_GROUPS = {
     "Run": (
         HelpLine(KeyAction("r", "r", "recluster", "Recluster from a new seed")),
         HelpLine(
@@ -112,7 +112,7 @@ GROUPS = {
         ),
     ),
 }
-COMMANDS = [command for group in GROUPS.values() for line in group for command in line.commands]
+COMMANDS = [command for group in KEY_GROUPS.values() for line in group for command in line.commands]
 MAIN_BINDINGS: list[BindingType] = [
     *(Binding(each.keys, each.action, each.name) for each in COMMANDS if each.keys),
     Binding("shift+tab", "next_panel(-1)"),

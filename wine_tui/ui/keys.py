@@ -16,7 +16,7 @@ from textual.message_pump import MessagePump
 
 NEED_FINISHED_WORK = frozenset("enter d s c e slash n R q".split())
 """Someone who typed these slowly would have seen the result of the keys before them."""
-PATIENCE = 2.0
+KEY_WAIT_SECONDS = 2.0
 """The most seconds that a key waits for work, or for one widget."""
 SAME_PACKET = 0.01
 POLL = 0.01
@@ -55,7 +55,7 @@ class KeysInTurn:
         self._current = None
 
     async def _let_work_finish(self) -> None:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + KEY_WAIT_SECONDS
         if self._is_busy():
             while self._is_busy() and time.monotonic() < deadline:
                 await asyncio.sleep(POLL)
@@ -82,5 +82,5 @@ async def _catch_up(node: MessagePump) -> None:
     done = asyncio.Event()
     if node.call_later(done.set):
         with suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(KEY_WAIT_SECONDS):
                 await done.wait()

@@ -31,7 +31,7 @@ def mixed(write):
 
 def opened(options=""):
     settings, _ = parse(["data.csv", "-k", "2", *shlex.split(options)])
-    features = pipeline.prepare(pipeline.load(settings), settings).features
+    features = pipeline.prepare(pipeline.load_table(settings), settings).features
     return SelectionDraft.of(features, settings.selection)
 
 

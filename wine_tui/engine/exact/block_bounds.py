@@ -8,13 +8,13 @@ from wine_tui.engine.exact.nearest import NearestCentroids
 from wine_tui.engine.kernels.blocks import chunks
 from wine_tui.engine.kernels.rows import PaddedRows
 
-LEAST_COLUMNS, LEAST_CLUSTERS, LEAST_VALUES = 256, 64, 60_000
+BLOCK_BOUNDS_COLUMNS, BLOCK_BOUNDS_CLUSTERS, BLOCK_BOUNDS_VALUES = 256, 64, 60_000
 """With fewer of these (values are K × columns), Python's cost for each block outweighs the gain."""
-MOST_COLUMNS = 4096
+MOST_BLOCK_COLUMNS = 4096
 """With more, a block of rows would take too much memory."""
 BLOCKS_AT_ONCE = 256
 BLOCK_ROWS = 384
-LIKELY_DRIFT = 3
+LIKELY_PAIR_DRIFT = 3
 """As for `HamerlyBounds`, but larger, since it applies to a row's own two centroids."""
 LONGEST_STEP = 1e30
 """Longer than any margin, and still within float32."""
@@ -25,9 +25,9 @@ RESORT_SHARE = 0.3
 def suits_blocks(rows: PaddedRows, k: int) -> bool:
     """Whether a row's distances cost so much that choosing among the centroids pays."""
     return (
-        LEAST_COLUMNS <= rows.columns <= MOST_COLUMNS
-        and k >= LEAST_CLUSTERS
-        and k * rows.columns >= LEAST_VALUES
+        BLOCK_BOUNDS_COLUMNS <= rows.columns <= MOST_BLOCK_COLUMNS
+        and k >= BLOCK_BOUNDS_CLUSTERS
+        and k * rows.columns >= BLOCK_BOUNDS_VALUES
     )
 
 
@@ -76,7 +76,7 @@ class BlockBounds(Bounds):
 
     def _check_likely_rows(self, nearest: NearestCentroids, steps: Values) -> None:
         """Compares with all centroids the rows whose runner-up may have caught up."""
-        share = LIKELY_DRIFT / self._rows.columns**0.5
+        share = LIKELY_PAIR_DRIFT / self._rows.columns**0.5
         closing = np.minimum(steps * (share * self._rows.scale), LONGEST_STEP).astype(np.float32)
         self._row_margins -= closing.take(self.labels) + closing.take(self._runners_up)
         due = (self._row_margins < 0).nonzero()[0]

@@ -17,11 +17,11 @@ from wine_tui.engine.kernels.rows import PaddedRows
 
 CANCELLATION = 1e5
 """Rows are counted afresh once the sums have been this many times what they now measure."""
-FEW_CLUSTERS, FEW_WIDE_CLUSTERS = 32, 48
+PRODUCT_CLUSTERS, WIDE_PRODUCT_CLUSTERS = 32, 48
 """Up to these, a product sums the rows sooner than sorting them by label does."""
-WIDE = 32
+WIDE_ROW = 32
 WIDE_BLOCK_ROWS = 512
-BLOCKS_AT_ONCE = 64
+BLOCKS_SUMMED_AT_ONCE = 64
 MOST_PARTIAL_SUMS = 16
 PARTIAL_SUM_VALUES = 1 << 19
 SORTED_ROWS = 1 << 17
@@ -110,8 +110,8 @@ class ClusterSums:
 
     def _sum(self, numbers: Indices | None, joined: Labels, left: Labels | None) -> Matrix:
         """What the numbered rows (or all) add to the clusters they joined and take from others."""
-        is_wide = self._rows.columns >= WIDE
-        few = FEW_WIDE_CLUSTERS if is_wide else FEW_CLUSTERS
+        is_wide = self._rows.columns >= WIDE_ROW
+        few = WIDE_PRODUCT_CLUSTERS if is_wide else PRODUCT_CLUSTERS
         if self._shape[0] <= few and self._anchors is None:
             add = self._add_by_product
             most = min(self._rows.block, 2 * BLOCK_VALUES // self._shape[0])
@@ -160,7 +160,7 @@ class ClusterSums:
 
         totals = np.zeros(self._shape)
         blocks = chunks(len(order), min(WIDE_BLOCK_ROWS, 2 * self._rows.block))
-        for batch in chunks(len(blocks), BLOCKS_AT_ONCE):
+        for batch in chunks(len(blocks), BLOCKS_SUMMED_AT_ONCE):
             for present, sums in self._rows.workers.map(sum_block, blocks[batch]):
                 totals[present] += sums
         return totals

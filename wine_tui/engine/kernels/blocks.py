@@ -14,7 +14,7 @@ NARROW = 20
 # OpenBLAS multiplies without first copying its inputs, up to four times as fast, below these.
 SMALL_PRODUCT = 1_000_000
 SMALL_RESULT = 1200
-DEEP = 100
+DEEP_PRODUCT = 100
 """From this many columns, a product is quickest if it also keeps its result small."""
 
 
@@ -64,7 +64,7 @@ def product(weights: Matrix, padded: Matrix) -> Matrix:
     (k, depth), count = weights.shape, padded.shape[1]
     tile = tile_width(k, depth)
     if padded.strides[1] != padded.itemsize:  # laid out by row
-        if depth > DEEP and k <= SMALL_RESULT // 32:
+        if depth > DEEP_PRODUCT and k <= SMALL_RESULT // 32:
             tile = min(tile, SMALL_RESULT // k // 16 * 16)
         else:
             weights = np.asfortranarray(weights)  # which frees OpenBLAS of the limit on the result

@@ -5,11 +5,11 @@ import numpy as np
 from wine_tui.arrays import Centroids
 from wine_tui.engine.exact.lloyd import Partition
 from wine_tui.engine.kernels.blocks import squared_distances
-from wine_tui.engine.search.seeding import draw
+from wine_tui.engine.search.seeding import weighted_choice
 
 TRUST = 0.9
 DRAWS = 512
-CANDIDATES = 32
+FAR_ROWS_TRIED = 32
 
 
 def repaired(
@@ -36,10 +36,10 @@ def repaired(
 
     # Drawn by squared distance, each row stands for an equal share of the inertia.
     distances = rows.distances(means, clustering.labels)
-    drawn = draw(distances, min(DRAWS, 8 * rows.block), rng)
+    drawn = weighted_choice(distances, min(DRAWS, 8 * rows.block), rng)
     drawn = drawn[np.argsort(-distances[drawn], kind="stable")]
     far = rows.as_float64(drawn)
-    saved = 1 - squared_distances(far[:CANDIDATES], far) / np.maximum(distances[drawn], 1e-300)
+    saved = 1 - squared_distances(far[:FAR_ROWS_TRIED], far) / np.maximum(distances[drawn], 1e-300)
     gains = np.maximum(saved, 0).mean(axis=1) * distances.sum()
     if gains.max() < cost:
         return None

@@ -13,7 +13,7 @@ from wine_tui.engine.steps import Phase, Stage, Step
 GROUP = 8
 """Rows whose lengths are summed together, so that a draw reads only the groups that it hits."""
 MARKS_AT_ONCE = 1 << 14
-SAMPLE_VALUES = 6_000_000
+SEARCHED_VALUES = 6_000_000
 """The most numbers in a sample: 24 MB."""
 FLOAT32_DETAIL = 1e-4
 """An inertia below this share of the rows' squared lengths is lost in float32's rounding."""
@@ -93,7 +93,7 @@ class Sampler:
 
     def most(self, columns: int) -> int:
         """The most rows that a sample of this width may have."""
-        return SAMPLE_VALUES // (columns + 2) // (2 if self.precise else 1)
+        return SEARCHED_VALUES // (columns + 2) // (2 if self.precise else 1)
 
     def even(self, size: int) -> Sample:
         """One row from each of `size` equal stretches; this needs no pass over the rows."""

@@ -9,7 +9,7 @@ import numpy as np
 from wine_tui.arrays import Centroids, Indices, Labels, Matrix, Values
 from wine_tui.engine.kernels.blocks import (
     BLOCK_VALUES,
-    DEEP,
+    DEEP_PRODUCT,
     SMALL_PRODUCT,
     chunks,
     distance_weights,
@@ -19,12 +19,12 @@ from wine_tui.engine.kernels.blocks import (
 )
 from wine_tui.engine.kernels.workers import SHARED_WORK
 from wine_tui.engine.search.sample import Candidate, Means, Sample
-from wine_tui.engine.search.seeding import draw
+from wine_tui.engine.search.seeding import weighted_choice
 
-MOMENTUM = 0.7
+SAMPLE_MOMENTUM = 0.7
 LEAST_BLOCK = 1000
 LEAST_WIDE_BLOCK = 200
-MANY_CLUSTERS, MANY_COLUMNS = 48, 64
+SORTING_CLUSTERS, SORTING_COLUMNS = 48, 64
 """From both of these, sorting the rows by label is a cheaper way to sum them than a product."""
 LABELLED_ROWS = 512
 
@@ -56,7 +56,7 @@ def _block_rows(k: int, columns: int) -> int:
     """Rows in a block: few enough for the cache and, if not too few, for a small product."""
     small = SMALL_PRODUCT // (k * (columns + 2))
     cached = max(BLOCK_VALUES // k, LEAST_BLOCK)
-    least = LEAST_WIDE_BLOCK if columns >= MANY_COLUMNS else LEAST_BLOCK
+    least = LEAST_WIDE_BLOCK if columns >= SORTING_COLUMNS else LEAST_BLOCK
     return min(small, cached) if small > least else cached
 
 
@@ -72,12 +72,12 @@ class SampleKMeans:
     def seed(self, k: int) -> Candidate:
         """Greedy k-means++: of several rows drawn by squared distance, keep the most helpful."""
         sample = self.sample
-        picked = list(draw(sample.weights, 1, self._rng))
+        picked = list(weighted_choice(sample.weights, 1, self._rng))
         nearest = self._distances_from(np.array(picked))[0]
         while len(picked) < k:
             sample.rows.workers.check()
             wanted = min(len(picked) // 8 + 1, k - len(picked), 16)
-            tried = draw(nearest * sample.weights, 3 * wanted + 3, self._rng)
+            tried = weighted_choice(nearest * sample.weights, 3 * wanted + 3, self._rng)
             distances = self._distances_from(tried)
             rivals = distances[:, tried] < nearest[tried]
             np.minimum(distances, nearest, out=distances)
@@ -95,7 +95,7 @@ class SampleKMeans:
 
     def lloyd_step(self, centroids: Centroids) -> Means:
         """The mean of the rows nearest to each centroid. A centroid with none stays."""
-        if len(centroids) >= MANY_CLUSTERS and self.sample.columns >= MANY_COLUMNS:
+        if len(centroids) >= SORTING_CLUSTERS and self.sample.columns >= SORTING_COLUMNS:
             totals = self._sums_by_sorting(centroids)
         else:
             totals = self._summed(self._cluster_sums, centroids)
@@ -135,7 +135,7 @@ class SampleKMeans:
             yield Candidate(means, inertia, sizes)
             if gain <= tolerance * inertia:
                 return
-            centroids = means + MOMENTUM * (means - previous) if step > 1 else means
+            centroids = means + SAMPLE_MOMENTUM * (means - previous) if step > 1 else means
 
     def settle(self, candidate: Candidate, tolerance: float, most: int) -> Candidate:
         """Where `settling` ends."""
@@ -239,7 +239,7 @@ class SampleKMeans:
         sample = self.sample
         k = len(centroids)
         weights = distance_weights(centroids, self._dtype)
-        if MANY_COLUMNS <= sample.columns <= DEEP:
+        if SORTING_COLUMNS <= sample.columns <= DEEP_PRODUCT:
             weights = np.asfortranarray(weights)  # as in `product`
         blocks = chunks(sample.count, _block_rows(k, sample.columns))
         work = step_work(sample.count, k, sample.columns)

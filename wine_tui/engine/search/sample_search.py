@@ -9,8 +9,8 @@ from wine_tui.engine.search.sample import Candidate, Sample, Sampler
 from wine_tui.engine.search.sample_kmeans import SampleKMeans, row_work, step_work
 from wine_tui.engine.steps import Stage, Step, Steps
 
-ROWS_PER_CLUSTER = 50
-LEAST_SAMPLE = 2000
+FIRST_ROWS_PER_CLUSTER = 50
+LEAST_FIRST_SAMPLE = 2000
 TINY_DATA, SMALL_DATA = 1000, 30_000
 FREE_WORK = 6e6
 """Too little to notice, so small data always gets this much: dozens of restarts."""
@@ -54,7 +54,10 @@ class SampleSearch:
 
     def _first_look(self, steps: int) -> Steps:
         """A small even sample is all that well separated clusters need."""
-        size = min(max(LEAST_SAMPLE, ROWS_PER_CLUSTER * self._k), self._most(self._rows.columns))
+        size = min(
+            max(LEAST_FIRST_SAMPLE, FIRST_ROWS_PER_CLUSTER * self._k),
+            self._most(self._rows.columns),
+        )
         self._seed(self._sampler.even(size))
         if self._kmeans.sample.is_too_coarse_for(self._best):
             self._sampler.precise = True

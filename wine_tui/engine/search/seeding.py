@@ -26,11 +26,11 @@ def kmeans_plus_plus(rows: PaddedRows, k: int, rng: np.random.Generator) -> Iter
     nearest = np.full(rows.count, np.inf)
     for count in range(1, k):
         np.minimum(nearest, rows.distances(picked[count - 1 : count]), out=nearest)
-        picked[count] = rows.points[draw(nearest, 1, rng)[0]]
+        picked[count] = rows.points[weighted_choice(nearest, 1, rng)[0]]
         yield picked[: count + 1]
 
 
-def draw(chances: Values, count: int, rng: np.random.Generator) -> Indices:
+def weighted_choice(chances: Values, count: int, rng: np.random.Generator) -> Indices:
     """Places in `chances`, with replacement, each in proportion to its value."""
     running = np.cumsum(chances, dtype=np.float64)
     return np.asarray(running[:-1].searchsorted(rng.random(count) * running[-1], side="right"))

@@ -13,17 +13,17 @@ from wine_tui.engine.kernels.blocks import chunks, squared_distances
 from wine_tui.engine.kernels.rows import PaddedRows
 from wine_tui.engine.search.sample import Candidate, Sample, Sampler
 from wine_tui.engine.search.sample_kmeans import SampleKMeans, step_work
-from wine_tui.engine.search.seeding import draw
+from wine_tui.engine.search.seeding import weighted_choice
 from wine_tui.engine.steps import Stage, Step
 
-LEAST_ROWS, LEAST_COLUMNS, LEAST_CLUSTERS = 10_000, 128, 64
-MOST_COLUMNS = 4096
+WIDE_SEARCH_ROWS, WIDE_SEARCH_COLUMNS, WIDE_SEARCH_CLUSTERS = 10_000, 128, 64
+MOST_COLUMNS_FOR_AXES = 4096
 """With more, too few rows fit into a sample to find the axes from."""
 AXES = 78
 """With the two numbers of padding, a row of the sample fills five cache lines."""
 ROWS_FOR_AXES = 2000
-ROWS_PER_CLUSTER = 30
-LEAST_SAMPLE = 20_000
+WIDE_ROWS_PER_CLUSTER = 30
+LEAST_WIDE_SAMPLE = 20_000
 SEEDING_BATCHES = 6
 LEAST_ROUNDS, MOST_ROUNDS = 3, 10
 ROUNDS_WORK = 8e7
@@ -38,9 +38,9 @@ REACH = 0.4
 def suits_wide_search(rows: PaddedRows, k: int) -> bool:
     """Whether there are enough rows, columns and clusters for this search to pay."""
     return (
-        rows.count >= LEAST_ROWS
-        and LEAST_COLUMNS <= rows.columns <= MOST_COLUMNS
-        and k >= LEAST_CLUSTERS
+        rows.count >= WIDE_SEARCH_ROWS
+        and WIDE_SEARCH_COLUMNS <= rows.columns <= MOST_COLUMNS_FOR_AXES
+        and k >= WIDE_SEARCH_CLUSTERS
     )
 
 
@@ -52,7 +52,7 @@ def wide_search(
     axes = sampler.principal_axes(
         sampler.by_length(min(ROWS_FOR_AXES, sampler.most(rows.columns))), AXES
     )
-    size = min(max(ROWS_PER_CLUSTER * k, LEAST_SAMPLE), sampler.most(AXES))
+    size = min(max(WIDE_ROWS_PER_CLUSTER * k, LEAST_WIDE_SAMPLE), sampler.most(AXES))
     sample = sampler.by_length(size, axes)
     kmeans = SampleKMeans(sample, rng)
     seeds = _seeds(kmeans, k, rng)
@@ -83,7 +83,7 @@ def wide_search(
 def _seeds(kmeans: SampleKMeans, k: int, rng: np.random.Generator) -> Candidate:
     """Like k-means++, but in a few batches."""
     sample = kmeans.sample
-    centroids = sample.vectors(draw(sample.weights, 1, rng))
+    centroids = sample.vectors(weighted_choice(sample.weights, 1, rng))
     _, distances = kmeans.nearest(centroids)
     for batch in chunks(k - 1, k // SEEDING_BATCHES + 1):
         newcomers = sample.vectors(_far_rows(sample, distances, batch.stop - batch.start, rng))
@@ -95,7 +95,7 @@ def _seeds(kmeans: SampleKMeans, k: int, rng: np.random.Generator) -> Candidate:
 def _far_rows(sample: Sample, distances: Values, count: int, rng: np.random.Generator) -> Indices:
     """Drawn by the square of the squared distance, since distances differ little in wide data."""
     chances = sample.weights * np.square(distances, dtype=np.float64)
-    return draw(chances, count, rng)
+    return weighted_choice(chances, count, rng)
 
 
 def merged(centroids: Centroids, sizes: Values, k: int) -> Centroids:

@@ -16,7 +16,7 @@ from wine_tui.features.selection import Scale
 from wine_tui.structure.sizes import ENOUGH_ROWS, RARE
 from wine_tui.table.columns import NO, YES, CategoryColumn
 
-MOST_VALUES = 24
+MOST_ENCODED_VALUES = 24
 POOLED = "other"
 
 
@@ -129,7 +129,7 @@ class OneHot(Encoder, kw_only=True, tag="category"):
 def common_values(counts: Counts) -> Indices:
     """The values that get a coordinate of their own, in their own order."""
     least = max(RARE * counts.sum(), 2 if counts.sum() >= ENOUGH_ROWS else 1)
-    commonest = np.argsort(-counts, kind="stable")[:MOST_VALUES]
+    commonest = np.argsort(-counts, kind="stable")[:MOST_ENCODED_VALUES]
     return np.sort(commonest[counts[commonest] >= least])
 
 

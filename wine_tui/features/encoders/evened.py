@@ -14,7 +14,7 @@ from wine_tui.features.curves import (
     UNBOUNDED,
     WIDEST,
     Ranks,
-    Scores,
+    StandardScores,
     moments,
 )
 from wine_tui.features.encoders.base import (
@@ -114,7 +114,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         log_scales[asked] = [_log_scale(column) for column in values[asked]]
         _take_logarithms(values, log_scales)
 
-        scores = Scores.fit(values)
+        scores = StandardScores.fit(values)
         if ranked:  # the ranks tell far values apart
             scores.lows[~two_valued], scores.highs[~two_valued] = -CLIPPED_AT, CLIPPED_AT
         if as_is.any():
@@ -245,9 +245,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         return squares.T
 
     @cached_property
-    def _scores(self) -> Scores:
+    def _scores(self) -> StandardScores:
         centres, deviations = np.array([self.centres, self.deviations])[..., None]
-        return Scores(
+        return StandardScores(
             centres, deviations, *np.array([self.lows, self.highs], np.float32)[..., None]
         )
 
@@ -282,7 +282,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     def _restored(self, which: slice, measured: Matrix) -> Matrix:
         """The reverse of `measure`, for a block of those columns × rows."""
-        scores = Scores(*(each[which] for each in vars(self._scores).values()))
+        scores = StandardScores(*(each[which] for each in vars(self._scores).values()))
         unclipped = measured
         if whole := self._ranks:
             ranks = Ranks(whole.middles[which], whole.reaches[which], whole.heights[which])

@@ -50,7 +50,7 @@ class Globe(Encoder, kw_only=True, tag="place"):
             columns=names,
             centre=points.mean(axis=0).tolist(),
             radius=weight / spread,
-            middle_longitude=float(wrapped(middle)),
+            middle_longitude=float(within_half_turn(middle)),
         )
         return [encoder]
 
@@ -92,6 +92,6 @@ def on_sphere(degrees: Points) -> Points:
     )
 
 
-def wrapped(longitudes: Values) -> Values:
+def within_half_turn(longitudes: Values) -> Values:
     """Between -180 and 180."""
     return np.asarray((longitudes + 180) % 360 - 180)

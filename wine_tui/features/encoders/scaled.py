@@ -21,7 +21,7 @@ from wine_tui.features.encoders.base import (
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale, Treatment
 
-SKEWED = 1.0
+SKEWNESS_FOR_LOGARITHMS = 1.0
 SKEW_ROWS = 20_000
 
 
@@ -180,7 +180,9 @@ def _skewed(sample: Matrix) -> Values:
     centred = sample - sample.mean(axis=0)
     with np.errstate(all="ignore"):
         squares = centred * centred
-        skewed = (squares * centred).mean(axis=0) / squares.mean(axis=0) ** 1.5 > SKEWED
+        skewed = (squares * centred).mean(axis=0) / squares.mean(
+            axis=0
+        ) ** 1.5 > SKEWNESS_FOR_LOGARITHMS
     # A logarithm does nothing for a column of two values.
     return np.asarray(skewed & (np.where(sample > 0, sample, np.inf).min(axis=0) < sample.max(0)))
 

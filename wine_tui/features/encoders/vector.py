@@ -13,7 +13,7 @@ from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
 from wine_tui.table.columns import VectorColumn
 
-ROUNDING = 1e-4
+UNIT_LENGTH_TOLERANCE = 1e-4
 """Vectors whose squared length is this near 1 are left as they are, which saves a copy."""
 
 
@@ -53,7 +53,10 @@ class Vector(Encoder, kw_only=True, tag="vector"):
         vectors = self._checked(columns)
         if self.stretch != 1:
             return None
-        if self.by_direction and not (np.abs(squared_lengths(vectors) - 1) <= ROUNDING).all():
+        if (
+            self.by_direction
+            and not (np.abs(squared_lengths(vectors) - 1) <= UNIT_LENGTH_TOLERANCE).all()
+        ):
             return None
         return vectors
 
@@ -63,7 +66,7 @@ class Vector(Encoder, kw_only=True, tag="vector"):
         if not self.by_direction:
             return vectors.copy()
         squares = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
-        squares[(squares == 0) | (np.abs(squares - 1) <= ROUNDING)] = 1
+        squares[(squares == 0) | (np.abs(squares - 1) <= UNIT_LENGTH_TOLERANCE)] = 1
         return np.asarray(vectors / np.sqrt(squares).astype(np.float32)[:, None])
 
     def finish(self, measured: Points) -> Points:

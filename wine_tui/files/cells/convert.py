@@ -10,7 +10,7 @@ import polars as pl
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
 from wine_tui.files.cells.cells import Cells, text_of
-from wine_tui.files.cells.parsing import Parsed, parse
+from wine_tui.files.cells.parsing import Parsed, parse_cells
 from wine_tui.files.cells.summary_rows import find_summary_rows
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.npy import array_table
@@ -49,7 +49,7 @@ def to_table(
         text = pl.concat(text_of(part.columns[at]) for part in for_saving(silent))
         return text if sampled is None else text.gather(sampled)
 
-    read = partial(parse, decimal=options.decimal or "", retyped=retyped, progress=progress)
+    read = partial(parse_cells, decimal=options.decimal or "", retyped=retyped, progress=progress)
     readings = dict(enumerate(zip(names, options.readings_of(names), strict=True)))
     if cells.is_array:
         table = _of_array(cells, name, options, partial(read, cells), readings)

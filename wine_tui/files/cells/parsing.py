@@ -48,7 +48,7 @@ class Parsed:
     """The file's decimal mark, if it shows one."""
 
 
-def parse(
+def parse_cells(
     cells: Cells,
     wanted: Mapping[int, tuple[str, Reading]],
     *,
@@ -187,14 +187,14 @@ def _add_other(
 ) -> None:
     column: Column | None = None
     if reading.kind is Kind.VECTOR:
-        column = vectors.column_of(name, cells, reading, may_be_tags=was_open)
+        column = vectors.vector_column(name, cells, reading, may_be_tags=was_open)
         reading = replace(reading, kind=Kind.TEXT)  # if the lists turn out to be tags
     elif reading.kind is Kind.DATE and cells.dtype.is_temporal():
         column = DateColumn(name, cells, reading=reading)
     elif reading.kind is Kind.DATE:
         text = without_missing(text_of(cells), reading)
         if reading.date_format is None:
-            reading = replace(reading, date_format=moments.format_of(text))
+            reading = replace(reading, date_format=moments.date_format_of(text))
         column = DateColumn(name, text, reading=reading)
         parsed.unread[at] = _no_dates(column)
     elif reading.kind is not Kind.TEXT:

@@ -21,8 +21,8 @@ TOTAL = (
     r"(?i)\b(?:sub-?|grand )?totals?\b"
     r"|^\s*(?:suma?|summe|gesamt|insgesamt|totale|totaal|合计|合計|итого|всего)\b"
 )
-Statistic = Callable[[Values], float]
-STATISTICS: dict[str, tuple[Statistic, ...]] = {
+Aggregate = Callable[[Values], float]
+STATISTICS: dict[str, tuple[Aggregate, ...]] = {
     rf"{TOTAL}|^(?:all|overall):?$": (np.sum, np.mean),  # ratios and prices do not add up
     r"(?i)^(?:mean|average|avg):?$": (np.mean,),
     r"(?i)^median:?$": (np.median,),
@@ -173,7 +173,7 @@ def _statistics(columns: list[Values], labels: Sequence[pl.Series], *, whole: bo
 
 
 def _is_statistic(
-    claims: list[float], data: list[Values], statistics: tuple[Statistic, ...], *, whole: bool
+    claims: list[float], data: list[Values], statistics: tuple[Aggregate, ...], *, whole: bool
 ) -> bool:
     matches = []
     for claim, values in zip(claims, data, strict=True):

@@ -14,7 +14,7 @@ from wine_tui.table.columns import VectorColumn
 from wine_tui.table.reading import Reading
 
 
-def column_of(
+def vector_column(
     name: str, cells: pl.Series, reading: Reading, *, may_be_tags: bool
 ) -> VectorColumn | None:
     """None for lists that turn out to be tags: whole numbers, and of any length."""

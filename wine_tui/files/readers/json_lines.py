@@ -20,7 +20,7 @@ from wine_tui.files.readers.json_shape import EXACT_IN_A_FLOAT, Shape
 from wine_tui.limits import DEEPEST_JSON, MOST_SPARSE_CELLS, MOST_SPARSE_KEYS
 from wine_tui.table.table import check_width
 
-SAMPLE_BYTES = 1 << 16
+FIELD_SAMPLE_BYTES = 1 << 16
 COUNTED_BYTES = 1 << 18
 # Python writes NaN for a missing number, although JSON has no such word.
 _DECODER = json.JSONDecoder(parse_constant=lambda word: None if word == "NaN" else word)
@@ -123,7 +123,7 @@ def _sample(piece: bytes) -> Iterator[bytes]:
     stream = io.BytesIO(piece)
     while line := stream.readline():
         yield line
-        if skipped := len(line) * (len(piece) // SAMPLE_BYTES):
+        if skipped := len(line) * (len(piece) // FIELD_SAMPLE_BYTES):
             stream.seek(skipped, io.SEEK_CUR)
             stream.readline()
 

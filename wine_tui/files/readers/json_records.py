@@ -25,7 +25,7 @@ from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.json_lines import LineParser, not_records, too_deep
 from wine_tui.table.records import Original
 
-PIECE_BYTES = 1 << 24
+JSON_PIECE_BYTES = 1 << 24
 _START = re.compile(rb'(?:\s*(?:#|//|```).*\n)?\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})')
 Pieces: TypeAlias = Callable[[], Iterable[bytes]]
 
@@ -48,9 +48,9 @@ class JsonReader(Reader):
 
     def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
         """One batch if the columns fit in `size` bytes, and otherwise one for each piece."""
-        pieces: Pieces = partial(_pieces, file, source, min(size // 2, PIECE_BYTES))
+        pieces: Pieces = partial(_pieces, file, source, min(size // 2, JSON_PIECE_BYTES))
         if file.head.lstrip(codecs.BOM_UTF8 + b"\xff\xfe\0 \t\r\n").startswith(b"["):
-            pieces = _array_as_lines(file.name, pieces(), min(size // 2, PIECE_BYTES)).copy
+            pieces = _array_as_lines(file.name, pieces(), min(size // 2, JSON_PIECE_BYTES)).copy
         parser = LineParser(file.name)
         frames, held = [], 0.0
         for piece in pieces():

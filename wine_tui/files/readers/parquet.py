@@ -19,7 +19,7 @@ from wine_tui.files.cells.cells import Cells, of_frame
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.files.readers.parquet_types import plain
+from wine_tui.files.readers.parquet_types import in_ordinary_type
 from wine_tui.table.records import Original
 from wine_tui.table.roles import Role
 from wine_tui.table.table import check_width
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-PROBED_ROWS = 200
+ROWS_FOR_SIZE = 200
 NANOSECONDS = pl.Datetime("ns")
 UNNAMED_INDEX = "__index_level_0__"
 
@@ -63,7 +63,7 @@ class ParquetReader(Reader):
                 }
                 scan = pl.scan_parquet(data, glob=False, hive_partitioning=False, schema=coarse)
             rows = scan.select(pl.len()).collect().item()
-            probe = scan.head(PROBED_ROWS).collect()
+            probe = scan.head(ROWS_FOR_SIZE).collect()
             index = _pandas_index(pl.read_parquet_metadata(data).get("pandas"))
         wanted = pl.nth(_places_needed(schema.names(), source.only))
         some = probe.select(wanted)
@@ -80,7 +80,9 @@ class ParquetReader(Reader):
         def cells(read: Callable[..., pl.DataFrame], start: int, *, saving: bool) -> Cells:
             frame = read(whole=saving or not source.only)
             columns = [
-                plain(each.alias(""), is_uuid=each.name in uuids, saving=saving).alias(each.name)
+                in_ordinary_type(each.alias(""), is_uuid=each.name in uuids, saving=saving).alias(
+                    each.name
+                )
                 for each in frame
             ]
             frame, roles = _with_index(pl.DataFrame(columns), index, start)

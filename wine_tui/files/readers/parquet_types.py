@@ -15,7 +15,7 @@ _TICKS_A_DAY = {"ms": 86_400_000, "us": 86_400_000_000, "ns": 86_400_000_000_000
 _FIRST_DAY, _LAST_DAY = ((day - date(1970, 1, 1)).days for day in (date.min, date.max))
 
 
-def plain(column: pl.Series, *, is_uuid: bool, saving: bool) -> pl.Series:
+def in_ordinary_type(column: pl.Series, *, is_uuid: bool, saving: bool) -> pl.Series:
     """The column in an ordinary type. For `saving`, that is text where no other loses nothing."""
     dtype = column.dtype
     if isinstance(dtype, pl.BaseExtension):

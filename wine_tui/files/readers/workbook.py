@@ -26,7 +26,7 @@ from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
 from wine_tui.files.readers.delimited.dialect import is_blank
-from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, find_layout
+from wine_tui.files.readers.delimited.layout import LAYOUT_ROWS, find_layout
 from wine_tui.files.readers.sheet_xml import NumberFormat, sheets_of, shows
 from wine_tui.files.readers.workbook_checks import check_archive
 from wine_tui.table.records import Original
@@ -106,7 +106,7 @@ class _Sheet:
                 break
         self._xml = sheets.get(self._title)
         skip = source.skip or 0
-        top = enumerate(self._text.head(2 * SAMPLE_ROWS + skip).fill_null("").iter_rows())
+        top = enumerate(self._text.head(2 * LAYOUT_ROWS + skip).fill_null("").iter_rows())
         rows = [(line, list(cells)) for line, cells in top if line >= skip and not is_blank(cells)]
         layout = find_layout(rows, file.name, source)
         self._names_line = max((line for line, _ in rows if line < layout.first_line), default=None)
@@ -226,7 +226,7 @@ def _asked_sheets(titles: list[str], file: str, asked: str | None) -> list[str]:
 
 def _has_table(text: pl.DataFrame) -> bool:
     """Rather than a cover page: some column starts with a few numbers, or many rows are full."""
-    top = text.head(SAMPLE_ROWS)
+    top = text.head(LAYOUT_ROWS)
     if top.width > 1 and top.drop_nulls().height >= 10:
         return True
     return any(sum(map(is_number, cells.drop_nulls())) >= 3 for cells in top)

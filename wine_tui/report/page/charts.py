@@ -12,18 +12,17 @@ from wine_tui.describing.naming import short_names
 from wine_tui.engine import Workers, take_rows
 from wine_tui.features.planes import Plane, Planes
 from wine_tui.projecting import projection
+from wine_tui.projecting.framing import near_limits
 from wine_tui.sampling import random_rows
 from wine_tui.wording import amount
 
-WIDTH, HEIGHT, MARGIN = 800, 460, 22
+CHART_WIDTH, CHART_HEIGHT, CHART_MARGIN = 800, 460, 22
 PLOTTED_ROWS = 4000
 NUMBERED_CLUSTERS = 40
 RINGED = 50
 COLOURS = 12
 """More clusters than this, lying over each other, cannot be told apart."""
-TICKS = 5
-FAR = 1.0
-"""A row this many times the span of the others beyond them is put on the edge."""
+CHART_TICKS = 5
 
 
 class Mark(NamedTuple):
@@ -57,8 +56,8 @@ class Scatter:
     rows: int
     rows_on_edge: int
     is_whole_space: bool
-    width: int = WIDTH
-    height: int = HEIGHT
+    width: int = CHART_WIDTH
+    height: int = CHART_HEIGHT
 
 
 def scatter(clusters: Clusters) -> Scatter | None:
@@ -77,14 +76,14 @@ def scatter(clusters: Clusters) -> Scatter | None:
         centroids[:, 1] = 0.5
     low, high = _bounds(positions)
     inside = np.clip(positions, low, high)
-    room = np.array([WIDTH, HEIGHT]) - 2 * MARGIN
+    room = np.array([CHART_WIDTH, CHART_HEIGHT]) - 2 * CHART_MARGIN
     if plane.true_to_scale:
         spare = ((high - low) / room).max() * room - (high - low)
         low, high = low - spare / 2, high + spare / 2
 
     def on_page(places: Matrix) -> Matrix:
-        across, up = (MARGIN + (np.clip(places, low, high) - low) / (high - low) * room).T
-        return np.column_stack([across, HEIGHT - up]).round().astype(int)
+        across, up = (CHART_MARGIN + (np.clip(places, low, high) - low) / (high - low) * room).T
+        return np.column_stack([across, CHART_HEIGHT - up]).round().astype(int)
 
     dots, middles = on_page(inside), on_page(centroids)
     filled = np.flatnonzero(fit.sizes).tolist()
@@ -126,10 +125,9 @@ def _plane(clusters: Clusters, sample: Points) -> Plane:
 
 
 def _bounds(positions: Matrix) -> tuple[Values, Values]:
-    lower, upper = np.quantile(positions, [0.02, 0.98], axis=0)
-    reach = np.where(upper > lower, FAR * (upper - lower), np.inf)
-    low = np.maximum(positions.min(axis=0), lower - reach)
-    high = np.minimum(positions.max(axis=0), upper + reach)
+    """A far row is put on the edge."""
+    lower, upper = near_limits(positions)
+    low, high = np.maximum(positions.min(axis=0), lower), np.minimum(positions.max(axis=0), upper)
     spare = np.where(high > low, 0, np.maximum(np.abs(low), 1))
     return low - spare, high + spare
 
@@ -142,7 +140,7 @@ def _axis(plane: Plane, axis: int, ends: tuple[float, float], short: dict[str, s
     name = plane.names[axis]
     for question, item in short.items():
         name = name.replace(question, item)
-    values = plane.values_at(axis, np.linspace(*ends, TICKS))
+    values = plane.values_at(axis, np.linspace(*ends, CHART_TICKS))
     if values is None or not np.isfinite(values).all():
         return AxisLabels(name, [])
     steps = np.diff(values)

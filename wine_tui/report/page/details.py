@@ -8,7 +8,7 @@ from wine_tui.describing.rules import Rule
 from wine_tui.describing.traits import ranked
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
-from wine_tui.report.comparisons import Comparison, Histogram, compare
+from wine_tui.report.comparisons import Comparison, Histogram, against_all_rows
 from wine_tui.report.page.finding import Segment
 from wine_tui.table.columns import Column, Kind
 from wine_tui.wording import shortened
@@ -16,9 +16,9 @@ from wine_tui.wording import shortened
 MOST_CARDS = 50
 COMPARISONS = 6
 MOST_NAMED_ROWS = 500
-UNUSUAL_ROWS = 10
+UNUSUAL_ROWS_ON_PAGE = 10
 COLUMNS_OF_ROWS = 4
-LONGEST_TEXT, LONGEST_NAME = 240, 60
+LONGEST_QUOTED_TEXT, LONGEST_ROW_NAME = 240, 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,8 +53,8 @@ def cards(result: Result, segments: list[Segment]) -> dict[int, Card]:
 def unusual_rows(result: Result) -> list[tuple[str, int, str]]:
     """The farthest rows: each one's name, its cluster, and the value that stands out."""
     clusters = result.clusters
-    points = clusters.most_unusual(UNUSUAL_ROWS)
-    names = sentences.row_names(clusters, points, LONGEST_TEXT)
+    points = clusters.most_unusual(UNUSUAL_ROWS_ON_PAGE)
+    names = sentences.row_names(clusters, points, LONGEST_QUOTED_TEXT)
     return [
         (name, int(clusters.fit.labels[point]), sentences.oddity(clusters, point))
         for point, name in zip(points.tolist(), names, strict=True)
@@ -97,7 +97,7 @@ def _card(result: Result, segment: Segment) -> Card:
 
 
 def _comparison(profile: Profile, cluster: int) -> Comparison:
-    found = replace(compare(profile, cluster), name=profile.name)
+    found = replace(against_all_rows(profile, cluster), name=profile.name)
     if isinstance(found, Histogram) and isinstance(profile, NumberProfile):
         if profile.has_few_values:  # one bar for each value, without empty bins between them
             used = [at for at, share in enumerate(found.overall_shares) if share]
@@ -114,7 +114,7 @@ def _rows(result: Result, points: Indices, columns: list[Column]) -> list[list[s
         [
             shortened(
                 with_separators(column, " ".join(cell.split())),
-                LONGEST_TEXT if column.kind is Kind.TEXT else LONGEST_NAME,
+                LONGEST_QUOTED_TEXT if column.kind is Kind.TEXT else LONGEST_ROW_NAME,
             )
             for cell in column.cells(rows)
         ]
@@ -126,7 +126,9 @@ def _rows(result: Result, points: Indices, columns: list[Column]) -> list[list[s
 def _names(result: Result, points: Indices) -> list[str]:
     """A row's number says nothing to a reader without the file, so it is only the last resort."""
     clusters = result.clusters
-    longest = LONGEST_TEXT if clusters.name_column is clusters.text_column else LONGEST_NAME
+    longest = (
+        LONGEST_QUOTED_TEXT if clusters.name_column is clusters.text_column else LONGEST_ROW_NAME
+    )
     names = sentences.plain_names(clusters, points, longest)
     numbered = sentences.row_names(clusters, points)
     return [name or number for name, number in zip(names, numbered, strict=True)]

@@ -10,7 +10,7 @@ from wine_tui.report import sentences, summary
 from wine_tui.report.page.nouns import Nouns
 from wine_tui.wording import counted, listing, percent
 
-NAMED_COLUMNS = 5
+MOST_COLUMNS_IN_HEADLINE = 5
 LONGEST_LISTING = 100
 OUTSIZED = 0.1
 """By how much a segment's share of a total must exceed its share of the rows to be the headline."""
@@ -104,7 +104,7 @@ def _basis(result: Result, nouns: Nouns) -> str:
     if nouns.cluster == "topic":
         return "grouped by what they mean"
     names = list(result.features.columns)
-    if len(names) > NAMED_COLUMNS or len(listing(names)) > LONGEST_LISTING:
+    if len(names) > MOST_COLUMNS_IN_HEADLINE or len(listing(names)) > LONGEST_LISTING:
         return f"grouped by how alike they are in {counted(len(names), 'column')}"
     return f"grouped by {listing(names)}"
 

@@ -7,7 +7,7 @@ from wine_tui.model.result import Result
 
 CLUSTERS_ACROSS = 10
 LINES_DOWN, LINES_ACROSS = 40, 7
-OTHER_LINES = 8
+MOST_UNCLUSTERED_LINES = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ def heat_table(result: Result) -> HeatTable | None:
     ]
     clustered, others = (
         most_telling(everything, result.clusters.phrases, most),
-        others[:OTHER_LINES],
+        others[:MOST_UNCLUSTERED_LINES],
     )
     statistics = {line.statistic for line in clustered + others}
     if not statistics or result.k == 1:

@@ -50,7 +50,7 @@ def method_of(result: Result) -> Method:
         columns_left_off=max(len(found) - MOST_LISTED_COLUMNS, 0),
         command=command_of(_without_folders(result)),
         run=" · ".join(run),
-        agreement=sentences.agreement(result.clusters),
+        agreement=sentences.agreement_line(result.clusters),
     )
 
 

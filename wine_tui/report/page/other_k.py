@@ -15,11 +15,11 @@ from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
 from wine_tui.report.page.nouns import Nouns
 
-FEW_CLUSTERS = 8
+MOST_SHOWN_WHOLE = 8
 """Beyond this many, only the clusters that split are shown."""
 LARGEST_SWEPT = 50
 """Where K was given, other K are fitted for the page alone; not for a larger K than this."""
-MIXED = 0.75
+LEAST_INHERITED = 0.75
 """A cluster with less of its rows from its parent is said to draw on others too."""
 
 
@@ -37,7 +37,7 @@ class Node:
     @property
     def is_mixed(self) -> bool:
         """Whether many of its rows come from other clusters than its parent."""
-        return self.branch is not None and self.branch.inherited < MIXED
+        return self.branch is not None and self.branch.inherited < LEAST_INHERITED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +58,7 @@ def tree_table(result: Result, nouns: Nouns) -> TreeTable | None:
         return None
     k, tree = result.k, Tree(sweep, result.features, result.clusters)
     stable = result.choice.finer_k if result.choice else None
-    is_many = k > FEW_CLUSTERS
+    is_many = k > MOST_SHOWN_WHOLE
     coarser = [] if is_many else [each for each in tree.ks if 1 < each < k][-1:]
     finer = [each for each in tree.ks if each > k][: 2 - len(coarser) - is_many]
     if stable and stable > k and stable not in finer:

@@ -4,7 +4,12 @@ They hold users' text as it is. Whoever shows them makes it safe for that medium
 """
 
 from wine_tui.report.sentences.changes import drift, movements, refit_doubts
-from wine_tui.report.sentences.labels import agreement, label_could_match, label_in, label_range
+from wine_tui.report.sentences.labels import (
+    agreement_line,
+    label_could_match,
+    label_in,
+    label_range,
+)
 from wine_tui.report.sentences.rows import (
     SMALL_CLUSTER,
     centre,
@@ -35,7 +40,7 @@ from wine_tui.report.sentences.verdicts import (
 __all__ = [
     "SMALL_CLUSTER",
     "activity",
-    "agreement",
+    "agreement_line",
     "centre",
     "cluster_text",
     "cluster_title",

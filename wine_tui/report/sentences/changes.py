@@ -9,7 +9,7 @@ from wine_tui.report.sentences.rows import centre, cluster_title
 from wine_tui.table.columns import NumberColumn
 from wine_tui.wording import amount, counted, percent, some
 
-MOST_CLUSTERS = 5
+MOST_LISTED_CLUSTERS = 5
 
 
 def drift(found: Drift, settings: Settings) -> list[str]:
@@ -28,7 +28,7 @@ def drift(found: Drift, settings: Settings) -> list[str]:
         )
     if found.unusual:
         lines.append(f"{far}.")
-    for cluster in found.moved_clusters[:MOST_CLUSTERS]:
+    for cluster in found.moved_clusters[:MOST_LISTED_CLUSTERS]:
         then, now = found.shares_before[cluster], found.shares[cluster]
         title = cluster_title(settings, cluster)
         lines.append(f"Cluster {title} went from {percent(then)} to {percent(now)} of the rows.")
@@ -43,7 +43,7 @@ def refit_doubts(result: Result) -> list[str]:
     lines = [f"The numbers and names of {settings.init} cannot be trusted on these clusters."]
     if result.fewer_chosen:
         lines.append(_fewer_chosen(result.fewer_chosen, settings))
-    for cluster in refit.doubtful[:MOST_CLUSTERS]:
+    for cluster in refit.doubtful[:MOST_LISTED_CLUSTERS]:
         title, share = cluster_title(settings, cluster), refit.recognised[cluster]
         few = f"only {percent(share)}" if share else "none"
         lines.append(f"Cluster {title}: {few} of its rows look like those that it had.")

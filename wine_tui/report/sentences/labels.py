@@ -59,7 +59,7 @@ def label_in(clusters: Clusters, cluster: int) -> str:
     )
 
 
-def agreement(clusters: Clusters) -> str:
+def agreement_line(clusters: Clusters) -> str:
     """The adjusted Rand index; empty without a label, or with one that is a measurement."""
     profile = clusters.label_profile
     if isinstance(profile, NumberProfile) and not profile.column.is_whole:
@@ -72,7 +72,7 @@ def agreement(clusters: Clusters) -> str:
 
 def label_could_match(clusters: Clusters) -> bool:
     """Whether the label has about as many values as there are clusters, so `agreement` is fair."""
-    if not agreement(clusters) or clusters.agreement is None:
+    if not agreement_line(clusters) or clusters.agreement is None:
         return False
     values = int(np.count_nonzero(clusters.agreement.counts.sum(axis=0)))
     return max(values, clusters.k) < ABOUT_AS_MANY * min(values, clusters.k)

@@ -20,9 +20,9 @@ from wine_tui.ui.look import SHADE_MARKS, VALUE_MARKS, Look
 from wine_tui.ui.plot.canvas import Lines
 from wine_tui.wording import shortened, visible
 
-MOST_VALUES = len(VALUE_MARKS)
-JUDGED_ROWS = 2000
-LONGEST_NAME = 16
+MOST_COLOURED_VALUES = len(VALUE_MARKS)
+LEGEND_ROWS = 2000
+LONGEST_LEGEND_NAME = 16
 REST_MARK = "?"
 
 
@@ -39,7 +39,7 @@ class Colouring:
 
     def __init__(self, column: Column, sample: Indices, look: Look) -> None:
         """`sample` is some of the table's rows, in random order."""
-        self._column, self._sample = column, sample[:JUDGED_ROWS]
+        self._column, self._sample = column, sample[:LEGEND_ROWS]
         self._numbers = _measurements(column)
         self._edges: Values = np.empty(0)
         if numbers := self._numbers:
@@ -49,7 +49,7 @@ class Colouring:
             styles, marks = look.levels(len(self._names)), list(SHADE_MARKS)
         else:
             cells = column.cells(self._sample)
-            commonest = dict(Counter(filter(None, cells)).most_common(MOST_VALUES))
+            commonest = dict(Counter(filter(None, cells)).most_common(MOST_COLOURED_VALUES))
             self._names = sorted(commonest)
             styles, marks = look.value_styles, list(VALUE_MARKS)
             if isinstance(column, NumberColumn):  # a rating or a count, whose values have an order
@@ -76,7 +76,7 @@ class Colouring:
             names.append("none" if self._numbers else "other")
         lines = [[Segment(shortened(visible(column), width - 1) + ":", Style(bold=True))]]
         for name, style, mark in zip(names, self.palette.styles, self.palette.marks, strict=False):
-            name = " " + shortened(visible(name[:200]), LONGEST_NAME)
+            name = " " + shortened(visible(name[:200]), LONGEST_LEGEND_NAME)
             if sum(part.cell_length for part in lines[-1]) + 2 + cell_len(name) > width:
                 lines.append([])
             lines[-1] += [Segment(f" {mark}" if lines[-1] else mark, style), Segment(name, Style())]
@@ -88,6 +88,6 @@ def _measurements(column: Column) -> NumberColumn | None:
     if column.kind is Kind.DATE:
         with suppress(DataError):
             column = column.as_numbers()
-    if isinstance(column, NumberColumn) and len(np.unique(column.sample)) > MOST_VALUES:
+    if isinstance(column, NumberColumn) and len(np.unique(column.sample)) > MOST_COLOURED_VALUES:
         return column
     return None

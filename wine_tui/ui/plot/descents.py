@@ -22,9 +22,18 @@ from wine_tui.ui.plot.viewport import Box
 
 LINEAR_BELOW = 0.03
 """An excess below this is drawn about in proportion, so that none at all has a place."""
-TICKS = {0: "best", 0.1: "+10%", 1: "2×", 9: "10×", 99: "100×", 0.01: "+1%", 0.3: "+30%", 3: "4×"}
+EXCESS_LABELS = {
+    0: "best",
+    0.1: "+10%",
+    1: "2×",
+    9: "10×",
+    99: "100×",
+    0.01: "+1%",
+    0.3: "+30%",
+    3: "4×",
+}
 """Excesses and their labels, in the order that they are given room."""
-MARGIN = 5
+LABEL_WIDTH = 5
 LEAST_SIZE = (44, 6)
 COUNT_CELLS = 5
 
@@ -48,13 +57,13 @@ def draw_descents(
     runs = [each for panel in panels for each in panel.excesses]
     if not runs or size[0] < LEAST_SIZE[0] or size[1] < LEAST_SIZE[1]:
         return []
-    width, height = size[0] - MARGIN, size[1] - AXIS_LINES - 1
+    width, height = size[0] - LABEL_WIDTH, size[1] - AXIS_LINES - 1
     room = width // len(panels)
     bar = max(room // 5, 2)
     # One far start must not flatten all the others, so the highest few begin above the panel.
     top = max(np.quantile([each.max() for each in runs], 0.9), *(each[-1] for each in runs), 0.1)
     across: dict[int, str] = {}
-    sketch, titles = Sketch(width, height), [Segment(" " * MARGIN, Style())]
+    sketch, titles = Sketch(width, height), [Segment(" " * LABEL_WIDTH, Style())]
     frame = _frame(room - bar - COUNT_CELLS, height, max(map(len, runs)), _heights(top))
     ticks = round_ticks(frame.middles(np.arange(frame.width))[:, 0], 5, sideways=True, least=1)
     for place, panel in enumerate(panels):
@@ -79,10 +88,10 @@ def _frame(width: int, height: int, iterations: int, top: Values) -> Frame:
 
 def _height_ticks(frame: Frame, top: float) -> dict[int, str]:
     ticks: dict[int, str] = {}
-    for excess, label in TICKS.items():
+    for excess, label in EXCESS_LABELS.items():
         line = int(frame.cells(np.array([(0, _heights(excess))]))[0]) // frame.width
         if excess <= top and all(abs(line - other) > 1 for other in ticks):
-            ticks[line] = label.rjust(MARGIN - 1)
+            ticks[line] = label.rjust(LABEL_WIDTH - 1)
     return ticks
 
 

@@ -65,7 +65,7 @@ def lay_out(scene: Scene, legend: Lines) -> PlotLayout:
     return PlotLayout([*first, *below] if has_words else [], home, frame, axes)
 
 
-def title(scene: Scene) -> str:
+def plot_title(scene: Scene) -> str:
     """The panel's title: the kind of projection, and any zoom or turn."""
     view = scene.view
     zoom = f" ×{view.viewport.zoom:,}" if view.viewport.level > HOME else ""

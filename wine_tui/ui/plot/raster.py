@@ -11,7 +11,7 @@ from wine_tui.arrays import Counts, Indices, Labels, Matrix, Values
 from wine_tui.ui.plot.viewport import Box
 
 DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint8)
-MARGIN = 1.04
+SPAN_WITH_MARGIN = 1.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Frame:
     @classmethod
     def around(cls, box: Box, width: int, height: int, *, keep_shape_within: float = 0) -> "Frame":
         """The frame for a box: in true proportions, if no side shrinks by more than the factor."""
-        filled = cls(width, height, Box(box.centre, box.span * MARGIN))
+        filled = cls(width, height, Box(box.centre, box.span * SPAN_WITH_MARGIN))
         per_dot = filled.per_dot
         if per_dot.max() > keep_shape_within * per_dot.min():
             return filled

@@ -26,15 +26,15 @@ from wine_tui.wording import shortened, visible
 
 ROWS_PER_CELL = 6
 """More would fill every dot, and hide where the rows are dense."""
-LEAST_ROWS = 2000
-FEW_ROWS = 0.8
+LEAST_PLOTTED_ROWS = 2000
+SPARSE_ROWS_PER_CELL = 0.8
 """With up to this many rows in view for each cell, they get full-size marks."""
 NAMED_ROWS = 0.4
 """With this many they get their names. With more, only those at the rim would have room."""
 VERY_FEW_ROWS = 0.15
 """And with this many, a centroid takes as few cells as it can."""
 CELLS_PER_NUMBER = 12
-LONGEST_NAME = 16
+LONGEST_PLOTTED_NAME = 16
 FEW_CHANGES = 0.03
 
 
@@ -93,7 +93,7 @@ class _Scatter:
         self._layout = layout.lay_out(scene, legend)
         self._frame = self._layout.frame
         self._sketch = Sketch(self._frame.width, self._frame.height)
-        self._room = max(ROWS_PER_CELL * self._frame.area, LEAST_ROWS)
+        self._room = max(ROWS_PER_CELL * self._frame.area, LEAST_PLOTTED_ROWS)
         self._choose_rows()
 
     def _chance_legend(self) -> Lines:
@@ -124,7 +124,7 @@ class _Scatter:
             self._points = np.concatenate([self._points, detail.points[more]])
         self._positions = scene.positions(self._points, self._rows)
         self._cells = self._frame.cells(self._positions)
-        self._few = len(self._rows) <= FEW_ROWS * self._frame.area
+        self._few = len(self._rows) <= SPARSE_ROWS_PER_CELL * self._frame.area
 
     def picture(self) -> Picture:
         """Draws each layer over the one before."""
@@ -143,7 +143,7 @@ class _Scatter:
             scene=scene,
             layout=self._layout,
             lines=self._layout.heading + self._sketch.lines(self._layout.axes, self._look.faint),
-            title=layout.title(scene),
+            title=layout.plot_title(scene),
             subtitle=layout.subtitle(scene),
             rows=self._rows,
             spots=(np.column_stack(frame.dots(self._positions)) + 0.5) / (2, 4)
@@ -245,7 +245,7 @@ class _Scatter:
             sketch.claim(self._cells)
         for cluster, (end, colour) in written.items():
             if (roomy or cluster in chosen) and cluster < len(scene.names) and scene.names[cluster]:
-                name = shortened(visible(scene.names[cluster]), LONGEST_NAME)
+                name = shortened(visible(scene.names[cluster]), LONGEST_PLOTTED_NAME)
                 sketch.write_beside(end, name, colour + Style(bold=True))
 
     def _draw_row_names(self) -> None:
@@ -257,5 +257,5 @@ class _Scatter:
         order = order[np.sort(np.unique(self._cells[order], return_index=True)[1])]
         names = scene.name_column.cells(self._features.table_rows(self._rows[order]))
         for cell, name in zip(self._cells[order].tolist(), names, strict=True):
-            if name := shortened(visible(" ".join(name[:200].split())), LONGEST_NAME):
+            if name := shortened(visible(" ".join(name[:200].split())), LONGEST_PLOTTED_NAME):
                 self._sketch.write_beside(cell, name, self._look.muted, spare=1)

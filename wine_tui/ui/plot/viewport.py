@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wine_tui.arrays import Mask, Matrix, Values
+from wine_tui.projecting.framing import near_limits
 
 EVERYTHING, HOME, CLOSEST = -1, 0, 16
 PAN = 0.2
 """Of the view, for each press of an arrow."""
 INSIDE = 0.3
 """The row that is zoomed on stays within this share of the view from its middle."""
-FAR = 1.0
-"""A row is far if it lies this many times the width of all the others beyond them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +42,8 @@ class Box:
 
 def far_rows(positions: Matrix, sample: Matrix) -> Mask:
     """The few positions that would squeeze all the others into a corner."""
-    if len(sample) < 8:
-        return np.zeros(len(positions), bool)
-    few = max(min(len(sample) // 15, 3), len(sample) // 200, 1)
-    ordered = np.sort(sample, axis=0)
-    low, high = ordered[few], ordered[-1 - few]
-    reach = np.where(high > low, FAR * (high - low), np.inf)
-    return np.asarray(((positions < low - reach) | (positions > high + reach)).any(axis=1))
+    low, high = near_limits(sample)
+    return np.asarray(((positions < low) | (positions > high)).any(axis=1))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from wine_tui.ui.widgets.grid import Grid
 from wine_tui.ui.widgets.pager import Pager
 from wine_tui.ui.widgets.picture import Drawing
 
-KEYS = [("↑↓", "Other K"), ("Enter", "Use this K"), ("space", "More clusters")]
+CHOOSE_K_KEYS = [("↑↓", "Other K"), ("Enter", "Use this K"), ("space", "More clusters")]
 
 
 class ChooseK(FullScreen[int]):
@@ -42,7 +42,7 @@ class ChooseK(FullScreen[int]):
         yield Bar("Choose K", classes="title")
         yield Horizontal(self._grid, Container(self._elbow, self._silhouette, id="curves"))
         yield from (self._tree, self._verdict, self._note)
-        yield KeyBar([*KEYS, ("Esc", "Close"), ("q", "Quit")])
+        yield KeyBar([*CHOOSE_K_KEYS, ("Esc", "Close"), ("q", "Quit")])
 
     def on_mount(self) -> None:
         """Begins the sweep."""

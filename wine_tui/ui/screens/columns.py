@@ -28,10 +28,10 @@ from wine_tui.ui.tables.lines import wrapped
 from wine_tui.ui.widgets.bars import KeyBar, set_titles
 from wine_tui.ui.widgets.grid import Grid
 
-KEYS = [("space", "Use"), ("b", "Label"), ("t", "Treat"), ("+/-", "Weight")]
+COLUMNS_KEYS = [("space", "Use"), ("b", "Label"), ("t", "Treat"), ("+/-", "Weight")]
 LEAST_WIDTH = 80
 BOX_FRAME = 4
-OTHER_LINES = 8
+LINES_AROUND_TABLE = 8
 """The border, the settings, the space under them, and the keys."""
 
 
@@ -159,7 +159,7 @@ class ColumnsScreen(FullScreen[tuple[Selection, Table | None]]):
         self.run_worker(show_change)  # type: ignore[arg-type]
 
     async def _find_notes(self) -> None:
-        self._note = await self.jobs.call(lambda: columns.notes(self._run))
+        self._note = await self.jobs.call(lambda: columns.columns_notes(self._run))
         self._show()
 
     def _show(self) -> None:
@@ -168,20 +168,22 @@ class ColumnsScreen(FullScreen[tuple[Selection, Table | None]]):
             Content.assemble(
                 (key, "bold $text-accent"), f" {name:<9}", (value, "bold"), (f" · {meaning}", "dim")
             )
-            for key, name, value, meaning in columns.settings_of(draft)
+            for key, name, value, meaning in columns.table_settings(draft)
         )
-        set_titles(self._box, columns.title(draft))
+        set_titles(self._box, columns.columns_title(draft))
         self._settings.update(Content("\n").join(lines))
         self._grid.show(table := columns.columns_table(draft))
         other = ("u", "Undo") if self._drafts.is_edited else ("a", "All/none")
-        self._keys.show([*KEYS, other, ("Enter", "Apply"), ("Esc", "Cancel")])
+        self._keys.show([*COLUMNS_KEYS, other, ("Enter", "Apply"), ("Esc", "Cancel")])
 
         width, height = self.app.size
         # It only grows, so that it holds still from one edit to the next.
         self._box.styles.width = self._box_width = max(self._box_width, table.width + BOX_FRAME)
         note = self._note if draft.table is self._run.features.table else ""
         notes = wrapped(note, min(self._box_width, width) - BOX_FRAME) if note else []
-        notes = notes[: max(height - OTHER_LINES - table.rows - 2, height // 6)]
+        notes = notes[: max(height - LINES_AROUND_TABLE - table.rows - 2, height // 6)]
         self._notes.update("\n".join(notes))
         self._notes.display = bool(notes)
-        self._grid.styles.height = max(min(table.rows + 2, height - OTHER_LINES - len(notes)), 3)
+        self._grid.styles.height = max(
+            min(table.rows + 2, height - LINES_AROUND_TABLE - len(notes)), 3
+        )

@@ -11,7 +11,7 @@ from textual.containers import Container, VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from wine_tui.ui.commands import GROUPS
+from wine_tui.ui.commands import KEY_GROUPS
 from wine_tui.ui.screens.base import Closable
 from wine_tui.ui.widgets.bars import Bar, KeyBar, with_keys
 
@@ -21,7 +21,7 @@ A `centroid` is a cluster's centre. Each row joins its nearest centroid, then
 each centroid moves to the mean of its rows, until nothing changes.
 `Inertia` sums each row's squared distance to its centroid: lower is better.
 The `start` is the first guess at the centroids. The `seed` fixes its luck."""
-KEYS = [("Esc", "Close"), ("q", "Quit"), ("↑↓←→ hjkl PgUp PgDn Home End", "Move in a panel")]
+HELP_KEYS = [("Esc", "Close"), ("q", "Quit"), ("↑↓←→ hjkl PgUp PgDn Home End", "Move in a panel")]
 
 
 class Help(Closable[None]):
@@ -33,19 +33,19 @@ class Help(Closable[None]):
     def compose(self) -> ComposeResult:
         """The title, the text and the keys that close it."""
         yield Bar("Help", classes="title")
-        groups = list(GROUPS)
+        groups = list(KEY_GROUPS)
         with VerticalScroll():
             yield Static(Content.assemble(*with_keys(INTRODUCTION, "bold")), id="introduction")
             with Container(id="groups"):
                 for half in (groups[:2], groups[2:]):
                     yield Static(Content("\n").join(map(_group, half)))
-        yield KeyBar(KEYS)
+        yield KeyBar(HELP_KEYS)
 
 
 def _group(name: str) -> Content:
     lines = [
         Content.assemble((f"{line.keys:>6}", "bold $text-accent"), f"  {line.does}")
-        for line in GROUPS[name]
+        for line in KEY_GROUPS[name]
         if line.keys
     ]
     return Content("\n").join([Content.styled(f"{'':8}{name}", "bold $text-primary"), *lines])

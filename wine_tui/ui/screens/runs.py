@@ -15,7 +15,7 @@ from wine_tui.ui.tables.runs import runs_table
 from wine_tui.ui.widgets.bars import Bar, KeyBar
 from wine_tui.ui.widgets.grid import Grid
 
-NOTE = "Lower inertia is better, but only at the same K and options. ▶ is on screen."
+RUNS_NOTE = "Lower inertia is better, but only at the same K and options. ▶ is on screen."
 
 
 class RunsScreen(Closable[PastRun]):
@@ -37,14 +37,14 @@ class RunsScreen(Closable[PastRun]):
         with Vertical(id="box") as box:
             box.border_title = "Runs on this data"
             yield self._grid
-            yield Bar(NOTE, classes="note")
+            yield Bar(RUNS_NOTE, classes="note")
             yield KeyBar(
                 [("↑↓", "Move"), ("Enter", "Return to it"), ("Esc", "Close"), ("q", "Quit")]
             )
 
     def on_mount(self) -> None:
         """Fits the box to the runs."""
-        self.query_one("#box").styles.width = max(self._table.width, len(NOTE)) + 4
+        self.query_one("#box").styles.width = max(self._table.width, len(RUNS_NOTE)) + 4
         self._grid.styles.height = max(min(self._table.rows + 2, self.app.size.height - 4), 3)
         self._grid.show(self._table, self._first)
 

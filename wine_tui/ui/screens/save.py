@@ -17,7 +17,7 @@ from wine_tui.files.writers.destination import AlreadyExists
 from wine_tui.model.result import Ending, Result
 from wine_tui.report.targets import Target
 from wine_tui.ui.screens.base import Closable, Question
-from wine_tui.ui.state.dialogs.save_form import OPTIONS, SaveForm
+from wine_tui.ui.state.dialogs.save_form import SAVE_OPTIONS, SaveForm
 from wine_tui.ui.widgets.bars import KeyBar
 from wine_tui.wording import shortened, visible
 
@@ -92,7 +92,7 @@ class Save(Question[Target]):
             Content.styled(f"▶ {each.text}", "bold")
             if each is chosen
             else Content.styled(f"  {each.text}", "dim")
-            for each in OPTIONS
+            for each in SAVE_OPTIONS
         )
         self._choices.update(Content("\n").join(lines))
         formats = (

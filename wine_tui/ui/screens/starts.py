@@ -75,7 +75,7 @@ class StartsScreen(FullScreen[tuple[PastRun, PastRun]]):
 
     def _show(self) -> None:
         trials, standings, start = self._trials, self._trials.standings, self._start
-        self._title.show(starts.title(trials))
+        self._title.show(starts.starts_title(trials))
         self._grid.show(starts.starts_table(standings, self._look))
         self._how.show(starts.HOW[start])
         self._meaning.show(starts.meaning(standings))

@@ -22,7 +22,7 @@ from wine_tui.ui.tables.fields import LONGEST_CELL, SAMPLED_ROWS, WIDEST_TEXT, F
 from wine_tui.wording import decimals_for, fixed, shortened, visible
 
 UNUSUAL = "!"
-WIDEST_NAME = 12
+BADGE_NAME_WIDTH = 12
 """Of a cluster."""
 WIDEST_EMBEDDED_TEXT = 80
 
@@ -94,7 +94,7 @@ class AssignmentsTable:
             return np.full(len(places), -1) if assigned is None else assigned[0]
 
         ids = np.empty(0, int) if self._step is None else self._step.ids
-        return fields.badges("Cluster", ids, self._look, labels, self._names, WIDEST_NAME)
+        return fields.badges("Cluster", ids, self._look, labels, self._names, BADGE_NAME_WIDTH)
 
     def _field(self, place: int) -> Field:
         table, column = self._features.table, self.columns[place]

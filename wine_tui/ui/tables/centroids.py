@@ -25,7 +25,7 @@ from wine_tui.wording import fixed, visible
 
 FITTING_COLUMNS = 3
 """With more columns than this, the sizes come before them rather than out of sight."""
-WIDEST_NAME = 24
+CLUSTER_NAME_WIDTH = 24
 WIDEST_LABEL = 28
 
 
@@ -100,7 +100,7 @@ class CentroidsTable:
         column, described, features = self.columns[place], self._described, self._run.features
         if column is OwnColumn.CLUSTER:
             ids = self.clusters if self._step is None else self._step.ids
-            named = self._names, WIDEST_NAME
+            named = self._names, CLUSTER_NAME_WIDTH
             return fields.badges("No", ids, self._look, self.clusters.__getitem__, *named)
         if column is OwnColumn.SIZE:
             return Field("Rows", len(str(len(features.points))), self._sizes)

@@ -35,12 +35,12 @@ MISSING_HELP = {
 GROUPED = "each of its values is one row"
 NOT_GROUPED = "or make one row for each customer, say"
 MEASURED_COLUMNS = 200
-WIDEST_NAME = 24
+COLUMN_NAME_WIDTH = 24
 WIDEST_CELL = 60
 LISTED_ROWS = 10
 
 
-def settings_of(draft: SelectionDraft) -> list[tuple[str, str, str, str]]:
+def table_settings(draft: SelectionDraft) -> list[tuple[str, str, str, str]]:
     """The settings of the whole table: each one's key, name, value and meaning."""
     scale, missing = draft.plan.scale, draft.selection.missing
     by, added = some(draft.selection.by), some([name for name, _ in draft.selection.add])
@@ -52,7 +52,7 @@ def settings_of(draft: SelectionDraft) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def title(draft: SelectionDraft) -> str:
+def columns_title(draft: SelectionDraft) -> str:
     """How many columns are clustered, and on which rows."""
     text = f"Columns · {len(draft.used):,} of {len(draft.table.columns):,} clustered"
     where = draft.loaded_for.where
@@ -60,7 +60,7 @@ def title(draft: SelectionDraft) -> str:
     return visible(f"{text} · where {where}" if where else text)
 
 
-def notes(run: Run) -> str:
+def columns_notes(run: Run) -> str:
     """What the table of columns does not say about a run. It reads all rows."""
     others = [each for each in run.features.notes if not each.startswith("Left out")]
     sentences = [run.grouping_hint, _rows_left_out(run.features), *others]
@@ -105,7 +105,7 @@ def columns_table(draft: SelectionDraft) -> TableData:
 
     fields = [
         field("Use", lambda column: "[x]" if column.name in used else "[ ]"),
-        field("Column", lambda column: cut_in_the_middle(visible(column.name), WIDEST_NAME)),
+        field("Column", lambda column: cut_in_the_middle(visible(column.name), COLUMN_NAME_WIDTH)),
         field("Holds", _holds),
         field("Used as", treatment),
         field("Why", lambda column: use_of[column.name].reason),

@@ -18,7 +18,7 @@ from wine_tui.describing.profiles import NumberProfile
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences
-from wine_tui.report.comparisons import compare
+from wine_tui.report.comparisons import against_all_rows
 from wine_tui.table.columns import Column
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.canvas import Lines
@@ -34,8 +34,8 @@ from wine_tui.ui.tables.profile import ProfileLines, nearest_points
 from wine_tui.wording import counted, fixed, percent, shortened, visible
 
 WORKING = "Describing…"
-UNUSUAL_ROWS = 100
-LONGEST_NAME = 20
+UNUSUAL_ROWS_ON_SCREEN = 100
+LONGEST_TITLE = 20
 
 
 class Page(StrEnum):
@@ -151,7 +151,7 @@ class DescribePages:
         clusters = self._clusters
         for profile in clusters.profiles(0):
             progress(WORKING)
-            compare(profile, 0)
+            against_all_rows(profile, 0)
         _ = clusters.descriptions  # they are cached from now on
         progress(WORKING)
         self._amounts = sentences.shares_of_amounts(self.result)
@@ -159,10 +159,12 @@ class DescribePages:
 
     def _find_pages(self, progress: Progress) -> None:
         clusters = self._clusters
-        agreement = sentences.agreement(clusters) if sentences.label_could_match(clusters) else ""
+        agreement = (
+            sentences.agreement_line(clusters) if sentences.label_could_match(clusters) else ""
+        )
         self._labels = agreement, self._label_fields()
         progress(WORKING)
-        points = clusters.most_unusual(UNUSUAL_ROWS)
+        points = clusters.most_unusual(UNUSUAL_ROWS_ON_SCREEN)
         names = [visible(name) for name in sentences.row_names(clusters, points, 200)]
         oddities = [visible(sentences.oddity(clusters, point)) for point in points.tolist()]
         distances = aligned(clusters.distances.remoteness[points])
@@ -198,8 +200,8 @@ class DescribePages:
     def _heat_map(self) -> tuple[TableData, str]:
         if not self._heat:
             return EMPTY, WORKING
-        table = heat_map.heat_table(self._heat, self.look, lambda at: self._title(at, longest=12))
-        return table, heat_map.NOTE
+        table = heat_map.heat_fields(self._heat, self.look, lambda at: self._title(at, longest=12))
+        return table, heat_map.HEAT_MAP_NOTE
 
     def _against_labels(self) -> tuple[TableData, str]:
         if self._labels is None:
@@ -253,7 +255,7 @@ class DescribePages:
     def _badge(self, cluster: int) -> Text:
         return self.look.badge(int(self._clusters.fit.ids[cluster]), int(cluster))
 
-    def _title(self, cluster: int, longest: int = LONGEST_NAME) -> Text:
+    def _title(self, cluster: int, longest: int = LONGEST_TITLE) -> Text:
         name = shortened(self.result.settings.name_of(cluster), longest)
         return self.look.badge(
             int(self._clusters.fit.ids[cluster]), int(cluster), name, digits=len(str(self.result.k))
@@ -261,7 +263,7 @@ class DescribePages:
 
     def _titles(self, heading: str, clusters: Indices) -> Field:
         names = self.result.settings.names or ("",)
-        named = max(cell_len(visible(shortened(name, LONGEST_NAME))) for name in names)
+        named = max(cell_len(visible(shortened(name, LONGEST_TITLE))) for name in names)
         width = len(str(self.result.k)) + 2 + (named + 1 if named else 0)
         return Field(
             heading, width, lambda at: [self._title(each) for each in clusters[at]], left=named > 0

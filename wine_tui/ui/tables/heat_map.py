@@ -14,17 +14,17 @@ from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import Field, TableData, listed
 from wine_tui.wording import visible
 
-WIDEST_NAME = 32
-LEAST_FIGURE, FEW_CLUSTERS = 6, 4
+HEAT_NAME_WIDTH = 32
+LEAST_FIGURE, CLUSTERS_WITH_ROOM = 6, 4
 """A few clusters get cells this wide, so that their colours can be seen."""
 ARROWS = {1: "▲", -1: "▼", 0: " "}
-NOTE = "▲ above and ▼ below all rows; a deeper colour is farther. Dim: not clustered."
+HEAT_MAP_NOTE = "▲ above and ▼ below all rows; a deeper colour is farther. Dim: not clustered."
 
 
-def heat_table(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]) -> TableData:
+def heat_fields(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]) -> TableData:
     """`heading` gives a cluster's. There must be a line."""
 
-    least = LEAST_FIGURE if len(lines[0].cells) <= FEW_CLUSTERS else 0
+    least = LEAST_FIGURE if len(lines[0].cells) <= CLUSTERS_WITH_ROOM else 0
 
     def name(line: HeatLine) -> Text:
         median = " (median)" if line.statistic is Statistic.MEDIAN else ""
@@ -33,7 +33,7 @@ def heat_table(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]
 
     def field(column: int) -> Field:
         if column == 0:
-            return listed("Column", [*map(name, lines)], left=True, widest=WIDEST_NAME)
+            return listed("Column", [*map(name, lines)], left=True, widest=HEAT_NAME_WIDTH)
         if column == 1:
             return listed("All rows", [visible(line.overall) for line in lines])
         cluster = column - 2

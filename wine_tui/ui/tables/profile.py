@@ -14,7 +14,7 @@ from wine_tui.arrays import Indices
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.profiles import BINS, NumberProfile, Profile
 from wine_tui.report import sentences
-from wine_tui.report.comparisons import Histogram, compare
+from wine_tui.report.comparisons import Histogram, against_all_rows
 from wine_tui.ui.look import Look, cut_in_the_middle
 from wine_tui.ui.tables.fields import WIDEST_HEADING
 from wine_tui.ui.tables.lines import GUTTER, PagerLine, entry, fitted, wrapped
@@ -23,7 +23,7 @@ from wine_tui.wording import counted, percent, shortened, visible
 LEVELS = "▁▂▃▄▅▆▇"
 LEAST_MARGIN, WIDEST_MARGIN = 10, 24
 WIDEST_VALUE = 24
-MEASURED_COLUMNS = 100
+MEASURED_PROFILES = 100
 NEAREST_ROWS = 25
 LISTED_COLUMNS = 6
 
@@ -54,7 +54,7 @@ class ProfileLines:
         if not self.clusters.fit.sizes[self.cluster]:
             return [Text("No rows.")]
         profiles = self.clusters.profiles(self.cluster)
-        measured = profiles[:MEASURED_COLUMNS]
+        measured = profiles[:MEASURED_PROFILES]
         longest = max((cell_len(each.column.name) for each in measured), default=0)
         margin = max(min(longest, WIDEST_MARGIN, width // 4 - 2), LEAST_MARGIN)
         lines: list[PagerLine] = []
@@ -125,7 +125,7 @@ class ProfileLines:
         return line
 
     def _column(self, profile: Profile, widths: "_Widths") -> Text:
-        found = compare(profile, self.cluster)
+        found = against_all_rows(profile, self.cluster)
         style = self.look.style(int(self.clusters.fit.ids[self.cluster]))
         if isinstance(found, Histogram):
             charts = (

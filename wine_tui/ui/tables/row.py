@@ -19,7 +19,7 @@ from wine_tui.ui.tables.fields import EMPTY, TableData, listed
 from wine_tui.ui.tables.lines import GUTTER, PagerLine, aligned, entry, wrapped
 from wine_tui.wording import counted, shortened, visible
 
-LONGEST_CELL = 200_000
+LONGEST_DETAIL = 200_000
 
 
 class WholeRow:
@@ -71,7 +71,7 @@ class WholeRow:
         cell = column.cells(self._row)[0]
         if cell and isinstance(column, VectorColumn):
             return f"a vector of {counted(column.vectors.shape[1], 'number')}"
-        return shortened(cell, LONGEST_CELL)
+        return shortened(cell, LONGEST_DETAIL)
 
     def _cluster(self, cluster: int) -> Text:
         name = shortened(self._result.settings.name_of(cluster), 10)

@@ -69,7 +69,7 @@ def descents(standings: Standings, chosen: Start) -> list[Descents]:
     return panels
 
 
-def title(trials: StartTrials) -> str:
+def starts_title(trials: StartTrials) -> str:
     """K, and how far the trials have come."""
     seeds = f"{len(trials.standings.trials) // len(STARTS)} of {SEEDS} seeds"
     state = (

@@ -11,8 +11,8 @@ import polars as pl
 from wine_tui.errors import DataError
 from wine_tui.files.readers.delimited.dialect import (
     Dialect,
-    Drawn,
     QuoteError,
+    Ruled,
     Separated,
     Spaced,
     is_blank,
@@ -127,7 +127,7 @@ class Body:
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         """Only where cells are aligned does a short line leave in doubt which cell is missing."""
-        separated = isinstance(self._dialect, Separated | Drawn)
+        separated = isinstance(self._dialect, Separated | Ruled)
         if is_blank(cells[self._width :] if separated else cells):
             return (cells + [""] * self._width)[: self._width]
         if is_comment(cells[0]) or not any(map(is_number, cells)):

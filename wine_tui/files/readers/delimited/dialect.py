@@ -17,7 +17,7 @@ from wine_tui.table.spelling import is_comment, is_number
 
 NO_SEPARATOR = "\x1f"
 JUDGED_LINES = 100
-JUDGED_CELLS = 600
+COLUMNS_FOR_SEPARATOR = 600
 _RULE = re.compile(r"[\s|+:│┃┼├┤┬┴┌┐└┘╞╡╪╭╮╰╯]*[-=─━═]{2}[-=─━═\s|+:│┃┼├┤┬┴┌┐└┘╞╡╪╭╮╰╯]*")
 _ROW_COUNT = re.compile(r"\(\d+ rows?\)|\d+ rows? in set.*")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|\S+')
@@ -103,7 +103,7 @@ class Aligned:
 
 
 @dataclass(frozen=True)
-class Drawn:
+class Ruled:
     """A table with rules, as Markdown, psql, mysql and sqlite3 draw it."""
 
     starts: tuple[int, ...] = ()
@@ -144,7 +144,7 @@ def choose_dialect(lines: list[str], separator: str | None, decimal: str | None)
     """The one that cuts the most lines into equally many cells, and the most cells into numbers."""
     if separator is not None:
         return _spaced(lines) if separator == " " else _separated(lines, separator)
-    if drawn := _drawn(lines):
+    if drawn := _ruled(lines):
         return drawn
     lines = [line for line in lines if line.strip() and not is_comment(line)] or lines
     if _is_one_column(lines, decimal):
@@ -170,7 +170,7 @@ def _is_rule(line: str) -> bool:
     return bool(_RULE.fullmatch(line[:2000]))
 
 
-def _drawn(lines: list[str]) -> Drawn | None:
+def _ruled(lines: list[str]) -> Ruled | None:
     """A rule among the first lines shows it."""
     top = [line.rstrip() for line in lines if line.strip()][:12]
     for place, rule in enumerate(top[:-1]):
@@ -178,9 +178,9 @@ def _drawn(lines: list[str]) -> Drawn | None:
             continue
         below = top[place + 1]
         if re.search("[|+│┼┬]", rule) and re.search("[|│┃]", below):
-            return Drawn(framed=not re.match(r"\s*[-=─:]", rule))
+            return Ruled(framed=not re.match(r"\s*[-=─:]", rule))
         if place == 1 and re.fullmatch(r"-+(?: +-+)+", rule):
-            return Drawn(starts=tuple(dashes.start() for dashes in re.finditer("-+", rule)))
+            return Ruled(starts=tuple(dashes.start() for dashes in re.finditer("-+", rule)))
     return None
 
 
@@ -244,9 +244,9 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
         return _Cut(dialect)
     width = max(reversed(widths.items()), key=lambda item: item[1])[0]
     even = [cells for cells in rows if len(cells) == width]
-    starts = [word for cell in even[0][:JUDGED_CELLS] for word in cell.split()[:1]]
+    starts = [word for cell in even[0][:COLUMNS_FOR_SEPARATOR] for word in cell.split()[:1]]
     is_named = len(even) > 1 and not any(map(is_number, starts))
-    lower = even[is_named:][-max(JUDGED_CELLS // width, 1) :]
+    lower = even[is_named:][-max(COLUMNS_FOR_SEPARATOR // width, 1) :]
     # Cut at commas, `1,5 200,5` would have the number `5 200` in its middle.
     by_commas = dialect == Separated(",")
     columns = [
@@ -255,7 +255,7 @@ def _cut(lines: list[str], dialect: Dialect) -> _Cut:
             for cell in cells
             if cell.strip()
         ]
-        for cells in islice(zip(*lower, strict=True), JUDGED_CELLS)
+        for cells in islice(zip(*lower, strict=True), COLUMNS_FOR_SEPARATOR)
     ]
     has_numbers = any(2 * sum(column) > len(column) for column in columns)
     return _Cut(

@@ -19,7 +19,7 @@ from wine_tui.table.spelling import is_comment, is_missing, is_number, unit_of
 from wine_tui.table.table import check_width
 from wine_tui.wording import counted
 
-SAMPLE_ROWS = 300
+LAYOUT_ROWS = 300
 JUDGED_COLUMNS = 200
 BY_CHANCE = 0.02
 ANSWER_KINDS = ("Response", "Open-Ended Response")

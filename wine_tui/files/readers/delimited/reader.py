@@ -26,17 +26,17 @@ from wine_tui.files.readers.delimited.dialect import (
     choose_dialect,
     first_rows,
 )
-from wine_tui.files.readers.delimited.layout import SAMPLE_ROWS, Layout, find_layout
+from wine_tui.files.readers.delimited.layout import LAYOUT_ROWS, Layout, find_layout
 from wine_tui.files.threads import read_ahead
 from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.spelling import AMBIGUOUS, MISSING_WORDS, unit_of
 from wine_tui.table.style import Style
 from wine_tui.table.table import unique_names
 
-PIECE_BYTES = 1 << 24
-SAMPLE_BYTES = 1 << 17
+TEXT_PIECE_BYTES = 1 << 24
+LAYOUT_BYTES = 1 << 17
 SCANNED = 1 << 18
-WIDE = 1000
+WIDE_FILE = 1000
 """With more columns, what each costs in a piece outweighs its cells."""
 CATEGORICAL_BYTES = 1 << 18
 """Of a piece, for each column that polars reads as categories. Each takes megabytes by itself."""
@@ -61,7 +61,7 @@ class DelimitedReader(Reader):
                 "if it is text, remove them or try --encoding utf-16"
             )
         # Cells take about four times their text. The first piece must show the layout.
-        piece_bytes = min(max(size // 4, SAMPLE_BYTES), size, PIECE_BYTES)
+        piece_bytes = min(max(size // 4, LAYOUT_BYTES), size, TEXT_PIECE_BYTES)
         pieces = _whole_rows(file.text_pieces(piece_bytes, source.encoding))
         first = next(pieces, b"")
         lines = _first_lines(first, source.skip or 0)
@@ -103,8 +103,8 @@ class DelimitedReader(Reader):
 
         above = sum(len(each.encode()) for each in islice(_lines(first), layout.first_line))
         pieces = chain([first[above:]], pieces)
-        if len(header) > WIDE:
-            pieces = _together(pieces, max(min(size // PIECE_BYTES, 8), 1))
+        if len(header) > WIDE_FILE:
+            pieces = _together(pieces, max(min(size // TEXT_PIECE_BYTES, 8), 1))
         batches = scanned(pieces, layout.first_line)
         yield from batches if len(first) < piece_bytes else read_ahead(batches)
 
@@ -120,7 +120,7 @@ def _whole_rows(pieces: Iterator[bytes]) -> Iterator[bytes]:
     held = b""
     for piece in pieces:
         piece = held + piece
-        held = piece if _ends_inside_quotes(piece) and len(piece) < 8 * PIECE_BYTES else b""
+        held = piece if _ends_inside_quotes(piece) and len(piece) < 8 * TEXT_PIECE_BYTES else b""
         if not held:
             yield piece
     if held:
@@ -152,8 +152,8 @@ def _first_lines(data: bytes, skip: int) -> list[str]:
     stream = _lines(data)
     lines = ["\n" for _ in islice(stream, skip)]
     size = 0
-    for count, line in enumerate(islice(stream, 4 * SAMPLE_ROWS)):
-        if count >= 12 and size > SAMPLE_BYTES:
+    for count, line in enumerate(islice(stream, 4 * LAYOUT_ROWS)):
+        if count >= 12 and size > LAYOUT_BYTES:
             break
         lines.append(line)
         size += len(line)
@@ -165,7 +165,7 @@ def _dialect_and_layout(lines: list[str], name: str, source: ReadOptions) -> tup
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0] if lines else ""):
         separator, lines = separator or hint[1], ["\n", *lines[1:]]
     dialect = choose_dialect(lines, separator, source.decimal)
-    return dialect, find_layout(first_rows(lines, dialect, SAMPLE_ROWS), name, source)
+    return dialect, find_layout(first_rows(lines, dialect, LAYOUT_ROWS), name, source)
 
 
 def _header(layout: Layout, dialect: Dialect) -> list[str]:
@@ -182,7 +182,7 @@ def _likely_types(
 ) -> dict[int, pl.DataType]:
     """What polars can read straight as numbers or categories, going by the first rows."""
     rows = [cells for _, cells in layout.body[: max(min(100, 20_000 // len(layout.header)), 3)]]
-    is_wide = len(layout.header) > WIDE
+    is_wide = len(layout.header) > WIDE_FILE
     wholes, fractions, words, has_point = [], [], [], False
     for place, (column, reading) in enumerate(
         zip(zip(*rows, strict=False), readings, strict=False)

@@ -69,7 +69,7 @@ class Drafts:
         selection = Selection(
             by=by, add=old.add, where=old.where, scale=old.scale, missing=old.missing
         )
-        table = pipeline.load(self._settings(selection), progress)
+        table = pipeline.load_table(self._settings(selection), progress)
         left = selection_for(table, selection)
         return SelectionDraft(table, left, plan_for(table, left), loaded_for=selection)
 
@@ -89,7 +89,7 @@ class Drafts:
             treat=tuple(pair for pair in old.treat if pair[0] != name),
             weight=tuple(pair for pair in old.weight if pair[0] != name),
         )
-        draft = draft.on(pipeline.load(self._settings(selection), progress), selection)
+        draft = draft.on(pipeline.load_table(self._settings(selection), progress), selection)
         if name in additions and name not in draft.used:
             with suppress(DataError):  # as for text, which is then listed but not clustered
                 return draft.with_use_toggled(draft.table.find(name))

@@ -29,7 +29,7 @@ class SaveOption:
         return [each for each in FORMATS[self.kind] if each not in unsuited]
 
 
-OPTIONS = (
+SAVE_OPTIONS = (
     SaveOption(Output.ROWS, "clusters", "Rows       each with its cluster"),
     SaveOption(Output.CENTROIDS, "centroids", "Centroids  in the file's units, with sizes"),
     SaveOption(
@@ -48,7 +48,7 @@ class SaveForm:
 
     def __init__(self, stem: str) -> None:
         self._stem = stem
-        self._chosen = OPTIONS[0]
+        self._chosen = SAVE_OPTIONS[0]
 
     @property
     def suggested_name(self) -> str:
@@ -57,14 +57,16 @@ class SaveForm:
 
     def chosen_for(self, name: str) -> SaveOption:
         """The chosen option, unless only another can have this name, as for x.html."""
-        suited = [each for each in OPTIONS if format_of(name.strip()) in FORMATS[each.kind]]
+        suited = [each for each in SAVE_OPTIONS if format_of(name.strip()) in FORMATS[each.kind]]
         return suited[0] if len(suited) == 1 else self._chosen
 
     def move(self, by: int, name: str) -> str:
         """Goes to another option, and returns its name. What was typed stays, if it suits."""
         stem, ending = os.path.splitext(name.strip())
         was_suggested = stem == os.path.splitext(self.suggested_name)[0]
-        self._chosen = OPTIONS[(OPTIONS.index(self.chosen_for(name)) + by) % len(OPTIONS)]
+        self._chosen = SAVE_OPTIONS[
+            (SAVE_OPTIONS.index(self.chosen_for(name)) + by) % len(SAVE_OPTIONS)
+        ]
         if was_suggested or not stem:
             stem = os.path.splitext(self.suggested_name)[0]
         formats = self._chosen.formats

@@ -15,7 +15,7 @@ from wine_tui.features.selection import Selection
 from wine_tui.table.columns import Column
 from wine_tui.table.table import Table
 
-ROUNDS = 4
+EXCEPTION_ROUNDS = 4
 """Of adding exceptions to a selection. If its plan still differs then, it is given up."""
 
 
@@ -72,7 +72,7 @@ def _with_exceptions(
     table: Table, selection: Selection, used: Set[str], label: Column | None
 ) -> tuple[Selection, Plan]:
     """Excludes what the planner adds, and insists on what it leaves out, by a weight of 1."""
-    for _ in range(ROUNDS):
+    for _ in range(EXCEPTION_ROUNDS):
         plan = plan_for(table, selection)
         planned = {each.name for each in plan.inputs}
         unwanted = planned - used

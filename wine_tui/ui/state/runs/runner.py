@@ -35,7 +35,7 @@ from wine_tui.wording import some
 
 TOO_FAST = 0.25
 """A run that takes fewer seconds is replayed; a longer one is followed live."""
-PATIENCE = 1.0
+PATIENCE_SECONDS = 1.0
 """Someone who has waited this long for a file gets the result without a replay."""
 LARGE = 5_000_000
 """Values in a table that is worth freeing promptly."""
@@ -133,7 +133,9 @@ class Runner:
         latest = self.clustering or self.on_screen
         if latest and pipeline.loads_alike(latest.settings, settings) and not reload:
             table = latest.features.table
-        return self._preparer.start(lambda job: table or pipeline.load(settings, job.progress))
+        return self._preparer.start(
+            lambda job: table or pipeline.load_table(settings, job.progress)
+        )
 
     async def _prepare(self, request: Request) -> None:
         def report(note: str) -> None:
@@ -146,7 +148,7 @@ class Runner:
                     job.cancel()
                 job.progress(note)
 
-            return work.prepare(table, request.settings, latest, progress)
+            return work.prepare_run(table, request.settings, latest, progress)
 
         try:
             table = await request.table.result(lambda: report(request.table.note), shared=True)
@@ -197,7 +199,9 @@ class Runner:
             self._show(run, inbox)
             await asyncio.sleep(TICK)
             gc.collect()
-        job = self._engine.start(lambda job: work.cluster(run, names, inbox.append, job.cancelled))
+        job = self._engine.start(
+            lambda job: work.cluster_run(run, names, inbox.append, job.cancelled)
+        )
         try:
             finished = await job.result(tick)
         except (DataError, MemoryError) as error:
@@ -207,7 +211,7 @@ class Runner:
         self.clustering = None
         self._show(run, inbox)
         self._finish(run, finished)
-        waited = time.monotonic() - asked_at > PATIENCE
+        waited = time.monotonic() - asked_at > PATIENCE_SECONDS
         to_watch = run.is_textbook or run.is_opening or self._player.paused
         if finished.result.ending is Ending.STOPPED or not replay or (waited and not to_watch):
             self._player.skip(run)

@@ -40,7 +40,7 @@ class Finished:
     """What the default start gives, for a textbook run on a small table."""
 
 
-def prepare(table: Table, settings: Settings, latest: Run | None, progress: Progress) -> Run:
+def prepare_run(table: Table, settings: Settings, latest: Run | None, progress: Progress) -> Run:
     """A run that is ready to be clustered, on the latest run's features if they are the same."""
     if latest and (latest.features.table, latest.settings.selection) == (table, settings.selection):
         prepared, data = pipeline.prepare(table, settings, progress, latest.features), latest.data
@@ -65,11 +65,13 @@ def prepare(table: Table, settings: Settings, latest: Run | None, progress: Prog
     return run
 
 
-def cluster(
+def cluster_run(
     run: Run, names: NameBook, report: Callable[[Sweep | Step], None], cancelled: Callable[[], bool]
 ) -> Finished:
     """Clusters the run's points. `report` is given each score and step on the way."""
-    result = pipeline.cluster(run.prepared, report, cancelled=cancelled, enough=lambda: run.enough)
+    result = pipeline.find_clusters(
+        run.prepared, report, cancelled=cancelled, enough=lambda: run.enough
+    )
     _ = result.clusters.centres  # so that the screen need not wait
     points, fit, rival = run.features.points, result.fit, None
     if run.is_textbook and points.size * result.k <= QUIET_RIVAL_WORK:
@@ -90,7 +92,7 @@ def restarted(
     """The result on the same points with this K, start and seed."""
     settings = replace(prepared.settings, k=k, init=start, seed=seed, names=(), chosen_from=None)
     again = replace(prepared, settings=settings, start=start, earlier=None)
-    return pipeline.cluster(again, report, cancelled=cancelled)
+    return pipeline.find_clusters(again, report, cancelled=cancelled)
 
 
 def describe(result: Result) -> Described:
