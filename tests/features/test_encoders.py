@@ -10,7 +10,7 @@ from wine_tui.errors import DataError
 from wine_tui.features.encoders import AnyEncoder
 from wine_tui.features.encoders.base import Training
 from wine_tui.features.encoders.categories import common_values, spelling_key
-from wine_tui.features.encoders.evened import EvenedNumbers
+from wine_tui.features.encoders.evening import fit_evened
 from wine_tui.features.encoders.place import within_half_turn
 from wine_tui.features.encoders.vector import Vector
 from wine_tui.features.inputs import Input, read_inputs
@@ -188,7 +188,7 @@ def test_a_value_that_only_rows_outside_the_sample_have_still_counts():
     training = Training(
         columns=columns, rows=None, count=51, sample=np.arange(40), scale=Scale.AUTO
     )
-    (encoder,) = EvenedNumbers.fit(inputs, training)
+    encoder = fit_evened(inputs, training, ranked=True)
     assert 1 < np.ptp(encoder.measure(columns, slice(None))) < 7
 
 

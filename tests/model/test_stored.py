@@ -156,3 +156,15 @@ def test_units_are_converted_or_refused(write, command):
         "in column margin, '5%' in row 1 is in another unit"
         in command(write("rss,margin\n2G,5%\n"), "--apply", "r.json")[2]
     )
+
+
+def test_an_array_of_another_width_is_refused_since_its_columns_have_no_names(store, command):
+    points = np.random.default_rng(0).normal(size=(40, 4))
+    np.save("fitted.npy", points[:, :3])
+    np.save("wider.npy", points)
+    store("fitted.npy", "-k", 2, "--exclude", "c3")
+    assert command("fitted.npy", "--apply", "r.json")[0] == 0
+    status, _, err = command("wider.npy", "--apply", "r.json")
+    assert status == 1 and "has 4 columns, and the result was fitted on 3" in err
+    with pytest.raises(ValueError, match="fitted on 3"):
+        wine_tui.load("r.json").predict(points)

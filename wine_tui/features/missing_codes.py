@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wine_tui.structure.sizes import MANY_COLUMNS
 from wine_tui.table.columns import NumberColumn
 
 SEVERAL_COLUMNS = 3
@@ -38,12 +39,13 @@ def find_missing_codes(columns: Sequence[NumberColumn]) -> MissingCodes:
             apart_in[value].append(column)
     sure: dict[str, tuple[float, ...]] = {}
     possible = {}
+    is_narrow = len(columns) <= MANY_COLUMNS  # among more, some end in a stray 9 by chance
     for value, holders in apart_in.items():
         is_shared = _is_shared(value, holders, columns)
         for column in holders:
             if is_shared or _is_unmistakable(value, column):
                 sure[column.name] = (*sure.get(column.name, ()), value)
-            elif np.count_nonzero(column.sample == value) > 1:
+            elif (value < 0 or is_narrow) and np.count_nonzero(column.sample == value) > 1:
                 possible[column.name] = value
     return MissingCodes(sure, possible)
 

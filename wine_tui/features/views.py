@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from wine_tui.engine import Workers
 from wine_tui.features.encoders.base import Encoder, Training
-from wine_tui.features.encoders.evened import DIGITS, RATIOS_FROM, EvenedNumbers
+from wine_tui.features.encoders.evened import EvenedNumbers
+from wine_tui.features.encoders.evening import RATIOS_FROM, STORED_DECIMALS, fit_evened
 from wine_tui.features.inputs import Input
 from wine_tui.features.judging import judged_rows
 from wine_tui.features.whitening import local_whitening
@@ -45,7 +46,7 @@ def evened_in_best_view(
     inputs: Sequence[Input], training: Training, others: Sequence[Encoder], workers: Workers
 ) -> EvenedNumbers:
     """The encoder of the numbers. `others` are those of the other columns."""
-    blend = EvenedNumbers.fitted(inputs, training, ranked=True)
+    blend = fit_evened(inputs, training, ranked=True)
     columns, rows = training.columns, training.sample[:PROBED_ROWS]
     if len(inputs) > MANY_COLUMNS or len(rows) < ENOUGH_ROWS:
         return blend
@@ -66,7 +67,7 @@ def evened_in_best_view(
     lead = 1 if any(0 < RATIOS_FROM**2 * low < high for low, high in extents) else 2
     to_win = max(groups.get(View.WHITENED, 0) + lead, LEAST_UNRANKED)
     if to_win <= FEW_CLUSTERS:
-        unranked = EvenedNumbers.fitted(inputs, training, ranked=False)
+        unranked = fit_evened(inputs, training, ranked=False)
         encoders[View.UNRANKED] = _whitened(unranked, inputs, training, others) or unranked
         count_groups(View.UNRANKED, encoders[View.UNRANKED], to_win)
     if groups.get(View.UNRANKED):
@@ -89,4 +90,4 @@ def _whitened(
     if whitening is None:
         return None
     back = by_name.argsort()
-    return replace(encoder, whitening=whitening[np.ix_(back, back)].round(DIGITS).tolist())
+    return replace(encoder, whitening=whitening[np.ix_(back, back)].round(STORED_DECIMALS).tolist())

@@ -13,6 +13,7 @@ from wine_tui.arrays import Centroids, Labels, Mask, Values
 from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.distances import Yardstick
 from wine_tui.engine import Fit, Workers, assigned
+from wine_tui.errors import DataError
 from wine_tui.features.features import Features, place_in
 from wine_tui.features.selection import Selection
 from wine_tui.features.space import FeatureSpace
@@ -40,6 +41,8 @@ class Model:
     baseline: Baseline
     readings: dict[str, Reading]
     """How each of the file's columns that is used was read."""
+    left_out: tuple[str, ...]
+    """The names of the fitted table's other columns."""
     na: tuple[str, ...]
     decimal: str
     init: str
@@ -84,15 +87,27 @@ class Model:
         else:
             batches = source.tables(only=self.space.names)
         for table in batches:
-            yield place_in(self.space, table, tables.selection_for(table, selection), workers)
+            yield self._features(table, selection, workers)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:
         """Gives each row of a table from `tables` its nearest centroid.
 
         `selection` adds a label or a condition.
         """
-        features = place_in(self.space, table, tables.selection_for(table, selection), workers)
-        return self._assigned(features, workers)
+        return self._assigned(self._features(table, selection, workers), workers)
+
+    def _features(self, table: Table, selection: Selection, workers: Workers) -> Features:
+        if table.array is not None:
+            # An array's columns go by their places, so one more may have shifted all the others.
+            known = {*self.space.names, *self.left_out}
+            width = table.array.shape[1]
+            fitted = sum(column.name in known for column in table.columns[:width])
+            if 0 < fitted < width:
+                raise DataError(
+                    f"{table.name} has {width:,} columns, and the result was fitted on "
+                    f"{fitted:,}; give an array with the same columns"
+                )
+        return place_in(self.space, table, tables.selection_for(table, selection), workers)
 
     def _assigned(self, features: Features, workers: Workers) -> Clusters:
         if len(features.points):

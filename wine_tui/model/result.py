@@ -122,6 +122,7 @@ class Result:
                 self.clusters, self._chosen() if settings.selection.where else None
             ),
             readings=tables.used_readings(features, settings.selection),
+            left_out=tuple(features.left_out),
             na=settings.source.na if isinstance(settings.source, Source) else (),
             decimal=table.style.decimal,
             init=str(settings.init),

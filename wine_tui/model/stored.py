@@ -44,6 +44,7 @@ class _SinceFormat1(Struct, kw_only=True):
     """The keys that every format has, and that loading needs."""
 
     k: Annotated[int, Meta(ge=1)]
+    columns_skipped: dict[str, str] = {}
     init: str
     seed: int
     centroids: list[list[StoredCell]]
@@ -78,6 +79,7 @@ class _Format3(_SinceFormat2, kw_only=True):
             names=tuple(name or "" for name in self.names or ()),
             baseline=self.baseline,
             readings=self.readings,
+            left_out=tuple(self.columns_skipped),
             na=self.na,
             decimal=self.decimal or "",
             init=self.init,

@@ -16,8 +16,6 @@ from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn
 from wine_tui.table.dates import are_date_digits
 from wine_tui.table.spelling import LETTERED
 
-"""To trust a pattern in the values without help from the name."""
-
 _THINGS = (
     "user|customer|client|order|product|item|store|account|patient|session|record|member|ticket"
     "|employee|student|transaction|invoice|device|sample|subject|person|object|movie|passenger"

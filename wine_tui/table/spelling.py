@@ -49,16 +49,14 @@ VECTOR = rf"^(?:\[{_SEVERAL_NUMBERS}\]|\({_SEVERAL_NUMBERS}\))$"
 _CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[{CURRENCY_SIGNS}]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč)"
 _BLANK = r"[\s\u200b\u200e\u200f\ufeff]*+"
 _EXPONENT = r"(?:[eE][+-]?[0-9]+|[dD][+-][0-9]+)?"
-_NUMBER = re.compile(
-    rf"""{_BLANK}(?:'|=")?(?P<bound>[<>]=?|[≤≥~])?{_BLANK}
+# The long patterns are compiled on first use, since a demo or an array never needs them.
+_NUMBER = rf"""(?x){_BLANK}(?:'|=")?(?P<bound>[<>]=?|[≤≥~])?{_BLANK}
     (?:{_CURRENCY}{_BLANK})?(?P<sign>[-+(])?{_BLANK}(?:{_CURRENCY}{_BLANK})?
     (?P<digits>[0-9.,](?:[0-9.,]|[{GROUPING}](?=[0-9]))*+{_EXPONENT})
     (?:(?P<space>\s)?(?P<unit>[A-Za-zµμ%°][A-Za-z%°/²³]{{0,11}}))??
     (?:{_BLANK}{_CURRENCY})?(?P<end>[-+]|\s*\))?(?:{_BLANK}{_CURRENCY})?
-    (?P<remark>\ \([^()]*\))?"?{_BLANK}""",
-    re.VERBOSE,
-)
-_NO_MONEY = re.compile(rf"\s*(?:{_CURRENCY}\s*-|-\s*{_CURRENCY})\s*")
+    (?P<remark>\ \([^()]*\))?"?{_BLANK}"""
+_NO_MONEY = rf"\s*(?:{_CURRENCY}\s*-|-\s*{_CURRENCY})\s*"
 """Zero in a spreadsheet's accounting format."""
 _CLOCK = re.compile(
     r"\s*-?(?:(?P<d>\d+)(?:-|\ days?,?\ ))?(?:(?P<h>\d+):)?(?P<min>\d+):(?P<s>\d\d(?:\.\d+)?)\s*",
@@ -83,7 +81,7 @@ def number_pattern(decimal: str) -> str:
     return rf"^[+-]?(?:(?:[0-9]+|{grouped})(?:{point}[0-9]*)?|{point}[0-9]+){_EXPONENT}$"
 
 
-_WITH_MARK = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
+_WITH_MARK = {mark: number_pattern(mark) for mark in ".,"}
 
 
 class Digits(NamedTuple):
@@ -118,11 +116,11 @@ def spelled(cell: str) -> Spelled | None:
         return None
     cell = cell.translate(_TO_ASCII)
     currency = next((sign for sign in CURRENCY_SIGNS if sign in cell), "")
-    found = _NUMBER.fullmatch(cell)
+    found = re.fullmatch(_NUMBER, cell)
     if not found:
-        return Spelled((), currency=currency) if _NO_MONEY.fullmatch(cell) else _duration(cell)
+        return Spelled((), currency=currency) if re.fullmatch(_NO_MONEY, cell) else _duration(cell)
     digits, sign, end = found["digits"], found["sign"], (found["end"] or "").strip()
-    fitting = "".join(mark for mark in ".," if _WITH_MARK[mark].match(digits))
+    fitting = "".join(mark for mark in ".," if re.match(_WITH_MARK[mark], digits))
     if not fitting or digits.endswith(",") or (sign == "(") != (end == ")") or sign == end == "-":
         return None
     marks = "".join(mark for mark in ".," if mark in digits)

@@ -61,7 +61,7 @@ class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> Sequence[Self]:
-        """Encoders that cover these columns between them."""
+        """Encoders that cover these columns between them. `EvenedNumbers` is fitted apart."""
         raise NotImplementedError
 
     @property

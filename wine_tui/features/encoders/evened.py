@@ -1,8 +1,10 @@
-"""Numbers under `--scale auto`: put on one footing, with missing values estimated."""
+"""Numbers under `--scale auto`: put on one footing, with missing values estimated.
+
+`evening.py` fits this encoder, and `views.py` chooses among its forms.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Self
 
 import numpy as np
 from msgspec import Struct
@@ -10,12 +12,8 @@ from msgspec import Struct
 from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.features.curves import (
     CLIPPED_AT,
-    TWO_VALUES_VARIANCE,
-    UNBOUNDED,
-    WIDEST,
     Ranks,
     StandardScores,
-    moments,
 )
 from wine_tui.features.encoders.base import (
     Axis,
@@ -23,21 +21,10 @@ from wine_tui.features.encoders.base import (
     Columns,
     Encoder,
     Rows,
-    Training,
     check_lengths,
     numbers_of,
 )
-from wine_tui.features.inputs import Input
-from wine_tui.features.selection import Treatment
-from wine_tui.structure.sizes import MANY_COLUMNS
-
-FITTED_VALUES = 2_000_000
-DIGITS = 5
-"""Decimals that are stored of ranks and matrices."""
-RATIOS_FROM = 10
-"""Unranked, a positive column goes by ratios from this many times its least value."""
-RIDGE = 0.05
-"""Keeps an estimate modest where the other columns nearly repeat each other."""
+from wine_tui.features.estimating import estimate_missing, precision_of
 
 
 class StoredRanks(Struct):
@@ -90,79 +77,6 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         if min(*self.deviations, *self.stretches, *(ranks.reaches if ranks else ())) <= 0:
             raise ValueError("deviations, stretches and reaches must be positive")
 
-    @classmethod
-    def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
-        """One encoder, in the blend of scores and ranks, which suits most tables."""
-        return [cls.fitted(inputs, training, ranked=True)]
-
-    @classmethod
-    def fitted(cls, inputs: Sequence[Input], training: Training, *, ranked: bool) -> Self:
-        """Without ranks, a column that spans orders of magnitude goes by ratios."""
-        names = [each.name for each in inputs]
-        rows = training.sample[: FITTED_VALUES // len(names)]
-        values = numbers_of(training.columns, names, rows).T
-        least, most = np.array([training.columns[name].as_numbers().extent for name in names]).T
-        # The few values that differ may not be in the sample.
-        flat = np.fmin.reduce(values, axis=1) == np.fmax.reduce(values, axis=1)
-        values[flat, 0], values[flat, -1] = least[flat], most[flat]
-        two_valued = ~((values > least[:, None]) & (values < most[:, None])).any(axis=1)
-
-        as_is = np.array([each.as_is for each in inputs])
-        asked = np.array([each.treatment is Treatment.LOG for each in inputs])
-        plain = np.array([each.treatment is Treatment.NUMBER for each in inputs]) & ~as_is
-        log_scales = np.where(plain & (least > 0) & (not ranked), RATIOS_FROM * least, 0)
-        log_scales[asked] = [_log_scale(column) for column in values[asked]]
-        _take_logarithms(values, log_scales)
-
-        scores = StandardScores.fit(values)
-        if ranked:  # the ranks tell far values apart
-            scores.lows[~two_valued], scores.highs[~two_valued] = -CLIPPED_AT, CLIPPED_AT
-        if as_is.any():
-            scores.centres[as_is], deviations = moments(values[as_is])
-            scores.deviations[as_is] = np.where(deviations > 0, deviations, 1)
-            scores.lows[as_is], scores.highs[as_is] = -UNBOUNDED, UNBOUNDED
-        unclipped = scores.of(values)
-        block, ranks = scores.clipped(unclipped), None
-        if ranked:
-            ranks = Ranks.fit(unclipped)
-            heights = ranks.of(unclipped)
-            weights = ~(as_is | asked | two_valued)[:, None] / np.maximum(
-                moments(heights)[1], 1 / WIDEST
-            )
-            block += heights * weights.astype(np.float32)
-            ranks = Ranks(ranks.middles, ranks.reaches, ranks.heights * weights)
-
-        means, deviations = moments(block)
-        spans = np.nan_to_num(np.fmax.reduce(block, axis=1) - np.fmin.reduce(block, axis=1))
-        deviations = np.maximum(deviations[:, 0], np.where(as_is, 0, spans / WIDEST))
-        factors = np.where(two_valued, TWO_VALUES_VARIANCE**0.5, 1) / np.where(
-            deviations, deviations, 1
-        )
-        stored_ranks = (
-            None
-            if ranks is None
-            else StoredRanks(
-                middles=(ranks.middles[:, 0] * factors).tolist(),
-                reaches=(ranks.reaches[:, 0] * factors).tolist(),
-                heights=((ranks.heights - means) * factors[:, None]).round(DIGITS).tolist(),
-            )
-        )
-        encoder = cls(
-            columns=names,
-            log_scales=log_scales.tolist(),
-            centres=scores.centres[:, 0].tolist(),
-            deviations=(scores.deviations[:, 0] / factors).tolist(),
-            lows=(scores.lows[:, 0] * factors).tolist(),
-            highs=(scores.highs[:, 0] * factors).tolist(),
-            stretches=[each.stretch for each in inputs],
-            ranks=stored_ranks,
-            two_valued=tuple(np.flatnonzero(two_valued).tolist()),
-        )
-        if 1 < len(names) <= MANY_COLUMNS:
-            centred = np.nan_to_num((block - means) * factors[:, None])
-            encoder.correlations = (centred @ centred.T / len(rows)).round(DIGITS).tolist()
-        return encoder
-
     @property
     def coordinate_names(self) -> list[str]:
         """The columns' own."""
@@ -194,17 +108,8 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         if not missing.any():
             return measured
         np.copyto(measured, 0, where=missing)
-        if self.correlations is None:
-            return measured
-        counts = missing.sum(axis=1)
-        for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
-            alike = np.flatnonzero(counts == count)
-            for rows in np.array_split(alike, len(alike) * count**2 // FITTED_VALUES + 1):
-                places = np.nonzero(missing[rows])[1].reshape(-1, count)
-                pulls = np.take_along_axis(measured[rows] @ self._precision, places, axis=1)
-                among_them = self._precision[places[:, :, None], places[:, None, :]]
-                estimates = np.linalg.solve(among_them, pulls[..., None])
-                measured[rows[:, None], places] = -estimates[..., 0]
+        if self.correlations is not None:
+            estimate_missing(measured, missing, self._precision)
         return measured
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
@@ -274,11 +179,11 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     @cached_property
     def _precision(self) -> Matrix:
-        return np.linalg.pinv(np.array(self.correlations) + RIDGE * np.eye(len(self.columns)))
+        return precision_of(np.array(self.correlations))
 
     def _unclipped(self, columns: Columns, rows: Rows) -> Matrix:
         values = numbers_of(columns, self.columns, rows).T
-        return self._scores.of(_take_logarithms(values, np.array(self.log_scales)))
+        return self._scores.of(take_logarithms(values, np.array(self.log_scales)))
 
     def _restored(self, which: slice, measured: Matrix) -> Matrix:
         """The reverse of `measure`, for a block of those columns × rows."""
@@ -299,14 +204,8 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         return np.asarray(values)
 
 
-def _take_logarithms(values: Matrix, log_scales: Values) -> Matrix:
-    """In place, of the columns that have a scale. asinh also takes zeros and negatives."""
+def take_logarithms(values: Matrix, log_scales: Values) -> Matrix:
+    """Takes asinh of each column that has a scale, in place. It allows zeros and negatives."""
     for place in np.flatnonzero(log_scales):
         np.arcsinh(values[place] / log_scales[place], out=values[place])
     return values
-
-
-def _log_scale(values: Values) -> float:
-    """Below this the logarithm turns into a straight line, so that 0 is near the small values."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    return float(np.median(sizes)) / RATIOS_FROM if len(sizes) else 1.0

@@ -1,7 +1,7 @@
 """The main screen's keys: each hands over to the session, or opens a view.
 
 There is no logic here, so that what a key does can be tested without a screen. `commands.py` binds
-the keys to these actions.
+the keys to these actions. The largest views are imported by their keys, for a quicker first frame.
 """
 
 from collections.abc import Callable
@@ -17,21 +17,16 @@ from wine_tui.report import summary
 from wine_tui.ui.commands import MAIN_BINDINGS
 from wine_tui.ui.look import Look
 from wine_tui.ui.screens.choose_k import ChooseK
-from wine_tui.ui.screens.columns import ColumnsScreen
-from wine_tui.ui.screens.describe import Describe
 from wine_tui.ui.screens.help import Help
 from wine_tui.ui.screens.open import Open
 from wine_tui.ui.screens.prompt import AskCondition, AskK, AskName, AskSearch
 from wine_tui.ui.screens.row import RowDetails
 from wine_tui.ui.screens.runs import RunsScreen
 from wine_tui.ui.screens.save import Save
-from wine_tui.ui.screens.starts import StartsScreen
-from wine_tui.ui.state.dialogs.start_trials import StartTrials
 from wine_tui.ui.state.dialogs.sweeper import Sweeper
 from wine_tui.ui.state.jobs import Host
 from wine_tui.ui.state.runs.names import with_name
 from wine_tui.ui.state.session import Session
-from wine_tui.ui.tables.describe_pages import DescribePages
 from wine_tui.ui.widgets.board import Board
 
 Answer = TypeVar("Answer")
@@ -106,6 +101,9 @@ class Main(Screen[None]):
 
     def action_compare_starts(self) -> None:
         """Opens the comparison of starts, at the K that is on screen."""
+        from wine_tui.ui.screens.starts import StartsScreen
+        from wine_tui.ui.state.dialogs.start_trials import StartTrials
+
         steering = self._session.steering
         if (run := steering.settled_run()) is None:
             return
@@ -204,12 +202,17 @@ class Main(Screen[None]):
 
     def action_describe(self) -> None:
         """Opens the view that describes the clusters."""
+        from wine_tui.ui.screens.describe import Describe
+        from wine_tui.ui.tables.describe_pages import DescribePages
+
         if (result := self._session.result()) and (run := self._session.run):
             pages = DescribePages(run, result, self._look())
             self.app.push_screen(Describe(pages, self._session.runner.rename))
 
     def action_columns(self) -> None:
         """Opens the view of the columns."""
+        from wine_tui.ui.screens.columns import ColumnsScreen
+
         if run := self._session.steering.settled_run():
             self._ask(ColumnsScreen(run), lambda outcome: self._session.steering.select(*outcome))
 
