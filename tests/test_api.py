@@ -65,6 +65,17 @@ def test_the_bare_engine_matches_a_frames_columns_by_name_too(library):
         result.predict(library.DataFrame({"a": [0], "c": [1]}))
 
 
+@pytest.mark.parametrize("cells", [[["a"], [], ["b", "c"], None], [[[1], [2, 3]], [], [1], [2.5]]])
+def test_a_pandas_column_of_other_lists_is_text(cells):
+    frame = pd.DataFrame({"x": [1.0, 2, 8, 9], "tags": cells})
+    assert wine_tui.cluster(frame, 2, columns=["x"]).labels.tolist() == [0, 0, 1, 1]
+
+
+def test_vectors_of_integers_and_of_floats_are_one_column():
+    frame = pd.DataFrame({"v": [[9, 1], [9.5, 0.5], [1, 9], [0.5, 9]]})
+    assert wine_tui.cluster(frame, 2).labels.tolist() == [0, 0, 1, 1]
+
+
 def test_a_pandas_column_of_vectors_or_of_mixed_cells():
     vectors = [np.array([1.0, 0.1 * n]) for n in (0, 1, 90, 99)]
     assert wine_tui.cluster(pd.DataFrame({"v": vectors}), 2).labels.tolist() == [0, 0, 1, 1]

@@ -133,6 +133,8 @@ AMOUNTS = RNG(0).uniform(10, 60, (210, 3)).round(1)
         (with_codes(RATINGS, [9], same_rows=True), [9]),
         (with_codes(AMOUNTS, [999]), [999]),
         (RATINGS - 3, []),
+        (RNG(0).choice([9, 19, 29, 99], (210, 4)), []),
+        (RNG(0).choice([0, 2, 4, 8], (210, 5)), []),
         (np.minimum(RATINGS - 2, 2), []),
         (with_codes(RATINGS[:, :3] - [0, 1, 1], [8]), []),
         (RNG(0).choice([-3, -2, -1, 1, 2, 3], (210, 6)), []),
@@ -149,7 +151,8 @@ def test_only_an_unmistakable_or_shared_code_is_missing(table, codes):
 def test_the_largest_of_many_skewed_counts_are_no_codes(typical):
     rng = RNG(0)
     counts = rng.poisson(typical * rng.lognormal(size=1500) * rng.lognormal(size=(60, 1500)))
-    assert not any(each.missing_codes for each in features(pl.DataFrame(counts)).space.inputs)
+    found = features(pl.DataFrame(counts))
+    assert not found.advice and not any(each.missing_codes for each in found.space.inputs)
 
 
 def test_a_value_that_may_be_a_code_is_kept_and_pointed_out():

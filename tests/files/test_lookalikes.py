@@ -42,6 +42,15 @@ def test_spaces_inside_cells_do_not_beat_a_separator_that_fits(write):
 
 
 @pytest.mark.parametrize(
+    ("last", "rows"),
+    [(",17,", 4), ("Gesamtergebnis,17,", 4), ("v,17,", 5), (",17,3", 5), (",18,", 5)],
+)
+def test_one_sum_is_a_total_if_it_stands_alone_or_is_named(write, last, rows):
+    path = write(lines(f"n,a,b/x,1,2/y,5,3/z,9,9/w,2,2/{last}"))
+    assert len(numbers(path, columns=["a"])["a"]) == rows
+
+
+@pytest.mark.parametrize(
     "text",
     ["n,a,b/Total,17,16/x,1,2/y,5,3/z,9,9/w,2,2", "n,a,b/x,1,2/y,5,3/z,9,9/w,2,2/Mean,4.3,4"],
 )

@@ -143,6 +143,11 @@ def test_a_later_file_may_have_another_mark_or_unit_but_never_silently_another_v
     Path("later.csv").write_text("v;w\n1,125;2\n")
     with pytest.raises(DataError, match="--decimal"):
         values(Source(paths=("later.csv",), readings={"V": points}).load().find("v"))
+    commas = column(["1,5", "2,25"]).reading
+    assert values(column(["7", "0,5"], commas)) == [7, 0.5]
+    Path("later.csv").write_text("v,w\n1.312,2\n")
+    with pytest.raises(DataError, match="--decimal"):
+        values(Source(paths=("later.csv",), readings={"v": commas}).load().find("v"))
     sizes = column(["2M", "3M", "1G"]).reading
     assert values(column(["2G"], sizes)) == [2048]
     for cells in (["5"], ["5ms"]):

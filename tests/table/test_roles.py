@@ -66,6 +66,11 @@ def test_a_late_leading_zero_still_makes_a_code(write):
     assert features(write("\n".join(["branch,v", *rows, "007,1"]))).left_out == {"branch": "code"}
 
 
+def test_one_padded_cell_among_numbers_of_any_length_makes_no_code(write):
+    rows = [f"{row * 37 % 1500},{row % 7}" for row in range(300)]
+    assert features(write("\n".join(["paid,v", *rows, "007,1"]))).left_out == {}
+
+
 def test_columns_are_found_in_any_letter_case_by_place_and_by_pattern(write):
     path = write(lines("Store_ID,paid,e1,e2,e*/1001,1,2,3,4/2002,9,8,7,6"))
     assert numbers(path, columns=["PAID", "c1"]) == {"paid": [1, 9], "Store_ID": [1001, 2002]}

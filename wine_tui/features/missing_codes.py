@@ -107,6 +107,9 @@ def _is_shared(value: float, holders: list[NumberColumn], columns: Sequence[Numb
     top = max(column.extent[1] for column in holders)
     if 2 * len(holders) <= sum(value <= column.extent[1] <= top for column in columns):
         return False
+    holders = [column for column in holders if not _holds_tiers(column)]
+    if len(holders) < SEVERAL_COLUMNS:
+        return False
     scales = Counter(_scale_of(column) for column in holders)
     if any(count >= SEVERAL_COLUMNS for scale, count in scales.items() if scale):
         return True
@@ -114,6 +117,12 @@ def _is_shared(value: float, holders: list[NumberColumn], columns: Sequence[Numb
     rows = (column.values == value for column in holders)
     first = next(rows)
     return value > TOP_RATING and not all(np.array_equal(first, other) for other in rows)
+
+
+def _holds_tiers(column: NumberColumn) -> bool:
+    """A few values that are no rating, as 9, 19, 29 and 99 are. The highest is one of them."""
+    rest = np.setdiff1d(column.sample, _values_apart(column))
+    return len(rest) <= TOP_RATING and not (np.diff(rest) == 1).any()
 
 
 def _scale_of(column: NumberColumn) -> tuple[float, float] | None:

@@ -182,8 +182,12 @@ class Numbers:
             return proved
         if evidence.shown == "," and "," in evidence.usual:
             return ".,"  # between commas, another column's "1,2" may as well be a list
-        semicolons = "." not in evidence.usual  # which hint that a later file has commas
-        return evidence.shown or ("" if semicolons and reading.decimal == "." else reading.decimal)
+        if evidence.shown:
+            return evidence.shown
+        # A former file says little where this one's separator suggests the other mark.
+        if reading.decimal == ",":
+            return ".," if any(in_doubt[mark] for mark in evidence.usual) else ","
+        return reading.decimal if "." in evidence.usual else ""
 
     def _with_unit(self, reading: Reading, shapes: dict[Spelled, Indices]) -> Reading:
         """Decides what the suffixes mean, and takes the commonest unit."""

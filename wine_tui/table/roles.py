@@ -114,7 +114,9 @@ def _is_written_as_codes(column: NumberColumn) -> bool:
     if column.typed is None:
         return False
     cells = column.typed.cast(str).str.strip_chars()
-    if cells.str.contains(r"^(?:0\d{2,}|\+\d{8,})$").any():
+    padded = cells.str.contains(r"^(?:0\d{2,}|\+\d{8,})$").sum()
+    # Padding makes cells equally long. Among others, a stray 007 is a slip.
+    if padded > len(cells) / 200 or (padded and cells.str.len_bytes().drop_nulls().n_unique() == 1):
         return True
     few = cells.gather(spread_rows(len(cells))).drop_nulls()
     lettered = few.filter(few.str.contains(LETTERED))

@@ -36,8 +36,9 @@ _CHAINED = re.compile(
 """In SQL, 20 < a < 30 compares the truth of 20 < a with 30."""
 _UNQUOTED_DATE = re.compile(r"\b(?:\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4})\b")
 """In SQL, 2024-07-01 is 2016."""
+_WINDOW = r"(?i)\bover\b\s*\("
 _SPANS_ROWS = re.compile(
-    r"(?i)\bover\b\s*\(|\b(?:avg|sum|total|min|max|count|median|mode|any|all|(?:first|last)(?:_value)?"
+    rf"{_WINDOW}|\b(?:avg|sum|total|min|max|count|median|mode|any|all|(?:first|last)(?:_value)?"
     r"|stdd?ev\w*|var(?:iance|_\w+)?|\w*quantile\w*|corr|covar\w*|\w+_agg|listagg|group_concat"
     r"|lag|lead|row_number|\w*rank)\s*\("
 )
@@ -78,6 +79,11 @@ def check_sql(sql: str) -> None:
 def spans_rows(sql: str) -> bool:
     """Whether a row's value depends on other rows, as with an aggregate or a window."""
     return bool(_SPANS_ROWS.search(re.sub(_QUOTED, " _ ", sql)))
+
+
+def has_window(sql: str) -> bool:
+    """Whether it compares a row with its neighbours, as `rank() over (order by x)` does."""
+    return bool(re.search(_WINDOW, re.sub(_QUOTED, " _ ", sql)))
 
 
 def names_in(sql: str, what: str = "expression") -> list[str]:
@@ -222,7 +228,7 @@ class _Query:
                 raise DataError(f"column {column.name} holds numbers that are no dates")
             views = {self._as_moment(other, column.name, column) for other in texts}
             return views.pop() if len(views) == 1 else " as a moment"
-        is_counted = self._word(at - 1) == "distinct" or self._word(at - 2) == "count"
+        is_counted = self._word(at - 2 - (self._word(at - 1) == "distinct")) == "count"
         if (texts and operator in _EQUALITIES) or (is_counted and self._word(at + 1) == ")"):
             return " as typed"
         return "" if texts else None

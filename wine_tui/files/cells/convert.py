@@ -9,7 +9,7 @@ import polars as pl
 
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
-from wine_tui.files.cells.cells import Cells, text_of
+from wine_tui.files.cells.cells import MIXED, Cells, text_of
 from wine_tui.files.cells.parsing import Parsed, parse_cells
 from wine_tui.files.cells.summary_rows import find_summary_rows
 from wine_tui.files.options import ReadOptions
@@ -116,8 +116,14 @@ def _of_columns(
         known_roles=roles,
         summary_rows=summary_rows,
         notes=cells.notes + notes + (() if is_later else _unread_notes(cells, parsed)),
-        style=replace(cells.style, decimal=parsed.decimal),
+        style=replace(cells.style, decimal="" if _stores_fractions(cells) else parsed.decimal),
     )
+
+
+def _stores_fractions(cells: Cells) -> bool:
+    """As a workbook does. Those are saved with points, whatever its cells of text have."""
+    stored = (column.dtype.is_float() or column.dtype == MIXED for column in cells.columns)
+    return not cells.has_parsed_numbers and any(stored)
 
 
 def _unread_notes(cells: Cells, parsed: Parsed) -> tuple[str, ...]:

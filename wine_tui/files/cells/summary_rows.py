@@ -18,7 +18,7 @@ from wine_tui.table.spelling import is_comment, is_missing, is_number
 from wine_tui.wording import counted, some
 
 TOTAL = (
-    r"(?i)\b(?:sub-?|grand )?totals?\b"
+    r"(?i)\b(?:sub-?|grand )?totals?\b|(?:ergebnis|totaal)\s*$"
     r"|^\s*(?:suma?|summe|gesamt|insgesamt|totale|totaal|合计|合計|итого|всего)\b"
 )
 Aggregate = Callable[[Values], float]
@@ -163,7 +163,7 @@ def _statistics(columns: list[Values], labels: Sequence[pl.Series], *, whole: bo
             for row in rest
         ):
             return sorted({*subtotals, *rest})
-    if not subtotals and count >= (4 if labels else 6) and _last_row_sums_the_rest(columns):
+    if not subtotals and count >= (4 if labels else 6) and _last_row_sums_the_rest(columns, labels):
         return [count - 1]
     on_top = any(text_of(column[:1]).str.contains(TOTAL).any() for column in labels)
     if on_top and not subtotals and whole and count > 3:
@@ -219,10 +219,13 @@ def _subtotals(columns: list[Values], labels: Sequence[pl.Series]) -> list[int]:
     return [int(row) for row in rows[is_subtotal]] if 2 * is_subtotal.sum() > inner else []
 
 
-def _last_row_sums_the_rest(columns: list[Values]) -> bool:
-    """Without a word to say so, it takes every number of the row, and at least two."""
+def _last_row_sums_the_rest(columns: list[Values], labels: Sequence[pl.Series]) -> bool:
+    """Without a word to say so, it takes two sums, or one sum beside only empty cells."""
     stated = [values for values in columns if np.isfinite(values[-1]) and values[-1]]
-    return len(stated) > 1 and all(
+    filled = sum(np.isfinite(values[-1]) for values in columns)
+    filled += sum(bool((text_of(column[-1:])[0] or "").strip()) for column in labels)
+    stands_alone = len(stated) == filled == 1 < len(columns) + len(labels)
+    return (len(stated) > 1 or stands_alone) and all(
         np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-6, atol=0)
         and np.count_nonzero(np.nan_to_num(values[:-1])) >= 3
         for values in stated

@@ -5,6 +5,7 @@ columns. So each column is converted here, by the quickest way that its type all
 """
 
 import re
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -103,11 +104,23 @@ def _of_objects(values: Any) -> pl.Series:
     if types <= {int, float, np.int64, np.float64} and types - {int, np.int64}:
         return pl.Series(cells, dtype=pl.Float64, strict=False)
     if types <= {list, tuple, np.ndarray}:
-        return pl.Series(
-            [None if cell is None else np.asarray(cell) for cell in cells], strict=False
-        )
+        return _of_lists(cells)
     if getattr(values.dtype, "tz", None) is None and len(types) == 1:
         if (series := pl.Series(cells, strict=False)).dtype != pl.Object:
             return series
     # As text, a time keeps an offset that polars has no zone for.
     return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+
+
+def _of_lists(cells: list[Any]) -> pl.Series:
+    """Lists of numbers stay so. Any others, such as tags, become text."""
+    with suppress(ValueError):  # from lists of lists of unequal lengths
+        vectors = [None if cell is None else np.asarray(cell) for cell in cells]
+        filled = [each for each in vectors if each is not None and each.shape != (0,)]
+        types = {each.dtype if each.ndim == 1 else np.dtype(object) for each in filled}
+        if all(each.kind in "iuf" for each in types):
+            common = np.result_type(*types or [float])
+            return pl.Series(
+                [None if each is None else each.astype(common, copy=False) for each in vectors]
+            )
+    return pl.Series([None if cell is None else str(list(cell)) for cell in cells], dtype=pl.String)
