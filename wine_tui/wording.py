@@ -4,6 +4,8 @@ Every number that people read is formatted here, so that one figure looks the sa
 summary and the page.
 """
 
+import csv
+import io
 import math
 import re
 from collections.abc import Sequence
@@ -81,3 +83,14 @@ def fixed(value: float, decimals: int | None) -> str:
     if not math.isfinite(value):
         return ""
     return f"{value:z.3e}" if decimals is None else f"{value:z.{decimals}f}"
+
+
+def comma_separated(names: Sequence[str]) -> str:
+    """Names as an option takes a list of them: parted by commas, and quoted as in CSV."""
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(names)
+    return line.getvalue()
+
+
+def byte_size(count: float) -> str:
+    """Such as "600 MB" or "1.5 GB"."""
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{max(count, 0) / 1e6:,.0f} MB"

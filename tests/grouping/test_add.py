@@ -1,6 +1,7 @@
 """--add without --by, and the line that suggests --by."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -90,3 +91,20 @@ def test_the_suggestion_is_among_the_notes_until_it_is_taken(command):
     path = csv_of(user_id=rows % 40, shop_id=rows % 10, x=rows % 40 + 0.5)
     assert "--by user_id" in command(path, "-k", 2, "--json")[2]
     assert "--by" not in command(path, "-k", 2, "--json", "--by", "user_id,shop_id")[2]
+
+
+def test_a_suggested_name_with_a_comma_is_quoted():
+    assert hint(**{"Shop, ID": np.arange(600) % 20}).endswith("""--by '"Shop, ID"'""")
+
+
+def test_a_code_for_missing_is_missing_in_an_added_column_too(command):
+    price = np.where(np.arange(60) % 10, np.arange(60) + 0.5, -9999)
+    path = csv_of(price=price, count=np.arange(60) % 7 + 1.5)
+    words = (path, "--add", "paid=price * count", "-k", 2, "--force")
+    Path("r.json").write_text(command(*words, "--json", "-o", "fitted.csv")[1])
+    assert command(path, "--apply", "r.json", "-o", "applied.csv")[0] == 0
+    assert command(*words, "--scale", "none", "-o", "plain.csv")[0] == 0
+    fitted = pl.read_csv("fitted.csv")
+    assert fitted["paid"].null_count() == 6 and fitted["price"].min() == -9999
+    assert fitted.equals(pl.read_csv("applied.csv"))
+    assert pl.read_csv("plain.csv")["paid"].min() < -9999

@@ -258,7 +258,9 @@ def test_next_months_columns_are_summed_up_and_read_as_this_months(write, comman
         (["--add", "r=sum(note)"], "computes with a column of text"),
         (["--add", "r=sum(price"], "cannot add r"),
         (["--add", "r=price / sum(price)"], "one value for each group"),
-        (["--add", "r=sum(price) / rows"], "no column 'rows'"),
+        (["--add", "r=sum(price) / rows"], "rows belongs to a whole group"),
+        (["--add", "r=sum(price)", "--add", "s=r / sum(r)"], "r belongs to a whole group"),
+        (["--add", "r=rank() over (order by price)"], "only on its own rows"),
         (["--add", "customer_id=max(price)"], "column of --by"),
         (["--where", "price > 99"], "no row of data.csv meets the condition price > 99"),
         (["--where", "price > avg(price)"], "condition"),
@@ -274,12 +276,18 @@ def test_a_mistake_is_named(write, command, words, cause):
     assert status == 1 and cause in err
 
 
-def test_a_table_is_loaded_again_only_for_what_changes_it():
-    def alike(first, second):
-        return pipeline.loads_alike(settings("a.csv", **first), settings("a.csv", **second))
+def test_a_table_is_loaded_again_only_for_what_changes_it(write):
+    def alike(first, second, loaded=None):
+        return pipeline.loads_alike(settings("a.csv", **first), settings("a.csv", **second), loaded)
 
     assert alike({"by": "a"}, {"by": "a", "exclude": "b"})
     assert not alike({}, {"by": "a"}) and not alike({}, {"add": {"b": "a"}})
     assert not alike({"by": "a"}, {"by": "a", "where": "b > 0"})
-    assert alike({}, {"where": "b > 0"})
-    assert not alike({"sample": 10}, {"sample": 10, "where": "b > 0"})
+    assert alike({}, {"scale": "none"}) and not alike({"by": "a"}, {"by": "a", "scale": "none"})
+    assert alike({}, {"where": "b > 0"}, table(write(LINES)))
+    assert not alike({}, {"where": "b > 0"}, table(write(LINES), sample=3))
+
+
+def test_a_sum_of_distinct_values_is_of_numbers(write, groups):
+    found = groups(write(LINES), "--by", "customer_id", "--add", "s=sum(distinct price)")
+    assert found["s"].to_list() == [10.5, 2.5, 4]

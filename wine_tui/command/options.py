@@ -14,6 +14,7 @@ from wine_tui.demos import DATA_SETS, Demo
 from wine_tui.features.selection import Missing, Scale, Selection
 from wine_tui.files.source import Source
 from wine_tui.model.settings import Settings
+from wine_tui.wording import comma_separated
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +92,7 @@ def _flag(flags: str, help: str) -> Option:
 _WHOLE = values.parse_whole
 _COLUMN_LIST: dict[str, Any] = {
     "parse": values.parse_columns,
-    "show": values.show_names,
+    "show": comma_separated,
     "form": Form.LIST,
     "fits": True,
 }
@@ -109,7 +110,7 @@ OPTION_GROUPS = {
         Option("--max-iter", Settings, "N", "most iterations over all rows (100)",
                parse=_WHOLE, fits=True),
         Option("--names", Settings, "A,B", "names for clusters 1, 2, ...",
-               parse=values.parse_names, show=values.show_names, form=Form.LIST),
+               parse=values.parse_names, show=comma_separated, form=Form.LIST),
         Option("--threads", Settings, "N", "threads (the cores that this process may use)",
                parse=_WHOLE),
     ),

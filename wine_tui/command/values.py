@@ -7,7 +7,7 @@ Parsing only changes the type. Text that is not of the right form is passed on a
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -75,12 +75,6 @@ def parse_columns(text: str) -> tuple[str, ...]:
     if not names:
         raise UsageError("needs at least one column name")
     return names
-
-
-def show_names(names: Sequence[str]) -> str:
-    """The names as `parse_names` reads them."""
-    csv.writer(line := io.StringIO(), lineterminator="").writerow(names)
-    return line.getvalue()
 
 
 def parse_treatment(text: str) -> tuple[str, str]:

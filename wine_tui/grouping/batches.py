@@ -16,7 +16,7 @@ from wine_tui.files.threads import read_ahead
 from wine_tui.grouping.summaries import why_no_days
 from wine_tui.progress import Progress
 from wine_tui.table.columns import Column, NumberColumn
-from wine_tui.table.reading import Kind
+from wine_tui.table.reading import Kind, Reading
 from wine_tui.table.table import Table
 
 CodeFinder: TypeAlias = Callable[[Table], Mapping[str, tuple[float, ...]]]
@@ -28,15 +28,23 @@ def judged_batches(
 ) -> tuple[Table, Iterator[Table], list[str]]:
     """Rows that show what each column holds; all the batches, read likewise; and notes."""
     judged, batches = _judged(source, progress)
-    readings, notes = {}, []
-    for name, numbers in find_codes(judged).items():
-        if name not in source.readings:
-            codes, reading = [f"{each:.15g}" for each in numbers], judged.find(name).reading
-            readings[name] = replace(reading, missing=(*reading.missing, *codes))
-            notes.append(f"{' and '.join(codes)} in {name} (taken as missing)")
+    readings, notes = readings_with_codes(judged, source, find_codes)
     if readings:
         judged, batches = _judged(source.with_readings(readings), progress)
     return judged, batches, notes
+
+
+def readings_with_codes(
+    table: Table, source: Source, find_codes: CodeFinder
+) -> tuple[dict[str, Reading], list[str]]:
+    """For each undecided column with such codes, a reading that makes them missing; and notes."""
+    readings, notes = {}, []
+    for name, numbers in find_codes(table).items():
+        if name not in source.readings:
+            codes, reading = [f"{each:.15g}" for each in numbers], table.find(name).reading
+            readings[name] = replace(reading, missing=(*reading.missing, *codes))
+            notes.append(f"{' and '.join(codes)} in {name} (taken as missing)")
+    return readings, notes
 
 
 def _judged(source: Source, progress: Progress) -> tuple[Table, Iterator[Table]]:

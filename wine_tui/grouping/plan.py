@@ -16,7 +16,7 @@ from wine_tui.grouping.added import explained, with_added_columns
 from wine_tui.grouping.identities import identities
 from wine_tui.grouping.recipe import Recipe, Summary
 from wine_tui.grouping.summaries import SummedUp, summary_name, summary_of
-from wine_tui.table.sql import compiled, names_in, spans_rows
+from wine_tui.table.sql import compiled, has_window, names_in, spans_rows
 from wine_tui.table.table import Table, unique_names
 
 
@@ -67,11 +67,14 @@ def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
     aggregates: dict[str, pl.Expr] = {}
     for name, sql in recipe.add:
         with explained(name):
-            names = names_in(sql)
+            later = _folded([*aggregates, *for_groups]) | _only_groups_have(table)
+            in_table = _folded(column.name for column in table.columns)
+            named = _folded(names_in(sql))
+            _check_stays_in_its_group(sql, named & (later - in_table))
             if spans_rows(sql):
                 aggregates[name] = _aggregate(table, sql)
                 continue
-        if _folded(names) & (_folded([*aggregates, *for_groups]) | _only_groups_have(table)):
+        if named & later:
             for_groups[name] = sql
         else:
             table, for_rows[name] = with_added_columns(table, [(name, sql)]), sql
@@ -109,6 +112,17 @@ def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
         aggregates=aggregates,
         for_groups=for_groups,
     )
+
+
+def _check_stays_in_its_group(sql: str, of_groups: set[str]) -> None:
+    """A group's value may depend only on its own rows, or `--apply` would give it another."""
+    if has_window(sql):
+        raise DataError("a group's value may depend only on its own rows, so leave out OVER (...)")
+    if of_groups and spans_rows(sql):
+        raise DataError(
+            f"it sums up rows, but {min(of_groups)} belongs to a whole group; add the sum first, "
+            'as in --add "total=sum(price)" --add "mean=total / rows"'
+        )
 
 
 def _aggregate(table: Table, sql: str) -> pl.Expr:

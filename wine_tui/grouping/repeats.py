@@ -14,7 +14,7 @@ from wine_tui.sampling import random_rows
 from wine_tui.table.columns import Column
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
-from wine_tui.wording import listing
+from wine_tui.wording import comma_separated, listing
 
 MOST_OFFERED = 3
 FEWEST_GROUPS = 10
@@ -31,7 +31,7 @@ def grouping_hint(table: Table) -> str:
     if not names:
         return ""
     values = listing([f"{counts[name]:,} different {name}" for name in names])
-    options = " or ".join(f"--by {shlex.quote(name)}" for name in names)
+    options = " or ".join(f"--by {shlex.quote(comma_separated([name]))}" for name in names)
     rows = f"{table.rows:,} {'sampled ' if table.sampled else ''}rows"
     return f"The {rows} have only {values}; to cluster one row for each, use {options}"
 

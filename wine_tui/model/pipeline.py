@@ -17,6 +17,7 @@ from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Fit, Phase, Stage, Start, Step, Workers
 from wine_tui.errors import DataError, Stopped
 from wine_tui.features.features import Features, fit_features
+from wine_tui.features.selection import Scale
 from wine_tui.files.source import Source
 from wine_tui.model import stored, tables
 from wine_tui.model.drift import Drift
@@ -66,15 +67,16 @@ def load_table(settings: Settings, progress: Progress = silent) -> Table:
 def loads_alike(first: Settings, second: Settings, table: Table | None = None) -> bool:
     """Whether both settings load the same table, so that one that is loaded serves again.
 
-    `table` is that one. It shows whether the rows were too many, and were sampled unasked.
+    `table` is that one, if it is known. A sample is taken from the rows that meet the condition.
     """
-    asked = isinstance(first.source, Source) and first.source.sample is not None
-    is_sample = table.sampled is not None if table else asked
+    may_be_sample = table is None or table.sampled is not None
 
     def loaded_by(settings: Settings) -> object:
         selection = settings.selection
         made = tables.recipe_of(selection, {}) if selection.by else selection.add
-        return settings.source, made, is_sample and selection.where
+        # These decide which numbers are codes for "missing" before anything is computed.
+        coded = made and (selection.scale or Scale.AUTO, selection.treat)
+        return settings.source, made, coded, may_be_sample and selection.where
 
     return loaded_by(first) == loaded_by(second)
 

@@ -6,11 +6,13 @@ effect here and nowhere else. `grouping` needs polars, and is imported only when
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from wine_tui.demos import Demo
 from wine_tui.errors import DataError
 from wine_tui.features.features import Features
 from wine_tui.features.missing_codes import find_missing_codes
+from wine_tui.features.planning import default_scale
 from wine_tui.features.selection import Scale, Selection, Treatment
 from wine_tui.files.load import Keep
 from wine_tui.files.source import Source
@@ -45,7 +47,17 @@ def whole(
         return groups
     if isinstance(source, Demo):
         return _with_added(source.load(progress), selection)
-    return _with_added(source.load(progress, _keep(selection)), selection)
+    table = source.load(progress, _keep(selection))
+    if selection.add:
+        from wine_tui.grouping.batches import readings_with_codes
+
+        # A product hides a -9999 that went into it, so the code must be missing beforehand.
+        readings, notes = readings_with_codes(table, source, partial(_missing_codes, selection))
+        if readings:
+            del table  # rather than hold it twice
+            table = source.with_readings(readings).load(progress, _keep(selection))
+            table = replace(table, notes=(*table.notes, *notes))
+    return _with_added(table, selection)
 
 
 def preview(
@@ -102,15 +114,17 @@ def _groups(
 
     if isinstance(source, Demo):
         raise DataError("--by groups the rows of a file; name one")
-    # A stored result has its codes in its readings, and a textbook scaling takes none as missing.
-    is_auto = selection.scale in (None, Scale.AUTO) and not summaries
-    recipe = recipe_of(selection, summaries)
-    return grouped(
-        source, recipe, lambda table: _missing_codes(selection, table) if is_auto else {}, progress
-    )
+
+    def find_codes(table: Table) -> dict[str, tuple[float, ...]]:
+        # A stored result has its codes in its readings.
+        return {} if summaries else _missing_codes(selection, table)
+
+    return grouped(source, recipe_of(selection, summaries), find_codes, progress)
 
 
 def _missing_codes(selection: Selection, table: Table) -> dict[str, tuple[float, ...]]:
+    if (selection.scale or default_scale(table)) is not Scale.AUTO:
+        return {}
     named = {name.casefold() for name in (*selection.by, *dict(selection.treat))}
     numbers = [
         column

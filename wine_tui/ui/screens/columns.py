@@ -13,7 +13,6 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from wine_tui.command.values import show_names
 from wine_tui.features.selection import Selection
 from wine_tui.progress import Progress
 from wine_tui.table.columns import Column
@@ -27,6 +26,7 @@ from wine_tui.ui.tables import columns
 from wine_tui.ui.tables.lines import wrapped
 from wine_tui.ui.widgets.bars import KeyBar, set_titles
 from wine_tui.ui.widgets.grid import Grid
+from wine_tui.wording import comma_separated
 
 COLUMNS_KEYS = [("space", "Use"), ("b", "Label"), ("t", "Treat"), ("+/-", "Weight")]
 LEAST_WIDTH = 80
@@ -107,7 +107,7 @@ class ColumnsScreen(FullScreen[tuple[Selection, Table | None]]):
         """Asks for `--by`, and suggests the column under the cursor."""
         names = self._shown.selection.by or (self._column_name,)
         self.app.push_screen(
-            AskGrouping(show_names(names), self.jobs, self._drafts.grouped), self._take
+            AskGrouping(comma_separated(names), self.jobs, self._drafts.grouped), self._take
         )
 
     def action_new_column(self) -> None:

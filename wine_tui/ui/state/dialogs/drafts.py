@@ -54,7 +54,8 @@ class Drafts:
         if not draft.used:
             raise DataError("Choose at least one column.")
         whole = draft.whole_selection
-        alike = pipeline.loads_alike(self._settings(draft.loaded_for), self._settings(whole))
+        loaded, wanted = self._settings(draft.loaded_for), self._settings(whole)
+        alike = pipeline.loads_alike(loaded, wanted, draft.table)
         return whole, draft.table if alike else None
 
     def grouped(self, typed: str, progress: Progress) -> SelectionDraft:

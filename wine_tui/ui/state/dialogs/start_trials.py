@@ -58,7 +58,7 @@ class StartTrials:
     """Runs the trials on a thread. They can be stopped, and go on from where they were."""
 
     def __init__(self, prepared: Prepared, k: int) -> None:
-        self.k = k
+        self.k, self.seeds = k, SEEDS
         self.standings = Standings()
         self.stopped = False
         self._prepared = prepared
@@ -68,7 +68,7 @@ class StartTrials:
     @property
     def is_complete(self) -> bool:
         """Whether the standings hold every start from every seed."""
-        return len(self.standings.trials) == SEEDS * len(STARTS)
+        return len(self.standings.trials) == self.seeds * len(STARTS)
 
     async def fill(self, changed: Callable[[], None]) -> None:
         """Runs the trials that are left, unless stopped. Cancelling this stops the thread."""
@@ -83,7 +83,7 @@ class StartTrials:
         tick()
 
     def _work(self, job: Job[None]) -> None:
-        while len(self._ended) < SEEDS * len(STARTS):
+        while len(self._ended) < self.seeds * len(STARTS):
             job.progress("")  # which raises to cancel
             seed, place = divmod(len(self._ended), len(STARTS))
             self._ended.append(self._trial(STARTS[place], seed, job.cancelled))

@@ -131,8 +131,9 @@ class Runner:
                 return earlier.table
             earlier.table.cancel()
         latest = self.clustering or self.on_screen
-        if latest and pipeline.loads_alike(latest.settings, settings) and not reload:
-            table = latest.features.table
+        if latest and not reload:
+            if pipeline.loads_alike(latest.settings, settings, latest.features.table):
+                table = latest.features.table
         return self._preparer.start(
             lambda job: table or pipeline.load_table(settings, job.progress)
         )
