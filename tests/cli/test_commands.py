@@ -121,6 +121,7 @@ def test_unit_clusters_by_direction(write, result):
         ("data.csv --encoding klingon", 2, "unknown encoding"),
         ("data.csv --apply r.json -k 2", 2, "fits nothing"),
         ("--json -o -", 2, "standard output"),
+        ("--json --report -", 2, "standard output"),
         ("--bogus", 2, "unrecognized"),
     ],
 )

@@ -317,6 +317,7 @@ def test_the_last_batch_can_change_a_columns_type(save, name, last, first, saved
         (pa.array([uuid.UUID(int=7).bytes], pa.uuid()), "o.csv", str(uuid.UUID(int=7))),
         (pa.array([b"\xff\0"]), "o.jsonl", "ff00"),
         (pa.array([float("inf")]), "o.jsonl", "inf"),
+        (pa.array([{"a": 1}], pa.map_(pa.string(), pa.int8())), "o.csv", '{"a":1}'),
         (pa.array([["a", 'b"']]), "o.csv", '["a","b\\""]'),
     ],
 )
@@ -403,3 +404,18 @@ def test_a_signal_while_a_workbook_is_saved_leaves_nothing(write, tmp_path):
     environment = {**os.environ, "PYTHONPATH": root, "TMPDIR": str(tmp_path)}
     ended = subprocess.run([sys.executable, "-c", code, path, "-k2", "-oo.xlsx"], env=environment)
     assert (ended.returncode, os.listdir(tmp_path)) == (143, ["data.csv"])
+
+
+def test_a_workbooks_numbers_keep_their_points_beside_text_with_commas(save):
+    frame = pd.DataFrame({"x": [1.25, 9.5, 2.5], "y": [1.5, 8.5, 2], "v": ["1,5", "2,25", "3,75"]})
+    frame.to_excel("d.xlsx", index=False)
+    assert Path(save("d.xlsx", "o.csv")).read_text().splitlines()[1].startswith('1.25,1.5,"1,5"')
+
+
+def test_applied_centroids_are_the_stored_ones_in_every_format(command):
+    pl.DataFrame({"x": [1, 2, 8, 9]}).write_csv("old.csv")
+    pl.DataFrame({"x": [3, 12]}).write_csv("new.csv")
+    Path("r.json").write_text(command("old.csv", "-k", 2, "--json")[1])
+    for name in ("c.npy", "c.csv"):
+        assert command("new.csv", "--apply", "r.json", "--centroids", name)[0] == 0
+    assert np.load("c.npy")[:, 0].tolist() == pl.read_csv("c.csv")["x"].to_list() == [1.5, 8.5]

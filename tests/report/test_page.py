@@ -132,6 +132,12 @@ def test_no_folder_is_named(report, command, write):
     for words in ([data], [data, "--apply", stored], [data, "--init", stored]):
         page = report(*words)
         assert "wine-tui data.csv" in page.text and "secret-client" not in page.source
+    other = write(customers(groups=(0, 1), seed=1), str(folder / "other.csv"))
+    page = report(data, other)
+    assert "other.csv" in page.text and "secret-client" not in page.source
+    write(customers(groups=(0,)), other)
+    page = report(other, "--init", stored, status=3)
+    assert "result.json cannot be trusted" in page.text and "secret-client" not in page.source
 
 
 @pytest.mark.parametrize(("scale", "is_linear"), [("standard", True), ("log", False)])

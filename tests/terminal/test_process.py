@@ -114,7 +114,7 @@ def test_a_library_that_panics_puts_no_text_of_its_own_on_screen(table, mode):
         "import os; from wine_tui.cli import main as cli; from wine_tui.files import load\n"
         "class Panic(BaseException): pass\n"
         "def whole(*_): os.write(2, b'thread panicked at lib.rs'); raise Panic('bad offset')\n"
-        "load.whole = whole; cli.main()"
+        "load.read_whole = whole; cli.main()"
     )
     with Terminal([sys.executable, "-c", code, *table, *mode]) as terminal:
         assert terminal.finish() == 1 and terminal.modes() == terminal.modes_before

@@ -11,6 +11,7 @@ import os
 
 from wine_tui import machine
 from wine_tui.errors import DataError
+from wine_tui.wording import byte_size
 
 LEAST_ADDRESS_SPACE = 360e6
 """What a small file takes beyond NumPy, most of it for polars' code."""
@@ -25,7 +26,7 @@ def fit_to_limits(threads: int | None, *, needs_polars: bool) -> None:
     if math.isfinite(space):
         if needs_polars and space < LEAST_ADDRESS_SPACE:
             raise DataError(
-                f"the ulimit on memory is {(LEAST_ADDRESS_SPACE - space) / 1e6:,.0f} MB short of "
+                f"the ulimit on memory is {byte_size(LEAST_ADDRESS_SPACE - space)} short of "
                 "what reading a table takes; raise it, as with ulimit -v 1000000"
             )
         cores = max(min(cores, int(space / ADDRESS_SPACE_PER_THREAD)), 1)

@@ -42,8 +42,8 @@ def parse(words: Sequence[str] | None) -> tuple[Settings, Outputs]:
     for option in given:
         if objection := _objection(option, paths, outputs):
             raise UsageError(f"{option.flag} {objection}")
-    if outputs.json + (outputs.output == "-") + (outputs.centroids == "-") > 1:
-        raise UsageError("only one of --json, -o - and --centroids - can have standard output")
+    if outputs.json + [outputs.output, outputs.centroids, outputs.report].count("-") > 1:
+        raise UsageError("only one of --json and the outputs named - can have standard output")
     source = Source(paths=paths) if paths else Demo()
     return assemble(source, given, convert=_value, spell=_spelled), outputs
 

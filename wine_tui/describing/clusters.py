@@ -28,6 +28,7 @@ from wine_tui.structure import evidence
 from wine_tui.structure.agreement import Agreement, agreement
 from wine_tui.structure.silhouette import Silhouettes, row_silhouettes
 from wine_tui.table.columns import Column
+from wine_tui.table.roles import Role
 
 FENCE_ROWS = 20_000
 SILHOUETTE_ROWS = 2000
@@ -123,10 +124,19 @@ class Clusters:
         return naming.has_vectors(self.features)
 
     @cached_property
+    def quotable_columns(self) -> dict[str, Column]:
+        """By name, the table's columns but for the one that holds the paths of its files."""
+        table = self.features.table
+        roles = table.known_roles
+        return {
+            each.name: each for each in table.columns if roles.get(each.name) is not Role.SOURCE
+        }
+
+    @cached_property
     def rules(self) -> list[Rule | None]:
         """On the table's own columns, as `--where` sees them. None where no column can serve."""
         inputs = self.features.space.inputs
-        usable = {each.name: each for each in self.features.table.columns}
+        usable = dict(self.quotable_columns)
         for each in inputs:
             if each.treatment is Treatment.DATE:
                 usable.pop(each.name, None)

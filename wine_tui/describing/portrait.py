@@ -4,7 +4,9 @@ It needs only labels, so it serves a result and every other K of a sweep alike. 
 the columns that differ most are profiled: one block of means picks them.
 """
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +18,7 @@ from wine_tui.describing.profiles import Profile, profile_of
 from wine_tui.describing.sums import Sums
 from wine_tui.describing.traits import find_traits
 from wine_tui.describing.words import distinctive_words
-from wine_tui.table.columns import Column, Kind, NumberColumn
+from wine_tui.table.columns import CategoryColumn, Column, Kind, NumberColumn
 from wine_tui.table.roles import Role
 
 MOST_NUMBERS = 150
@@ -43,7 +45,9 @@ class Portrait:
         table, columns = self._features.table, []
         for column in map(table.find, self._features.left_out):
             role = Role.LABEL if column is self._features.label else table.role(column)
-            if role in (Role.FEATURE, Role.CODE, Role.SOURCE):
+            if role is Role.SOURCE:
+                columns.append(_without_shared_folders(column.as_categories()))
+            elif role in (Role.FEATURE, Role.CODE):
                 columns.append(column.as_categories() if role is Role.CODE else column)
         return self._profiles(columns)
 
@@ -106,3 +110,10 @@ class Portrait:
         scores = np.abs(offsets) / np.where(deviations > 0, deviations, np.inf)
         places = (-scores[:, self.members.sizes > 0]).argsort(axis=0).argsort(axis=0).min(axis=1)
         return [columns[at] for at in places.argsort(kind="stable")[MOST_NUMBERS:]]
+
+
+def _without_shared_folders(files: CategoryColumn) -> Column:
+    """Those tell no file from another, and may be private."""
+    paths = [os.path.abspath(name) for name in files.names]
+    folder = os.path.commonpath([os.path.dirname(path) for path in paths])
+    return replace(files, names=tuple(os.path.relpath(path, folder) for path in paths))

@@ -21,6 +21,7 @@ from typing import BinaryIO, cast
 from wine_tui.errors import DataError
 from wine_tui.files import memory
 from wine_tui.progress import Progress, silent
+from wine_tui.wording import byte_size
 
 HEAD_BYTES = 1 << 12
 GZIP = b"\x1f\x8b"
@@ -43,7 +44,7 @@ class InputFile:
             if self.path not in _pipes:
                 _pipes[self.path] = _Pipe(self.path)
             _pipes[self.path].wait(
-                lambda size: progress(f"Reading {self.name} · {size / 1e6:,.0f} MB")
+                lambda size: progress(f"Reading {self.name} · {byte_size(size)}")
             )
 
     @cached_property
@@ -180,7 +181,7 @@ class _Pipe:
             while self._buffer.write(os.read(descriptor, 1 << 20)):
                 if self._buffer.tell() > room:
                     raise DataError(
-                        f"more than {room / 1e9:,.1f} GB came through the pipe, which has to fit "
+                        f"more than {byte_size(room)} came through the pipe, which has to fit "
                         "in memory; save it as a file, which can be of any size"
                     )
             self.data = self._buffer.getvalue()

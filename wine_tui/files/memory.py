@@ -2,6 +2,7 @@
 
 from wine_tui import machine
 from wine_tui.errors import DataError
+from wine_tui.wording import byte_size
 
 BYTES_PER_ROW = 40
 LIBRARIES = 400e6
@@ -19,8 +20,8 @@ def require(needed: float) -> None:
     if needed > free:
         remedy = "raise the ulimit" if needed <= machine.free_memory() else "a larger machine"
         raise DataError(
-            f"this data needs at least {_size(needed)} of memory, and {_size(free)} is free; "
-            f"use fewer rows or columns, or {remedy}"
+            f"this data needs at least {byte_size(needed)} of memory, and {byte_size(free)} is "
+            f"free; use fewer rows or columns, or {remedy}"
         )
 
 
@@ -33,7 +34,3 @@ def require_table(rows: int, columns: int, *, bytes_per_number: int) -> None:
 def _under_ulimit() -> float:
     left = machine.free_address_space()
     return max(left - LIBRARIES, left / 2)
-
-
-def _size(size: float) -> str:
-    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size, 0) / 1e6:,.0f} MB"

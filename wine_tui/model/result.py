@@ -31,6 +31,7 @@ from wine_tui.model.settings import Settings
 from wine_tui.progress import Progress, silent
 from wine_tui.table.columns import Column
 from wine_tui.table.dates import DayCounts
+from wine_tui.wording import percent
 
 
 class Ending(Enum):
@@ -160,6 +161,11 @@ class Result:
         ]
         return [list(row) for row in zip(*by_column, strict=True)]
 
+    @property
+    def centroids(self) -> list[list[StoredCell]]:
+        """The centres that rows were given to: under `--apply`, those of the earlier result."""
+        return self.model.centres if self.ending is Ending.APPLIED else self.centres
+
     def batches(self, progress: Progress = silent) -> Iterator[Clusters]:
         """Every row of the input with its cluster: at once, or else a batch at a time."""
         settings, table = self.settings, self.features.table
@@ -174,7 +180,7 @@ class Result:
         source = settings.source.with_readings({**table.readings, **self.model.readings})
         with Workers(settings.threads) as workers:
             for batch in tables.in_batches(source, settings.selection, {}):
-                progress(f"Labelling rows · {done / table.sampled.total:.0%}")
+                progress(f"Labelling rows · {percent(done / table.sampled.total)}")
                 clusters = self.model.predict(batch, settings.selection, workers)
                 if self.ending is Ending.APPLIED:
                     totals.add(clusters)

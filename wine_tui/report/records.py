@@ -58,12 +58,11 @@ def with_columns(
 
 
 def of_centroids(result: Result) -> Records:
-    """Under `--apply` these are the earlier result's, beside the sizes of the new rows."""
+    """A record for each cluster: its number, its centroid in the file's terms, and its size."""
     names, table = list(result.features.columns), result.features.table
-    centres = result.centres if result.drift is None else result.model.centres
     own = added_columns(np.arange(result.k), result.settings.names, None)
     *leading, size = _unused([*(series.name for series in own), "size"], names)
-    columns = [pl.Series(values, strict=False) for values in zip(*centres, strict=True)]
+    columns = [pl.Series(values, strict=False) for values in zip(*result.centroids, strict=True)]
     return Records(
         [*leading, *names, size],
         [*own, *columns, pl.Series(result.totals().sizes)],

@@ -112,12 +112,12 @@ class Target:
 def _numeric_centres(result: Result) -> tuple[Matrix, list[str]]:
     """K × numbers, with a vector spread out; and the names of the columns that are no numbers."""
     parts, others = [np.empty((result.k, 0))], []
-    for name in result.features.columns:
-        cells = result.clusters.centres[name]
+    by_column = zip(*result.centroids, strict=True)
+    for name, cells in zip(result.features.columns, by_column, strict=True):
         if any(isinstance(cell, str) for cell in cells):
             others.append(name)
             continue
-        width = max(len(cell) if isinstance(cell, np.ndarray) else 1 for cell in cells)
+        width = max(len(cell) if isinstance(cell, list) else 1 for cell in cells)
         parts.append(np.array([np.full(width, np.nan if cell is None else cell) for cell in cells]))
     return np.hstack(parts), others
 

@@ -48,7 +48,8 @@ def as_text(column: pl.Series) -> pl.Series:
             for cell in column.to_list()
         ]
         return pl.Series(column.name, cells, pl.String)
-    if isinstance(dtype, pl.List | pl.Array) and not dtype.inner.is_numeric():
+    is_list = isinstance(dtype, pl.List | pl.Array) and not dtype.inner.is_numeric()
+    if is_list or isinstance(dtype, pl.Map):
         records = column.alias("").to_frame().to_struct(column.name).struct.json_encode()
         return records.str.strip_prefix('{"":').str.strip_suffix("}").set(column.is_null(), None)
     return text_of(column).alias(column.name)

@@ -72,7 +72,7 @@ def _card(result: Result, segment: Segment) -> Card:
     profiles = ranked(clusters.portrait.telling, cluster)
     is_small = segment.size == description.size <= sentences.SMALL_CLUSTER
     points = clusters.points_of[cluster] if is_small else description.typical
-    in_table = {each.name: each for each in result.features.table.columns}
+    in_table = clusters.quotable_columns
     columns = [in_table[each.column.name] for each in profiles if each.column.name in in_table]
     columns = [each for each in columns if each is not clusters.name_column]
     if clusters.text_column and clusters.text_column is not clusters.name_column:

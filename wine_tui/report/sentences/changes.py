@@ -1,5 +1,7 @@
 """Sentences on what has changed since an earlier result: drift, and how far a refit moved."""
 
+import os
+
 import numpy as np
 
 from wine_tui.model.drift import Change, Drift
@@ -40,7 +42,8 @@ def refit_doubts(result: Result) -> list[str]:
     refit, settings = result.refit, result.settings
     if refit is None or not result.is_doubtful:
         return []
-    lines = [f"The numbers and names of {settings.init} cannot be trusted on these clusters."]
+    earlier = os.path.basename(str(settings.init))  # a page that is handed on names no folder
+    lines = [f"The numbers and names of {earlier} cannot be trusted on these clusters."]
     if result.fewer_chosen:
         lines.append(_fewer_chosen(result.fewer_chosen, settings))
     for cluster in refit.doubtful[:MOST_LISTED_CLUSTERS]:

@@ -9,7 +9,7 @@ from wine_tui.engine import Start
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.descents import draw_descents
 from wine_tui.ui.screens.base import FullScreen
-from wine_tui.ui.state.dialogs.start_trials import SEEDS, STARTS, StartTrials
+from wine_tui.ui.state.dialogs.start_trials import STARTS, StartTrials
 from wine_tui.ui.state.runs.history import PastRun
 from wine_tui.ui.tables import starts
 from wine_tui.ui.widgets.bars import Bar, KeyBar
@@ -83,5 +83,7 @@ class StartsScreen(FullScreen[tuple[PastRun, PastRun]]):
         keys = [("↑↓", "Start"), ("Enter", "Replay a stuck run"), *stop]
         self._keys.show([*keys, ("Esc", "Close"), ("q", "Quit")])
         self._drawing.draw(
-            lambda size: draw_descents(starts.descents(standings, start), SEEDS, self._look, size)
+            lambda size: draw_descents(
+                starts.descents(standings, start), trials.seeds, self._look, size
+            )
         )

@@ -6,7 +6,7 @@ from rich.text import Text
 from wine_tui.engine import Start
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.descents import Descents
-from wine_tui.ui.state.dialogs.start_trials import SEEDS, STARTS, Standings, StartTrials
+from wine_tui.ui.state.dialogs.start_trials import STARTS, Standings, StartTrials
 from wine_tui.ui.state.runs.history import STUCK
 from wine_tui.ui.tables.fields import TableData, listed
 from wine_tui.wording import amount, percent
@@ -71,9 +71,9 @@ def descents(standings: Standings, chosen: Start) -> list[Descents]:
 
 def starts_title(trials: StartTrials) -> str:
     """K, and how far the trials have come."""
-    seeds = f"{len(trials.standings.trials) // len(STARTS)} of {SEEDS} seeds"
+    seeds = f"{len(trials.standings.trials) // len(STARTS)} of {trials.seeds} seeds"
     state = (
-        f"{SEEDS} seeds"
+        f"{trials.seeds} seeds"
         if trials.is_complete
         else f"stopped at {seeds}"
         if trials.stopped
@@ -85,4 +85,6 @@ def starts_title(trials: StartTrials) -> str:
 def meaning(standings: Standings) -> str:
     """What stuck means, with the best inertia once there is one."""
     best = f", {amount(standings.best.inertia)}" if standings.trials else ""
-    return f"A run is stuck if it ends more than {STUCK:.0%} above the best inertia of all{best}."
+    return (
+        f"A run is stuck if it ends more than {percent(STUCK)} above the best inertia of all{best}."
+    )
