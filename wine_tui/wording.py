@@ -25,18 +25,18 @@ def shortened(text: str, longest: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """Such as "1 row" or "1,200 rows"."""
+    """A count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def some(names: Sequence[str], most: int = 3) -> str:
-    """Such as "a, b, c and 4 more"."""
+    """The first few names, as in "a, b, c and 4 more"."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 
 
 def amount(value: float, digits: int = 4) -> str:
-    """At least `digits` significant digits, in plain notation where that is short."""
+    """A number with at least `digits` significant digits, in plain notation where that is short."""
     if value and not 1e-3 <= abs(value) < 1e10:
         return f"{value:.{digits - 1}e}"
     decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0) if value else 0
@@ -45,7 +45,7 @@ def amount(value: float, digits: int = 4) -> str:
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    """Such as "28%". Never 0% for some, nor 100% for less than all: those are "<1%" and ">99%"."""
+    """A share, such as "28%". Some is never 0% but "<1%", and less than all is ">99%"."""
     least = 10.0**-decimals / 100
     if 0 < share <= least / 2:
         return f"<{least:.{decimals}%}"
@@ -60,17 +60,17 @@ def separated(text: str) -> str:
 
 
 def listing(names: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
+    """The names as in a sentence: "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def duration(seconds: float) -> str:
-    """Such as "40 ms" or "1.2 s"."""
+    """A time, such as "40 ms" or "1.2 s"."""
     return f"{max(seconds * 1000, 1):.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
 def decimals_for(low: float, high: float) -> int | None:
-    """Enough for three digits of a column's range; None where that takes an exponent."""
+    """Enough decimals for three digits of a range; None where that takes an exponent."""
     reach = max(abs(low), abs(high))
     span = high - low or reach or 1
     if not (span > 1e-7 and reach < 1e15):
@@ -79,7 +79,7 @@ def decimals_for(low: float, high: float) -> int | None:
 
 
 def fixed(value: float, decimals: int | None) -> str:
-    """With that many decimals, or an exponent for None. Never "-0.00", and empty for NaN."""
+    """A number with that many decimals, or an exponent for None. Never "-0.00"; empty for NaN."""
     if not math.isfinite(value):
         return ""
     return f"{value:z.3e}" if decimals is None else f"{value:z.{decimals}f}"
@@ -92,5 +92,5 @@ def comma_separated(names: Sequence[str]) -> str:
 
 
 def byte_size(count: float) -> str:
-    """Such as "600 MB" or "1.5 GB"."""
+    """A number of bytes, such as "600 MB" or "1.5 GB"."""
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{max(count, 0) / 1e6:,.0f} MB"

@@ -26,7 +26,7 @@ LEAST_SILHOUETTE = 0.01
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Sweep:
-    """The scores so far."""
+    """The scores of the K that have been tried so far."""
 
     scores: tuple[Score, ...]
     rows: Indices
@@ -68,7 +68,7 @@ class SampleFits:
 
     @property
     def scores(self) -> tuple[Score, ...]:
-        """By K."""
+        """The score of each K that has been tried, in the order of K."""
         return tuple(self._scores[k] for k in sorted(self._scores))
 
     def so_far(self, top: int) -> Sweep:
@@ -102,7 +102,10 @@ class SampleFits:
                 self._score(larger)
 
     def test(self, k: int) -> Score:
-        """Its score, with its stability and whether it is separate."""
+        """Tests one K on halves of the rows.
+
+        Its score then has a stability, and says if it is separate.
+        """
         if self._scores[k].stability is None:
             self._scores[k] = replace(
                 self._scores[k],

@@ -20,7 +20,7 @@ SOLID = 0.7
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Score:
-    """One K, fitted on a sample."""
+    """The figures of one K, as it was fitted on a sample."""
 
     k: int
     inertia: float
@@ -61,7 +61,10 @@ class Score:
 
 
 def best_of(scores: Sequence[Score]) -> Score:
-    """The highest merit, or the most promise while none is tested. A tie goes to the first."""
+    """The score of highest merit, or of most promise while none is tested.
+
+    A tie goes to the first.
+    """
     tested = [each for each in scores if each.stability is not None]
     if not tested:
         return max(scores, key=lambda each: each.promise)

@@ -7,7 +7,7 @@ from wine_tui.structure.trials import STABLE
 
 
 class Verdict(StrEnum):
-    """The values are those of the result JSON."""
+    """How far the clusters can be believed. The values are those of the result JSON."""
 
     SEPARATE = "separate"
     STABLE = "stable"
@@ -16,7 +16,10 @@ class Verdict(StrEnum):
 
 
 def verdict_of(*, rows: int, k: int, stability: float, is_separate: bool) -> Verdict:
-    """Separate groups can show in few rows, but their absence there tells nothing."""
+    """The verdict that a fit's figures call for.
+
+    Separate groups can show in few rows, but their absence there tells nothing.
+    """
     if is_separate:
         return Verdict.SEPARATE
     if rows < max(ENOUGH_ROWS, 2 * k):

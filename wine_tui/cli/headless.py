@@ -142,7 +142,7 @@ class ProgressLine:
 
 
 def tell(text: str) -> None:
-    """To standard error. If nobody listens there, the work goes on."""
+    """Writes to standard error. If nobody listens there, the work goes on."""
     if sys.stderr is not None:
         with suppress(OSError):
             say(text, sys.stderr)

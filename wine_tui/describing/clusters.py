@@ -39,7 +39,9 @@ TYPICAL_TEXTS_TRIED = 40
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    """Each fact is computed once, when it is first asked for. Most read all rows.
+    """The facts about one clustering, each computed when it is first asked for.
+
+    Most read all rows.
 
     Lists and arrays have one entry for each cluster, unless they say otherwise. Rows are given as
     points, that is, by their place in `features.points`.
@@ -104,7 +106,7 @@ class Clusters:
         return self.portrait.label
 
     def profiles(self, cluster: int) -> list[Profile]:
-        """Those of all columns and the label, from the one in which this cluster differs most."""
+        """The profiles of all columns and the label, those that set this cluster apart first."""
         label = [self.label_profile] if self.label_profile else []
         return ranked([*self.portrait.clustered, *self.portrait.others, *label], cluster)
 
@@ -134,7 +136,7 @@ class Clusters:
 
     @cached_property
     def rules(self) -> list[Rule | None]:
-        """On the table's own columns, as `--where` sees them. None where no column can serve."""
+        """Each cluster's rule, on the columns as `--where` sees them; None if none can serve."""
         inputs = self.features.space.inputs
         usable = dict(self.quotable_columns)
         for each in inputs:
@@ -178,7 +180,7 @@ class Clusters:
         return find_fences(overall, sampled, members.sample_labels, fit.sizes)
 
     def remoteness_of(self, points: Indices) -> Values:
-        """That of some points, without a pass over all the rows of a long table."""
+        """The remoteness of some points, without a pass over all rows of a long table."""
         features, fit = self.features, self.fit
         if len(fit.labels) <= 2 * FENCE_ROWS:
             return np.asarray(self.distances.remoteness[points])
@@ -207,12 +209,12 @@ class Clusters:
         return np.asarray(np.square(remoteness) - excused > np.square(self.fences[labels]))
 
     def most_unusual(self, count: int) -> Indices:
-        """Of the unusual points of all clusters, the farthest first."""
+        """Up to `count` unusual points, of any cluster, the farthest first."""
         points = np.flatnonzero(self.unusual)
         return points[np.argsort(-self.distances.remoteness[points], kind="stable")[:count]]
 
     def oddest_column(self, point: int) -> Column:
-        """The one that puts a row farthest from its centroid, or a lone row from all others."""
+        """The column that puts a row farthest from its centroid, or a lone row from all others."""
         cluster, sizes = self.fit.labels[point], (self.earlier or self.fit).sizes
         middle = self.fit.centroids[cluster]
         if evidence.outlying(sizes)[cluster]:
@@ -259,7 +261,7 @@ class Clusters:
 
     @cached_property
     def silhouettes(self) -> Values:
-        """From some rows of every cluster, or from all rows where they are few."""
+        """Each cluster's mean silhouette, from some of its rows or, where they are few, all."""
         labels, k = self.fit.labels, self.k
         each = len(labels) if len(labels) <= SILHOUETTE_ROWS else max(SILHOUETTE_ROWS // k, 5)
         points = cluster_members(labels, self.fit.sizes, np.ones(k, bool), each)

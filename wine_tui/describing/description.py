@@ -11,7 +11,10 @@ USEFUL_RULE = 0.5
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Description:
-    """It holds users' text as it is. Whoever shows it makes it safe for that medium."""
+    """All that is said of one cluster.
+
+    It holds users' text as it is; whoever shows it makes it safe for that medium.
+    """
 
     size: int
     share: float

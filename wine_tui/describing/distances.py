@@ -21,7 +21,10 @@ ROWS_FOR_OWN_FENCE = 10
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """One entry for each point. Values that were clipped count at their full distance."""
+    """How far the points are from their centroids.
+
+    One entry for each point. Values that were clipped count at their full distance.
+    """
 
     to_centroid: Values
     remoteness: Values

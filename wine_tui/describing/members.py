@@ -34,7 +34,7 @@ class Members:
         return len(self.sizes)
 
     def take(self, values: Values) -> Values:
-        """From one entry for each row of the table to one for each label."""
+        """Picks, from an array with an entry for each row of the table, those of labelled rows."""
         return values if self.rows is None else values[self.rows]
 
     def table_rows(self, places: Indices) -> Indices:
@@ -48,7 +48,10 @@ class Members:
 
     @cached_property
     def sample(self) -> Indices:
-        """Places in `labels`, cluster after cluster. Within one, each is as likely as any other."""
+        """The sampled rows, as places in `labels`, cluster after cluster.
+
+        Within a cluster, each row is as likely as any other.
+        """
         rows = min(DESCRIBED_ROWS, SAMPLE_VALUES // len(self.features.table.columns))
         everyone = len(self.labels) <= rows
         each = len(self.labels) if everyone else max(rows // self.k, LEAST_SAMPLED)

@@ -28,7 +28,7 @@ SCREENED_ROWS = 200
 
 
 class Portrait:
-    """Each fact is computed once, when it is first asked for."""
+    """The profiles, words and traits of some clusters, each computed when first asked for."""
 
     def __init__(self, members: Members) -> None:
         self.members, self.sums = members, Sums(members)
@@ -41,7 +41,7 @@ class Portrait:
 
     @cached_property
     def others(self) -> list[Profile]:
-        """Those of the columns that were not clustered, but for the label and identifiers."""
+        """The profiles of the columns that were not clustered, but for the label and identifiers."""
         table, columns = self._features.table, []
         for column in map(table.find, self._features.left_out):
             role = Role.LABEL if column is self._features.label else table.role(column)
@@ -61,7 +61,7 @@ class Portrait:
 
     @property
     def telling(self) -> list[Profile]:
-        """Those that descriptions and rules may name. For vectors, that is the other columns."""
+        """The profiles that descriptions and rules may name; beside vectors, all the others."""
         return self.clustered + (self.others if naming.has_vectors(self._features) else [])
 
     @cached_property

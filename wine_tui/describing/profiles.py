@@ -31,7 +31,10 @@ YEARS_END = 3000
 
 
 class NumberProfile:
-    """Arrays have one entry for each cluster. Means read all rows, and the rest the sample."""
+    """How one column of numbers lies in each cluster.
+
+    Arrays have one entry for each cluster. Means read all rows, and the rest the sample.
+    """
 
     def __init__(self, column: NumberColumn, members: Members, sums: Sums, name: str) -> None:
         self.column, self._k = column, members.k
@@ -81,12 +84,15 @@ class NumberProfile:
 
     @property
     def overall_figure(self) -> float:
-        """The same as `figures`, for all rows."""
+        """The median or mean of all rows, as `figures` has it for each cluster."""
         return self.overall_median if self.is_skewed else self.overall_mean
 
     @cached_property
     def levels(self) -> Values:
-        """0 for a cluster without values. A median goes by its rank, which no giant can sway."""
+        """How high or low each cluster lies against all rows, in deviations.
+
+        It is 0 for a cluster without values. A median goes by its rank, which no giant can sway.
+        """
         if not len(self._sorted) or self._sorted[0] == self._sorted[-1]:
             return np.zeros(self._k)
         if self.is_skewed:
@@ -113,7 +119,7 @@ class NumberProfile:
         return self.show_value(value) if self.is_skewed else self._show_mean(value)
 
     def show_value(self, value: float) -> str:
-        """The same for a value that a row could have, such as a median: 3 rather than 3.00."""
+        """A value that a row could have, such as a median, as it is read: 3 rather than 3.00."""
         column = self.column
         if column.is_whole and column.kind is Kind.NUMBER:
             text = fixed(value, 1 if abs(value) < 100 else 0).removesuffix(".0")
@@ -125,7 +131,7 @@ class NumberProfile:
 
     @cached_property
     def edges(self) -> Values:
-        """Of the histogram's bins: evenly spaced, or by ratios where a long tail needs that."""
+        """The edges of the histogram's bins: evenly spaced, or by ratios for a long tail."""
         sample = self.column.sample if len(self.column.sample) else np.zeros(1)
         low, middle, high = np.quantile(sample, [TAIL, 0.5, 1 - TAIL])
         if low == high:
@@ -141,14 +147,17 @@ class NumberProfile:
 
     @cached_property
     def histograms(self) -> Matrix:
-        """K × bins, of rows."""
+        """K × bins: how many rows of each cluster fall in each bin."""
         bins = self.edges[1:-1].searchsorted(self._sorted, "right")
         cells = self._labels.astype(np.intp) * BINS + bins
         return np.bincount(cells, self._weights, self._k * BINS).reshape(self._k, BINS)
 
 
 class CategoryProfile:
-    """Shares are of the rows that have a value, and read all rows."""
+    """How one category's values are shared out in each cluster.
+
+    Shares are of the rows that have a value, and read all rows.
+    """
 
     def __init__(self, column: CategoryColumn, members: Members, sums: Sums, name: str) -> None:
         self.column, self._members = column, members

@@ -23,7 +23,7 @@ class OrderedAnswers(NumberColumn):
 
     @classmethod
     def of(cls, words: CategoryColumn, numbered: NumberColumn) -> "OrderedAnswers":
-        """From the table's column, and the same column as it is clustered."""
+        """Makes one from the table's column, and the same column as it is clustered."""
         by_code = np.full(len(words.names) + 1, np.nan)
         by_code[words.codes] = numbered.values
         in_order = [code for code in by_code[:-1].argsort() if np.isfinite(by_code[code])]
@@ -40,7 +40,7 @@ class Condition(NamedTuple):
     """A threshold; for a category, a code."""
 
     def holds(self, values: Values) -> Mask:
-        """For those numbers, or codes, of its column. As in SQL, none holds for a missing value."""
+        """Which of those numbers, or codes, of its column meet it. As in SQL, no missing one does."""
         if isinstance(self.column, CategoryColumn):
             equal = values == int(self.value)
             return np.asarray(equal if self.operator == "=" else ~equal & (values >= 0))

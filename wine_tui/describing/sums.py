@@ -43,7 +43,7 @@ class Sums:
         return found[:, 0], found[:, 1]
 
     def means(self, columns: Sequence[NumberColumn]) -> Matrix:
-        """Columns × K; NaN where a cluster has no value."""
+        """Columns × K: each cluster's mean of each column; NaN where it has no value."""
         sums, counts = self.of(columns)
         return np.asarray(sums / np.where(counts, counts, np.nan))
 

@@ -65,7 +65,7 @@ def ranked(profiles: Sequence[Profile], cluster: int) -> list[Profile]:
 
 
 def trait(profile: Profile, cluster: int) -> str:
-    """Such as "high proline", "51% left" or "contract = monthly (80%)"."""
+    """One phrase on a cluster, such as "high proline" or "contract = monthly (80%)"."""
     if isinstance(profile, CategoryProfile):
         return _share(profile, cluster, int(profile.telling[cluster]))
     low, high = ("early", "late") if profile.column.kind is Kind.DATE else ("low", "high")

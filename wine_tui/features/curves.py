@@ -40,7 +40,10 @@ class StandardScores:
 
     @classmethod
     def fit(cls, values: Matrix) -> "StandardScores":
-        """Measured without the few values at each end, which may be typing errors."""
+        """Fits each column of the block, without the few values at each end.
+
+        Those may be typing errors.
+        """
         ordered = np.sort(values, axis=1)
         counts = np.count_nonzero(ordered == ordered, axis=1, keepdims=True)
         few = np.maximum(RARE * counts, np.minimum(2 * counts // ENOUGH_ROWS, 2)).astype(np.intp)
@@ -55,13 +58,16 @@ class StandardScores:
         return cls(centres, deviations, lows, np.fmax((high - centres) / deviations, CLIPPED_AT))
 
     def of(self, values: Matrix) -> Matrix:
-        """Not yet clipped. It changes `values`, which are float64 so that no digit is lost."""
+        """The scores of a block, not yet clipped.
+
+        It changes `values`, which are float64 so that no digit is lost.
+        """
         values -= self.centres
         values /= self.deviations
         return np.clip(values, -UNBOUNDED, UNBOUNDED, out=np.empty_like(values, np.float32))
 
     def clipped(self, scores: Matrix) -> Matrix:
-        """A copy, within the bounds."""
+        """A copy of the scores, with each clipped to its column's bounds."""
         return np.asarray(np.clip(scores, self.lows, self.highs, dtype=np.float32))
 
 
@@ -76,7 +82,7 @@ class Ranks:
 
     @classmethod
     def fit(cls, scores: Matrix) -> "Ranks":
-        """Heights run from 0 to 1. Equal values get their mean rank."""
+        """Fits a curve to each column. Heights run from 0 to 1; equal values get their mean rank."""
         ordered = np.sort(scores, axis=1)
         counts = np.count_nonzero(ordered == ordered, axis=1, keepdims=True)
         low, middles, high = (

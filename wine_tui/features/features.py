@@ -60,15 +60,15 @@ class Features:
         return points if self.rows is None else self.rows[points]
 
     def points_of(self, rows: Indices) -> Indices:
-        """The reverse of `table_rows`, for rows that are clustered."""
+        """The points that stand for these rows of the table, which must be clustered."""
         return rows if self.rows is None else self.rows.searchsorted(rows)
 
     def of_points(self, values: Values) -> Values:
-        """From one entry for each row of the table to one for each point."""
+        """Picks, from an array with an entry for each row of the table, those of the points."""
         return values if self.rows is None else values[self.rows]
 
     def of_rows(self, values: Values, blank: float) -> Values:
-        """From one entry for each point to one for each row of the table."""
+        """Spreads an array with an entry for each point over all the rows of the table."""
         if self.rows is None:
             return values
         spread = np.full(self.table.rows, blank, values.dtype)

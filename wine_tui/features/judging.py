@@ -23,7 +23,7 @@ MOST_COORDINATES = 100
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class JudgedRows:
-    """Each array has one entry for each of `rows`."""
+    """The sampled rows that clusters are tested on. Each array has one entry for each of `rows`."""
 
     rows: Indices
     """Of the table."""
@@ -38,18 +38,21 @@ class JudgedRows:
     """The place in the space of each coordinate, before any cutting down."""
 
     def in_the_space(self, centroids: Centroids) -> Centroids:
-        """From the coordinates here to those of the feature space."""
+        """Takes vectors from the coordinates here to those of the feature space."""
         whole = centroids if self.axes is None else centroids @ self.axes.T + self.origin
         return np.asarray(whole[:, self.order.argsort()])
 
     def from_the_space(self, centroids: Centroids) -> Centroids:
-        """The reverse of `in_the_space`."""
+        """Takes vectors from the feature space to the coordinates here."""
         ordered = centroids[:, self.order]
         return np.asarray(ordered if self.axes is None else (ordered - self.origin) @ self.axes)
 
 
 def is_blurred(encoders: Sequence[Encoder]) -> bool:
-    """Any direction among very many columns mixes so many that their steps do not show."""
+    """Whether the rows get noise to hide their steps, which all but very wide tables do.
+
+    Any direction among very many columns mixes so many that their steps do not show.
+    """
     is_narrow = sum(len(each.columns) for each in encoders) <= MANY_COLUMNS
     return is_narrow and not all(isinstance(each, Vector) for each in encoders)
 
@@ -77,7 +80,7 @@ def judged_rows(encoders: Sequence[Encoder], columns: Columns, rows: Indices) ->
 
 
 def judged_points(encoders: Sequence[Encoder], points: Points, rows: Indices) -> JudgedRows:
-    """The same from the rows' points, which will do where nothing is blurred."""
+    """As `judged_rows`, but from the rows' points, which will do where nothing is blurred."""
     order = _by_name(encoders)
     points = points.take(order, axis=1)
     if len(kept := _without_copies(points)) < len(rows):

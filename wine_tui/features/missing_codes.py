@@ -24,7 +24,7 @@ _UNMISTAKABLE = re.compile(r"(?:-999+|9999+)(?:\.9+)?")
 
 
 class MissingCodes(NamedTuple):
-    """Both are by the column's name."""
+    """By column name, the numbers that surely mean "missing", and those that may."""
 
     sure: dict[str, tuple[float, ...]]
     possible: dict[str, float]
@@ -32,7 +32,7 @@ class MissingCodes(NamedTuple):
 
 
 def find_missing_codes(columns: Sequence[NumberColumn]) -> MissingCodes:
-    """Judges all the columns together."""
+    """Finds the numbers that stand for "missing", judging all the columns together."""
     apart_in = defaultdict(list)
     for column in columns:
         for value in _values_apart(column):

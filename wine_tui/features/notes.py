@@ -26,7 +26,7 @@ _TREATMENTS = {
 
 
 def left_out_note(rows: Sequence[str], columns: Mapping[str, str]) -> str:
-    """From phrases for the rows, and each column's reason. Empty if there is nothing to tell."""
+    """The note on the rows and columns that were left out; empty if there are none."""
     by_reason = defaultdict(list)
     for name, reason in columns.items():
         if reason not in (Role.LABEL, NOT_CHOSEN):
@@ -36,13 +36,13 @@ def left_out_note(rows: Sequence[str], columns: Mapping[str, str]) -> str:
 
 
 def fill_note(count: int, scale: Scale) -> str:
-    """Empty if no value was missing."""
+    """The note on the missing values that were filled in; empty if there were none."""
     how = "" if scale is Scale.AUTO else " with the mean"
     return f"Filled {counted(count, 'missing value')}{how}" if count else ""
 
 
 def treatment_notes(inputs: Sequence[Input]) -> list[str]:
-    """One for each thing that was done, with the columns that it was done to."""
+    """A note for each thing that was done, with the columns that it was done to."""
     names = defaultdict(list)
     for each in inputs:
         for code in each.missing_codes:

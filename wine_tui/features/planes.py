@@ -16,7 +16,7 @@ NAMED_SHARE = 0.4
 
 
 class Plane(Protocol):
-    """Positions are rows of (across, up)."""
+    """A flat view of the feature space. Positions in it are rows of (across, up)."""
 
     @property
     def names(self) -> tuple[str, str]:
@@ -93,7 +93,10 @@ class FlatPlane:
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """North is up, and degrees of longitude are shortened as they are at the middle latitude."""
+    """The plane of a latitude and a longitude.
+
+    North is up, and degrees of longitude are shortened as they are at the middle latitude.
+    """
 
     globe: Globe
     span: slice
@@ -153,11 +156,11 @@ class Planes:
 
     @property
     def columns(self) -> list[str]:
-        """Those that can be an axis: numbers and dates, but no category or vector."""
+        """The columns that can be an axis: numbers and dates, but no category or vector."""
         return [axis.name for axis, _ in self._axes]
 
     def column_direction(self, column: int) -> Values:
-        """Of the column at that place in `columns`."""
+        """The direction in the space of the column at that place in `columns`."""
         axis, span = self._axes[column]
         direction = np.zeros(self._space.width)
         if isinstance(axis.direction, int):
@@ -182,7 +185,7 @@ class Planes:
         )
 
     def along(self, directions: Matrix) -> FlatPlane:
-        """Any two directions at right angles, as the columns of `directions`."""
+        """The plane of any two directions at right angles, the columns of `directions`."""
         names = self._in_words(directions[:, 0]), self._in_words(directions[:, 1])
         plane = FlatPlane(
             directions=directions, origin=self._origin, names=names, true_to_scale=True

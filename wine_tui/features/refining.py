@@ -42,7 +42,10 @@ class Refined(NamedTuple):
 def refined(
     table: Table, inputs: list[Input], rows: Indices | None, insisted: Set[str], workers: Workers
 ) -> Refined:
-    """Judged on `rows`, or on all. A column that the user `insisted` on is never given up."""
+    """Looks at the inputs' values, to drop those that repeat others and treat the rest.
+
+    They are judged on `rows`, or on all. A column that the user `insisted` on is never given up.
+    """
     inputs, advice = _with_missing_codes(table, _with_order(table, _with_place(table, inputs)))
     columns = read_inputs(table, inputs)
     count = table.rows if rows is None else len(rows)

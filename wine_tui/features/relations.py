@@ -23,7 +23,7 @@ SAME = 0.995
 
 @dataclass(frozen=True)
 class Relations:
-    """By the columns' names."""
+    """What the columns have to do with each other, by their names."""
 
     unrelated: list[str] = field(default_factory=list)
     twins: dict[str, list[str]] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Relations:
 
 
 def relate(columns: Sequence[Column], rows: Indices) -> Relations:
-    """Judged on those rows."""
+    """Finds, on those rows, which columns repeat others or are unrelated to all."""
     usable = [each for each in columns if isinstance(each, NumberColumn | CategoryColumn)]
     if len(rows) < ENOUGH_ROWS or not 1 < len(usable) <= MANY_COLUMNS:
         return Relations()

@@ -74,7 +74,7 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the clustered columns."""
+        """The names of the clustered columns."""
         return [each.name for each in self.inputs]
 
     @cached_property

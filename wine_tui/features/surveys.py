@@ -118,7 +118,10 @@ def ordered_levels(columns: Sequence[CategoryColumn]) -> dict[str, tuple[str, ..
 
 
 def as_levels(column: CategoryColumn, levels: Sequence[str]) -> NumberColumn:
-    """1 for the first level and so on. Another word of the scale lies between its neighbours."""
+    """The column's words as 1 for the first level, and so on.
+
+    Another word of the scale lies between its neighbours.
+    """
     scale = _scale_of(levels) or 0
     known = np.unique([_position(word, scale) for word in levels])
     positions = [_position(_plain(name), scale) for name in column.names]

@@ -4,7 +4,10 @@ from typing import Any
 
 
 def upgraded_space(space: dict[str, Any]) -> dict[str, Any]:
-    """Format 2's numbers are today's without ranks. The rest has only changed its names."""
+    """A stored feature space of format 2, in today's terms.
+
+    Its numbers are today's without ranks, and the rest has only changed its names.
+    """
     encoders = [
         each | {"encoder": "evened"} if each.get("encoder") == "tamed" else each
         for each in space["encoders"]

@@ -39,7 +39,7 @@ class InputFile:
         self._version = None if path == "-" or path in _pipes else self._current_version()
 
     def wait(self, progress: Progress) -> None:
-        """Until a pipe has given all its bytes."""
+        """Waits until a pipe has given all its bytes."""
         if self._version is None:
             if self.path not in _pipes:
                 _pipes[self.path] = _Pipe(self.path)
@@ -55,7 +55,7 @@ class InputFile:
 
     @property
     def local_path(self) -> str | None:
-        """For libraries that read best from a file; None for a pipe or a zipped file."""
+        """Its path, for libraries that read best from a file; None for a pipe or a zipped file."""
         with self._raw() as stream:
             plain = self._version is not None and stream.read(2) != GZIP
         return os.path.abspath(self.path) if plain else None
@@ -87,7 +87,10 @@ class InputFile:
         return b"".join(pieces)
 
     def text_pieces(self, size: int, encoding: str | None) -> Iterator[bytes]:
-        """As UTF-8 without a byte-order mark, cut after about `size` bytes at the end of a line."""
+        """Its text, a piece at a time.
+
+        As UTF-8 without a byte-order mark, cut after about `size` bytes at the end of a line.
+        """
         decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
         rest, started = b"", False
         with self.open() as stream:
@@ -197,7 +200,10 @@ _pipes: dict[str, _Pipe] = {}
 
 
 def find_inputs(paths: Sequence[str]) -> list[InputFile]:
-    """A folder stands for the tables in it and below it, in the order of their names."""
+    """The files that the paths name.
+
+    A folder stands for the tables in it and below it, in the order of their names.
+    """
     found: list[InputFile] = []
     for path in paths:
         if os.path.isdir(path):

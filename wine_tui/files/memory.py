@@ -26,7 +26,7 @@ def require(needed: float) -> None:
 
 
 def require_table(rows: int, columns: int, *, bytes_per_number: int) -> None:
-    """As `require`, for an array of that shape. A small one is not worth asking the system for."""
+    """Refuses an array of that shape if it would not fit. A small one is not checked."""
     if rows * columns > 1e6:
         require(rows * (columns * bytes_per_number + BYTES_PER_ROW))
 

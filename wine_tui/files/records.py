@@ -15,7 +15,10 @@ NAMES = (Role.IDENTIFIER, Role.CODE)
 
 
 def records_of(parts: Iterable[Cells], table: Table) -> Iterator[Records]:
-    """`parts` are the rows of `table` as typed. The table only tells what is a measurement."""
+    """The records to save, from `parts`, which are the rows of `table` as typed.
+
+    The table only tells what is a measurement.
+    """
     done = 0
     for cells in parts:
         if not cells.rows:

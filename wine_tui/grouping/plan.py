@@ -61,7 +61,10 @@ class GroupPlan:
 
 
 def plan_groups(table: Table, recipe: Recipe) -> GroupPlan:
-    """Refuses an unknown column or a bad expression, before the rest of the file is read."""
+    """Works out how each column and each `--add` is grouped.
+
+    Refuses an unknown column or a bad expression, before the rest of the file is read.
+    """
     for_rows: dict[str, str] = {}
     for_groups: dict[str, str] = {}
     aggregates: dict[str, pl.Expr] = {}

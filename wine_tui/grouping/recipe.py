@@ -63,7 +63,7 @@ class GroupedTable(Table):
     """Of a sample: all the groups."""
 
     def find(self, name: str, *, by_place: bool = True) -> Column:
-        """As for any table. The error lists the columns, since they are not the file's."""
+        """A column by its name or place. The error lists the columns, which are not the file's."""
         try:
             return super().find(name, by_place=by_place)
         except DataError as error:

@@ -60,7 +60,10 @@ class SummedUp:
 
     @classmethod
     def of(cls, column: Column, summary: Summary) -> "SummedUp":
-        """With the usual name. SQL sees the same numbers as a mean does, so they share a slot."""
+        """That summary of a column, under its usual name.
+
+        SQL sees the same numbers as a mean does, so they share a slot.
+        """
         is_shared = summary is Summary.MEAN and column.kind is Kind.NUMBER
         slot = column.name if is_shared else f"\t{column.name}"
         return cls(column.name, summary, summary_name(column.name, summary), slot)
@@ -82,7 +85,10 @@ class SummedUp:
         return numbers.as_series()
 
     def aggregate(self) -> pl.Expr:
-        """Of a group's rows: for a date the last day, and of equally common values the first."""
+        """The expression that sums up a group's rows.
+
+        For a date it is the last day, and of equally common values the first.
+        """
         values = pl.col(self.slot)
         if self.summary is Summary.DISTINCT:
             return (values.n_unique() - values.is_null().any().cast(pl.UInt32)).alias(self.name)

@@ -25,7 +25,7 @@ EXAMINED_ROWS = 5000
 
 @dataclass(frozen=True)
 class Change:
-    """So many of so many rows before, and now."""
+    """A count among the fitted rows and among the new ones, each with its total."""
 
     was: int
     before: int
@@ -81,7 +81,7 @@ class Drift:
 
     @property
     def drifted(self) -> bool:
-        """Whether anything has."""
+        """Whether the rows differ from the fitted ones in any way that matters."""
         of_rows = self.too_many_unusual or self.outskirts or self.chosen
         return bool(of_rows or self.moved_clusters or self.columns)
 

@@ -19,7 +19,10 @@ class StoredRule(Struct, frozen=True):
 
 
 class Findings(Struct, frozen=True, kw_only=True):
-    """Lists have an entry for each cluster. What an older format did not store is None."""
+    """What a result says of its clusters, as it is stored.
+
+    Lists have an entry for each cluster. What an older format did not store is None.
+    """
 
     verdict: Verdict | None = None
     descriptions: list[str] | None = None
@@ -29,7 +32,10 @@ class Findings(Struct, frozen=True, kw_only=True):
 
     @classmethod
     def of(cls, clusters: Clusters, verdict: Verdict | None, where: str | None) -> "Findings":
-        """`where` is the condition that chose the rows, which each rule then repeats."""
+        """The findings on these clusters.
+
+        `where` is the condition that chose the rows, which each rule then repeats.
+        """
         chosen = f"({where}) and " if where else ""
         return cls(
             verdict=verdict,

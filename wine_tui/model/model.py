@@ -74,7 +74,7 @@ class Model:
         return replace(source, na=na).with_readings(self.readings)
 
     def selecting(self, selection: Selection) -> Selection:
-        """With the stored `by` and `add`, and the stored condition unless it has another."""
+        """The selection with the stored `by` and `add`, and condition unless it has another."""
         where = selection.where or self.where or None
         return replace(selection, where=where, by=self.by, add=self.add)
 

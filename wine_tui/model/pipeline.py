@@ -31,7 +31,7 @@ from wine_tui.wording import counted
 
 
 def never() -> bool:
-    """For a run that nobody stops."""
+    """Answers no, for a run that nobody stops."""
     return False
 
 
@@ -84,7 +84,10 @@ def loads_alike(first: Settings, second: Settings, table: Table | None = None) -
 def prepare(
     table: Table, settings: Settings, progress: Progress = silent, features: Features | None = None
 ) -> Prepared:
-    """Refuses what the data cannot support. `features` of these settings are used again."""
+    """Turns the table into points and a start, or refuses what the data cannot support.
+
+    `features` of these same settings are used again.
+    """
     init = settings.init
     earlier = stored.read(init.path) if isinstance(init, StartResult) else None
     if earlier:

@@ -46,7 +46,10 @@ def carried_centroids(applied: Clusters, features: Features) -> Centroids:
 
 
 def compare_fits(applied: Clusters, labels: Labels, sizes: Counts, workers: Workers) -> Refit:
-    """`labels` and `sizes` are the new fit's; `applied` has its rows in the earlier clusters."""
+    """How far a fit's clusters have moved from the earlier ones, and how alike they are.
+
+    `labels` and `sizes` are the new fit's; `applied` has its rows in the earlier clusters.
+    """
     points, before = applied.features.points, applied.fit.centroids
     now = mean_points(points, labels, sizes)
     spreads = np.sqrt(means(squared_distances_to_own(points, now, labels, workers), labels, sizes))

@@ -46,7 +46,7 @@ class Ending(Enum):
 
 @dataclass
 class Totals:
-    """Counted over every row of the input."""
+    """The sizes and the inertia, counted over every row of the input."""
 
     sizes: Counts
     inertia: float = 0
@@ -101,7 +101,10 @@ class Result:
 
     @cached_property
     def verdict(self) -> Verdict:
-        """Where K was given this takes several fits of a sample, so a screen asks on a thread."""
+        """How far the clusters can be believed.
+
+        Where K was given this takes several fits of a sample, so a screen asks on a thread.
+        """
         if self.choice:
             return self.choice.verdict
         searched = self.settings.init is Start.AUTO and self.ending is not Ending.STOPPED
@@ -189,7 +192,7 @@ class Result:
         self._counted[:] = [totals]
 
     def totals(self, progress: Progress = silent) -> Totals:
-        """Of the fitted rows; under `--apply`, of all rows, which saving them also counts."""
+        """The sizes and inertia of the fitted rows; under `--apply`, of all rows."""
         if self.ending is not Ending.APPLIED or self.features.table.sampled is None:
             totals = Totals(np.zeros(self.k, np.int64))
             totals.add(self.clusters)
@@ -206,7 +209,7 @@ class Result:
         return self.drift_from(applied) if applied else None
 
     def drift_from(self, model: Model) -> Drift:
-        """The same, given the model that was applied."""
+        """How the rows differ from those that the applied model was fitted on."""
         totals = self.totals()
         return find_drift(
             model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_chosen

@@ -77,7 +77,7 @@ def in_batches(source: Source, selection: Selection, summaries: Summaries) -> It
 
 
 def recipe_of(selection: Selection, summaries: Summaries) -> Recipe:
-    """All in a selection that decides its groups."""
+    """The parts of a selection that decide its groups."""
     asked = {name: _SUMMARY_FOR[treatment] for name, treatment in selection.treat}
     return Recipe(
         by=selection.by, add=selection.add, where=selection.where, summaries={**summaries, **asked}

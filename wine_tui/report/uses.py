@@ -17,7 +17,7 @@ USUAL_REASONS = {
 
 
 class Use(NamedTuple):
-    """One column's line."""
+    """What was done with one column, as a line of a table."""
 
     treatment: str
     """Such as "log", "label" or "left out"."""
@@ -27,7 +27,7 @@ class Use(NamedTuple):
 
 
 def uses(inputs: Sequence[Input], left_out: Mapping[str, str], scale: Scale) -> dict[str, Use]:
-    """By column name, the clustered columns first."""
+    """What was done with each column, by its name; the clustered columns first."""
     found = {
         each.name: Use(
             sentences.treatment(each, scale),

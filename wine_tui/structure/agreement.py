@@ -24,7 +24,7 @@ class Agreement:
 
 
 def agreement(labels: Labels, k: int, groups: Labels, names: Sequence[str]) -> Agreement | None:
-    """Rows whose group is -1 have no label, and are left out. None if that is all of them."""
+    """How far the clusters match the groups; None if no row has a group other than -1."""
     compact = np.min_scalar_type(-k * len(names) - 1)
     pairs = labels.astype(compact) * len(names) + groups.astype(compact)
     if (groups < 0).any():
@@ -50,7 +50,7 @@ def crosstab(first: Labels, second: Labels, shape: tuple[int, int]) -> Matrix:
 
 
 def adjusted_rand(counts: Matrix) -> float:
-    """Of two groupings, from their `crosstab`: 1 if they are the same, about 0 by chance."""
+    """The adjusted Rand index of a `crosstab`: 1 for equal groupings, about 0 by chance."""
     return _adjusted_rand(counts.ravel(), counts.sum(axis=1), counts.sum(axis=0))
 
 

@@ -34,7 +34,7 @@ def outlying(sizes: Counts) -> Mask:
 def each_of(
     work: Callable[[Item], Done], items: Sequence[Item], points: Points, workers: Workers
 ) -> list[Done]:
-    """Several fits of those points: side by side, unless they are small and so mostly Python."""
+    """Does the work on each item: side by side, unless the points are few and it is mostly Python."""
     return workers.map(work, items) if points.size > SHARED_VALUES else [*map(work, items)]
 
 

@@ -38,7 +38,10 @@ class Silhouettes:
         return mean_silhouette(self.mean_distances(labels, k), labels)
 
     def modularity(self, labels: Labels) -> float:
-        """Near 1 for many clusters that part no near rows, and 0 for one cluster or for chance."""
+        """The share of near rows that are in one cluster, less chance.
+
+        It is near 1 for many clusters that part no near rows, and 0 for one cluster or for chance.
+        """
         rows, neighbours = self._near_pairs
         chance = np.square(np.bincount(labels) / len(labels)).sum()
         return float(np.count_nonzero(labels[rows] == labels[neighbours]) / len(rows) - chance)
@@ -52,7 +55,7 @@ class Silhouettes:
         return np.divmod(np.flatnonzero(near), len(near))
 
     def mean_distances(self, labels: Labels, k: int) -> Matrix:
-        """Rows × K: to the other rows of each cluster; infinite where there are none."""
+        """Rows × K: the mean distance to each cluster's other rows; infinite if none."""
         members = np.zeros((len(labels), k), np.float32)
         members[np.arange(len(labels)), labels] = 1
         sums = (self._distances @ members).astype(np.float64)
@@ -61,7 +64,7 @@ class Silhouettes:
 
 
 def row_silhouettes(mean_distances: Matrix, labels: Labels) -> Values:
-    """0 for a row alone in its cluster, or with no other cluster to compare."""
+    """Each row's silhouette; 0 if it is alone in its cluster, or there is no other cluster."""
     rows = np.arange(len(labels))
     own = mean_distances[rows, labels]
     others = mean_distances.copy()
@@ -75,7 +78,7 @@ def row_silhouettes(mean_distances: Matrix, labels: Labels) -> Values:
 
 
 def mean_silhouette(mean_distances: Matrix, labels: Labels) -> float | None:
-    """None with one cluster, or with as many as there are rows."""
+    """The points' mean silhouette; None with one cluster, or as many as there are rows."""
     if not 1 < np.count_nonzero(np.bincount(labels)) < len(labels):
         return None
     return float(row_silhouettes(mean_distances, labels).mean())

@@ -20,7 +20,10 @@ STABLE = 0.75
 
 
 class Trials:
-    """`points` are a shuffled sample, and `blurred` the same rows without their steps and piles."""
+    """Fits of one sample and of its halves, for any K, and the tests that they allow.
+
+    `points` are a shuffled sample, and `blurred` the same rows without their steps and piles.
+    """
 
     def __init__(self, points: Points, blurred: Points, workers: Workers) -> None:
         self.points, self.blurred, self.workers = points, blurred, workers
@@ -52,7 +55,7 @@ class Trials:
         each_of(self.fit, ks, self.points, self.workers)
 
     def stability(self, k: int) -> float:
-        """1 if every half finds the same clusters, and about 0 if they are chance."""
+        """How well halves find the clusters again: 1 if all do, and about 0 for chance."""
         return max(float(np.mean([*map(adjusted_rand, self.refits(k))])), 0)
 
     def refits(self, k: int) -> list[Matrix]:
@@ -63,7 +66,7 @@ class Trials:
         return self._refits[k]
 
     def valleys(self, k: int) -> Valleys:
-        """Those of the whole sample's fit. k-means seeks out thin places, so they flatter it."""
+        """The valleys of the whole sample's fit. k-means seeks thin places, so they flatter it."""
         if k not in self._valleys:
             self._valleys[k] = self._between(self.blurred, self.fit(k).centroids)
         return self._valleys[k]
@@ -75,7 +78,7 @@ class Trials:
         return self.held_out_valleys(k).are_deep
 
     def held_out_valleys(self, k: int) -> Valleys:
-        """Those of each half's centroids, among the rows of the other half."""
+        """The valleys between each half's centroids, among the rows of the other half."""
         self.refits(k)
         found = [
             self._between(self.blurred[rest], centroids) for centroids, rest in self._halves[k]

@@ -49,7 +49,7 @@ class Valleys:
 
     @classmethod
     def pooled(cls, parts: Sequence["Valleys"], *, repeats: int) -> "Valleys":
-        """Those of several fits as one, where each row was counted `repeats` times."""
+        """The valleys of several fits as one, where each row was counted `repeats` times."""
         middles, ends, weights = np.hstack(
             [(each.middles, each.ends, each.weights) for each in parts]
         )

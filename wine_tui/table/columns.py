@@ -207,7 +207,7 @@ class NumberColumn(Column):
 
     @cached_property
     def decimals(self) -> int | None:
-        """For a mean of it: three digits of its range, or of a typical value if that is less."""
+        """The decimals that a mean is shown with: three digits of the range, or of a usual value."""
         if not len(self.sample):
             return 2
         by_range = decimals_for(self.sample[0], self.sample[-1])
@@ -260,11 +260,11 @@ class CategoryColumn(Column):
         return pl.Series(self.name, [*self.names, None], pl.String).gather(self.codes)
 
     def as_categories(self) -> "CategoryColumn":
-        """Itself."""
+        """Itself, since it holds categories already."""
         return self
 
     def sort_keys(self) -> Values:
-        """In the order of `names`."""
+        """Numbers that sort the rows in the order of `names`."""
         return np.where(self.codes < 0, np.nan, self.codes)
 
 
@@ -275,7 +275,7 @@ class YesNoColumn(CategoryColumn):
     kind: ClassVar[Kind] = Kind.YES_NO
 
     def as_numbers(self) -> NumberColumn:
-        """1 for yes, and 0 for no."""
+        """The answers as 1 for yes, and 0 for no."""
         values = np.array([*(name.casefold() in YES for name in self.names), np.nan])
         return NumberColumn(self.name, values[self.codes], reading=self.reading)
 
@@ -326,7 +326,7 @@ class VectorColumn(Column):
         return [self.show(vector) for vector in self.vectors[rows, :2]]
 
     def as_series(self) -> "pl.Series":
-        """An error: vectors cannot be compared."""
+        """Raises an error, since SQL cannot compare vectors."""
         raise DataError(f"column {self.name} holds vectors, which can only be clustered")
 
     def sort_keys(self) -> Values:

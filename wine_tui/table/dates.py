@@ -60,7 +60,7 @@ class DateColumn(Column):
         return DayCounts(self.name, microseconds / (DAY_SECONDS * 1e6), reading=self.reading)
 
     def sort_keys(self) -> Values:
-        """In the order of time; or of the text, if the dates cannot be read."""
+        """Numbers that sort the rows by time; or by text, if the dates cannot be read."""
         try:
             return self.moments.utc.to_physical().cast(float).to_numpy()
         except DataError:
@@ -108,7 +108,7 @@ class DayCounts(NumberColumn):
 
 
 def as_dates(column: Column) -> DateColumn:
-    """Any column that holds dates: also 20240131, Unix times and a spreadsheet's day numbers."""
+    """The column as dates. It may also hold 20240131, Unix times or a spreadsheet's day numbers."""
     import polars as pl
 
     from wine_tui.table.moments import date_format_of
@@ -129,7 +129,7 @@ def as_dates(column: Column) -> DateColumn:
 
 
 def as_days(column: Column) -> NumberColumn:
-    """The same columns as days since 1970."""
+    """Any column that `as_dates` takes, as days since 1970."""
     if isinstance(column, DayCounts):
         return column
     if not isinstance(column, NumberColumn) or (written := _number_format(column)) == "digits":

@@ -164,7 +164,7 @@ def unit_of(cell: str) -> str | None:
 
 
 def is_number(cell: str) -> bool:
-    """Whether it is one under either decimal mark, with or without a known unit."""
+    """Whether the cell is a number under either decimal mark, with or without a known unit."""
     unit = unit_of(cell)
     return unit == "" or unit in UNIT_WORDS
 

@@ -64,7 +64,7 @@ class Table:
     def of_array(
         cls, name: str, array: Points, names: Sequence[str], label: Column | None = None
     ) -> "Table":
-        """An array has no identifiers or codes: every column is a measurement."""
+        """The table of an array's columns, each of which is a measurement and never a code."""
         columns: list[Column] = [
             NumberColumn(column, array[:, at]).knowing(extent=extent, missing=missing)
             for at, (column, extent, missing) in enumerate(zip(names, *extents(array), strict=True))
@@ -119,11 +119,11 @@ class Table:
         raise DataError(f"{self.name} has no column that matches '{pattern}'")
 
     def row_numbers(self, rows: Indices) -> Indices:
-        """As users count them: the file's data rows, from 1."""
+        """The numbers of those rows as users count them: the file's data rows, from 1."""
         return (rows if self.sampled is None else self.sampled.rows[rows]).astype(np.int64) + 1
 
     def row_numbered(self, number: int) -> int:
-        """The reverse of `row_numbers`."""
+        """The table's row that users know by that number."""
         total = self.rows if self.sampled is None else self.sampled.total
         if not 1 <= number <= total:
             raise DataError(f"there is no row {number:,}; rows go from 1 to {total:,}")
@@ -182,7 +182,7 @@ def check_width(columns: int) -> None:
 
 
 def unique_names(typed: Sequence[str]) -> list[str]:
-    """An empty name becomes its place, `c3`; a repeated `a` becomes `a_2`."""
+    """The names, made distinct: an empty one becomes its place, `c3`, and a second `a`, `a_2`."""
     names = [" ".join(name.split()) for name in typed]
     taken, seen = set(names), set()
     copies: dict[str, int] = {}

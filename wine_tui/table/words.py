@@ -67,7 +67,10 @@ def with_not_missing(reading: Reading, values: Iterable[str]) -> Reading:
 
 
 def coded(cells: pl.Series, reading: Reading) -> Coded:
-    """Spaces around a value do not make it another, and nor does the spelling of a yes or a no."""
+    """The cells as categories.
+
+    Spaces around a value do not make it another, and nor does the spelling of a yes or a no.
+    """
     spellings, places = distinct(cells)
     typed = [spelling.strip() for spelling in spellings]
     reading = with_not_missing(reading, typed)
@@ -95,13 +98,13 @@ def coded(cells: pl.Series, reading: Reading) -> Coded:
 
 
 def without_missing(text: pl.Series, reading: Reading) -> pl.Series:
-    """With nulls for missing cells. Names are many, so only the usual letter cases are tried."""
+    """The cells, with nulls for missing ones. Only the usual letter cases are tried."""
     usual = {*MISSING_WORDS, *map(str.upper, MISSING_WORDS), "NaN", "NaT", " "}
     return without(text, [*usual.difference(reading.not_missing or ()), *reading.missing])
 
 
 def without(text: pl.Series, words: Iterable[str]) -> pl.Series:
-    """With nulls for the cells that are one of those words."""
+    """The cells, with nulls for those that are one of these words."""
     found = text.is_in(list(words)).fill_null(value=False)
     return text.set(found, None) if found.any() else text
 

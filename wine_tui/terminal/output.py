@@ -40,7 +40,10 @@ def to_ascii(text: str) -> str:
 
 
 def takes_utf8(stream: TextIO) -> bool:
-    """Python writes UTF-8 in the C locale too, where the terminal may well not take it."""
+    """Whether the locale says that the stream can show UTF-8.
+
+    Python writes UTF-8 in the C locale too, where the terminal may well not take it.
+    """
     locale = os.environ.get("LC_ALL") or os.environ.get("LANG")
     asks_for_ascii = locale in ("C", "POSIX") and sys.flags.utf8_mode
     return (stream.encoding or "").lower().replace("-", "") == "utf8" and not asks_for_ascii
@@ -53,7 +56,10 @@ def say(text: str, stream: TextIO) -> None:
 
 
 def drop_misleading_variables() -> None:
-    """Libraries take an empty NO_COLOR for a set one, and an old COLUMNS over the real width."""
+    """Removes the environment variables that would spoil the screen.
+
+    Libraries take an empty NO_COLOR for a set one, and an old COLUMNS over the real width.
+    """
     if os.environ.get("NO_COLOR") == "":
         del os.environ["NO_COLOR"]
     with suppress(OSError):

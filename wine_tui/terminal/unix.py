@@ -30,7 +30,7 @@ _guards: list[subprocess.Popen[bytes]] = []
 
 
 def dismiss_guard() -> None:
-    """Tells it that the terminal needs no restoring. It may be stopped, so it is not awaited."""
+    """Tells the guard that the terminal needs no restoring. It may be stopped, so is not awaited."""
     while _guards:
         _guards.pop().kill()
 

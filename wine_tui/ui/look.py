@@ -74,7 +74,7 @@ class Look:
 
     @cached_property
     def faint(self) -> Style:
-        """For axes, and whatever else should recede."""
+        """The style of axes, and of whatever else should recede."""
         return (
             Style(dim=True)
             if self.colours < 256
@@ -83,24 +83,24 @@ class Look:
 
     @cached_property
     def muted(self) -> Style:
-        """For words that are neither faint nor plain."""
+        """The style of words that are neither faint nor plain."""
         return Style() if self.colours < 256 else Style(color="#a8a8a8" if self.dark else "#626262")
 
     @cached_property
     def alert(self) -> Style:
-        """For what is unusual or stuck."""
+        """The style of what is unusual or stuck."""
         colour = "yellow" if self.colours < 256 else "#ffaf5f" if self.dark else "#af5f00"
         return Style(color=colour, bold=True)
 
     @cached_property
     def trail(self) -> Style:
-        """For the background of the cells that a centroid has passed through."""
+        """The background of the cells that a centroid has passed through."""
         if self.colours < 256:
             return Style(underline=True)
         return Style(bgcolor="#3a3a3a" if self.dark else "#c6c6c6")
 
     def levels(self, count: int) -> list[Style]:
-        """For that many of a column's values from low to high: cold to warm."""
+        """Styles for that many of a column's values from low to high: cold to warm."""
         if self.colours < 256:
             ramp = "blue bright_cyan bright_yellow red".split()
         elif self.dark:
@@ -114,7 +114,7 @@ class Look:
 
     @cached_property
     def value_styles(self) -> list[Style]:
-        """One for each of `VALUE_MARKS`, for a column's commonest values."""
+        """A style for each of `VALUE_MARKS`, for a column's commonest values."""
         many = VALUES_ON_DARK if self.dark else VALUES_ON_LIGHT
         names = (BASIC_VALUES if self.colours < 256 else many).split()
         return [Style(color=names[place % len(names)]) for place in range(len(VALUE_MARKS))]

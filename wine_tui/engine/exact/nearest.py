@@ -198,7 +198,7 @@ def assign(points: Points, centroids: Centroids, workers: Workers) -> Labels:
 
 
 def nearest_labels(rows: PaddedRows, centroids: Centroids) -> Labels:
-    """The same as `assign`, for rows that are padded already."""
+    """The exact nearest centroid of every row, for rows that are padded already."""
     nearest = NearestCentroids(rows, centroids)
     labels = np.empty(rows.count, label_type(len(centroids)))
 

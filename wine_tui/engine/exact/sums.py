@@ -49,7 +49,7 @@ class ClusterSums:
 
     @property
     def sizes(self) -> Counts:
-        """The rows in each cluster."""
+        """The number of rows in each cluster."""
         return self._totals[:, -2].astype(np.int64)
 
     def means(self) -> Centroids:

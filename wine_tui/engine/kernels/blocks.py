@@ -34,12 +34,15 @@ def blocks_of(rows: int, columns: int) -> list[slice]:
 
 
 def gather(values: Matrix, places: Indices, axis: int | None = None) -> Matrix:
-    """`take`, for places that are known to be in range. Its "wrap" mode has the tightest loop."""
+    """The values at places that are known to be in range, by the tightest loop of `take`."""
     return values.take(places, axis=axis, mode="wrap")
 
 
 def take_rows(points: Points, which: Indices | slice, dtype: type | None = np.float64) -> Points:
-    """`take` is the faster way, but would first copy all of a strided array."""
+    """A copy of those rows.
+
+    `take` is the faster way, but would first copy all of a strided array.
+    """
     if isinstance(which, slice) or not (points.flags.c_contiguous and points.flags.aligned):
         return np.asarray(points[which], dtype)
     return np.asarray(points.take(which, axis=0), dtype)
@@ -107,7 +110,7 @@ def distance_weights(centroids: Centroids, dtype: type[np.floating]) -> Matrix:
 
 
 def squared_distances(these: Points, those: Points | None = None) -> Matrix:
-    """Between each pair of vectors, as len(these) × len(those).
+    """The squared distance between each pair of vectors, as len(these) × len(those).
 
     Without `those`, it is within `these`, and a vector is infinitely far from itself.
     """

@@ -26,7 +26,10 @@ UNTRUSTED = 1e37
 
 
 class PaddedRows:
-    """A padded row is [x, 1, |x|²], with x centred and scaled. Blocks hold them as columns."""
+    """The rows in the form that turns distances into one matrix product.
+
+    A padded row is [x, 1, |x|²], with x centred and scaled. Blocks hold them as columns.
+    """
 
     def __init__(self, points: Points, workers: Workers) -> None:
         self.points = points
@@ -49,15 +52,15 @@ class PaddedRows:
         self._order: Literal["C", "F"] = "C" if self.columns <= NARROW else "F"
 
     def as_float64(self, which: Indices | slice) -> Points:
-        """Those of the caller's rows, unshifted."""
+        """Those of the caller's rows as float64, in the caller's own units."""
         return take_rows(self.points, which)
 
     def shifted(self, vectors: Points) -> Points:
-        """Float64 vectors in the space of the padded rows."""
+        """The caller's vectors, centred and scaled as the padded rows are, in float64."""
         return np.asarray((vectors - self.centre) * self.scale)
 
     def unshifted(self, vectors: Points) -> Points:
-        """The reverse of `shifted`."""
+        """Centred and scaled vectors, back in the caller's units."""
         return np.asarray(vectors / np.float64(self.scale) + self.centre)
 
     def padded(self, which: Indices | slice) -> Matrix:

@@ -50,7 +50,9 @@ _SINGLE_THREADED_BLAS = _SingleThreadedBlas()
 
 
 class Workers:
-    """Callers cut chunks by the data alone, so no result depends on the number of threads.
+    """A few threads to share work among, and the means to stop it.
+
+    Callers cut chunks by the data alone, so no result depends on the number of threads.
 
     Work ends with `Stopped` within one chunk of `should_stop()` returning true.
     """

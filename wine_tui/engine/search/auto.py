@@ -20,7 +20,10 @@ WIDE_REPAIR_GAIN = 0.02
 def auto(
     rows: PaddedRows, k: int, rng: np.random.Generator, *, max_iter: int, quick: bool = False
 ) -> Fitting:
-    """`quick` settles for a first look, as a sweep over many K must."""
+    """Searches samples for good centroids, and settles them on all rows.
+
+    `quick` settles for a first look, as a sweep over many K must.
+    """
     last_inexact = max_iter - 1  # the textbook loop needs an iteration to make the result exact
     labels = None
     if suits_wide_search(rows, k):
@@ -91,7 +94,7 @@ def _finish(clustering: Partition, max_iter: int) -> Generator[Step, None, bool]
 
 
 def largest_first(labels: Labels, sizes: Counts) -> Indices:
-    """Clusters by size; those of one size in the order of their first rows."""
+    """The order of the clusters by size; those of one size go by their first rows."""
     first_rows = np.zeros(len(sizes), np.intp)
     for tied in np.flatnonzero((sizes == sizes[:, None]).sum(axis=1) > 1):
         first_rows[tied] = (labels == labels.dtype.type(tied)).argmax()

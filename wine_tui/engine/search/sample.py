@@ -57,11 +57,11 @@ class Sample:
         return self.padded[:-2, places].T.astype(np.float64)
 
     def from_axes(self, centroids: Centroids) -> Centroids:
-        """From this sample's axes to the space of the padded rows."""
+        """Takes vectors from this sample's axes to the space of the padded rows."""
         return centroids if self.axes is None else centroids @ self.axes.T
 
     def onto_axes(self, centroids: Centroids) -> Centroids:
-        """The reverse of `from_axes`."""
+        """Takes vectors from the space of the padded rows to this sample's axes."""
         return centroids if self.axes is None else centroids @ self.axes
 
     def is_too_coarse_for(self, candidate: Candidate) -> bool:
@@ -96,7 +96,7 @@ class Sampler:
         return SEARCHED_VALUES // (columns + 2) // (2 if self.precise else 1)
 
     def even(self, size: int) -> Sample:
-        """One row from each of `size` equal stretches; this needs no pass over the rows."""
+        """A sample with a row from each of `size` equal parts; it needs no pass over the rows."""
         count = self._rows.count
         size = min(size, count)
         edges = np.arange(size + 1) * count // size
@@ -104,7 +104,7 @@ class Sampler:
         return self._sample(numbers, np.full(size, count / size), None)
 
     def by_length(self, size: int, axes: Matrix | None = None) -> Sample:
-        """Half of a row's chance is even, and half grows with its squared length.
+        """A sample in which half of a row's chance is even, and half grows with |x|².
 
         That is the lightweight coreset of Bachem, Lucic and Krause: long tails and far groups
         get into the sample.

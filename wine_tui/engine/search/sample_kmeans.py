@@ -39,7 +39,7 @@ class ClusterCosts(NamedTuple):
 
 
 def row_work(k: int, columns: int) -> float:
-    """One row's part in a rough step.
+    """What one row costs in a step on a sample, in rough units that budgets are set in.
 
     Work is about a nanosecond a unit. It is counted from shapes, never timed, so that a slow
     machine finds the same answer.
@@ -61,7 +61,7 @@ def _block_rows(k: int, columns: int) -> int:
 
 
 class SampleKMeans:
-    """The moves, and the work that they have cost."""
+    """The moves of k-means on a weighted sample, with a count of the work they have cost."""
 
     def __init__(self, sample: Sample, rng: np.random.Generator) -> None:
         self.sample = sample
@@ -138,7 +138,7 @@ class SampleKMeans:
             centroids = means + SAMPLE_MOMENTUM * (means - previous) if step > 1 else means
 
     def settle(self, candidate: Candidate, tolerance: float, most: int) -> Candidate:
-        """Where `settling` ends."""
+        """Takes Lloyd's steps until they gain little, and returns the last candidate."""
         for settled in self.settling(candidate, tolerance, most):
             candidate = settled
         return candidate

@@ -22,7 +22,10 @@ WELL_SEPARATED = 2.5
 
 
 class SampleSearch:
-    """Of the steps yielded, the last with K centroids is always the best so far."""
+    """The search for good centroids on growing samples.
+
+    Of the steps yielded, the last with K centroids is always the best so far.
+    """
 
     def __init__(self, rows: PaddedRows, k: int, rng: np.random.Generator) -> None:
         self._rows = rows

@@ -53,7 +53,7 @@ class Answers(Encoder, kw_only=True, tag="answers"):
 
     @property
     def flags(self) -> list[int]:
-        """All of them."""
+        """The places of all its coordinates, since each is a yes or no."""
         return list(range(self.width))
 
     def measure(self, columns: Columns, rows: Rows) -> Points:

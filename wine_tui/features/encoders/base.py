@@ -55,7 +55,10 @@ class Axis:
 
 
 class Encoder(Struct, kw_only=True, dict=True, tag_field="encoder"):
-    """Its fields are what is stored in a result. Subclasses fill in the methods that raise."""
+    """Turns some columns into coordinates, and back.
+
+    Its fields are what is stored in a result. Subclasses fill in the methods that raise.
+    """
 
     columns: list[str]
 

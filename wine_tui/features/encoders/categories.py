@@ -21,7 +21,10 @@ POOLED = "other"
 
 
 class OneHot(Encoder, kw_only=True, tag="category"):
-    """A row has `length` in its value's coordinate and 0 in the others; two values need one."""
+    """The encoder of a category.
+
+    A row has `length` in its value's coordinate and 0 in the others; two values need one.
+    """
 
     values: list[str]
     pooled: bool
@@ -134,7 +137,7 @@ def common_values(counts: Counts) -> Indices:
 
 
 def spelling_key(value: str) -> str:
-    """The same for a value as another program would write it: TRUE, True and yes; 3 and 3.0."""
+    """A key that all spellings of a value share: TRUE, True and yes; or 3 and 3.0."""
     key = value.casefold()
     with suppress(ValueError):
         key = f"{float(key):z.15g}" if len(key) <= sys.float_info.dig else key

@@ -36,7 +36,9 @@ class StoredRanks(Struct):
 
 
 class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
-    """x becomes z = (x - centre) / deviation, after asinh(x / log_scale) where that is not 0.
+    """The encoder of numbers under the default scaling.
+
+    x becomes z = (x - centre) / deviation, after asinh(x / log_scale) where that is not 0.
 
     z is clipped to `lows` and `highs`, and its height in `ranks` is added. A missing value gets
     what the row's other numbers suggest. The row is then multiplied by `whitening` and `stretches`.
@@ -79,7 +81,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     @property
     def coordinate_names(self) -> list[str]:
-        """The columns' own."""
+        """The columns' own names."""
         return self.columns
 
     @property
@@ -103,7 +105,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         return block if set(self.stretches) == {1} else np.asarray(block * self.stretches)
 
     def filled(self, measured: Points) -> Points:
-        """In place. A missing value gets its expectation given the row, so it pulls it nowhere."""
+        """Gives each missing value, in place, its expectation given the rest of its row."""
         missing = np.isnan(measured)
         if not missing.any():
             return measured
@@ -120,7 +122,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         return list(self._restored(slice(None), plain.T).tolist())
 
     def axes(self) -> list[Axis]:
-        """One for each column."""
+        """An axis for each of its columns."""
 
         def values_at(place: int, positions: Values) -> Values:
             plain = positions / self.stretches[place] if self.whitening is None else positions

@@ -19,7 +19,10 @@ from wine_tui.features.inputs import Input
 
 
 class Globe(Encoder, kw_only=True, tag="place"):
-    """A place is its point on a sphere, so distances hold across the date line and the poles."""
+    """The encoder of a latitude and a longitude.
+
+    A place is its point on a sphere, so distances hold across the date line and the poles.
+    """
 
     centre: list[float]
     """The mean of the fitted places, inside the sphere of radius 1."""
@@ -35,7 +38,7 @@ class Globe(Encoder, kw_only=True, tag="place"):
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
-        """`inputs` are a latitude and then a longitude."""
+        """One encoder for `inputs`, which are a latitude and then a longitude."""
         names = [each.name for each in inputs]
         degrees = numbers_of(training.columns, names, training.sample)
         degrees = degrees[np.isfinite(degrees).all(axis=1)]
@@ -56,7 +59,7 @@ class Globe(Encoder, kw_only=True, tag="place"):
 
     @property
     def coordinate_names(self) -> list[str]:
-        """The three directions have no names of their own."""
+        """A name for each of the three directions, which have none of their own."""
         return ["place"] * 3
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
@@ -73,11 +76,11 @@ class Globe(Encoder, kw_only=True, tag="place"):
         return list(self.degrees_at(coordinates).T.tolist())
 
     def points_at(self, degrees: Points) -> Points:
-        """From rows of latitude and longitude."""
+        """Rows × 3: the coordinates of rows of latitude and longitude."""
         return np.asarray((on_sphere(degrees) - self.centre) * self.radius)
 
     def degrees_at(self, coordinates: Points) -> Points:
-        """The reverse of `points_at`."""
+        """Rows × 2: the latitude and longitude that each point stands for."""
         x, y, z = (coordinates / self.radius + self.centre).T
         angles = np.column_stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)])
         return np.asarray(np.degrees(angles))
@@ -93,5 +96,5 @@ def on_sphere(degrees: Points) -> Points:
 
 
 def within_half_turn(longitudes: Values) -> Values:
-    """Between -180 and 180."""
+    """The same angles, brought to between -180 and 180 degrees."""
     return np.asarray((longitudes + 180) % 360 - 180)

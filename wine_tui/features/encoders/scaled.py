@@ -26,7 +26,10 @@ SKEW_ROWS = 20_000
 
 
 class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
-    """x becomes (x - offset) / divisor, after log(x + shift) where the shift is not 0."""
+    """The encoder of numbers under a textbook scaling.
+
+    x becomes (x - offset) / divisor, after log(x + shift) where the shift is not 0.
+    """
 
     offsets: list[float]
     divisors: list[float]
@@ -91,12 +94,12 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
 
     @property
     def coordinate_names(self) -> list[str]:
-        """The columns' own."""
+        """The columns' own names."""
         return self.columns
 
     @cached_property
     def is_linear(self) -> bool:
-        """If so, a centroid decodes to the mean of its rows."""
+        """Whether a centroid decodes to the mean of its rows."""
         return not self.unit_length and not any(self.log_shifts)
 
     @cached_property
@@ -125,7 +128,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
         return [self._restored(at, values).tolist() for at, values in enumerate(coordinates.T)]
 
     def axes(self) -> list[Axis]:
-        """One for each column."""
+        """An axis for each of its columns."""
         return [
             Axis(
                 name,

@@ -61,7 +61,10 @@ class Cells:
 def of_frame(
     frame: pl.DataFrame, *, flat: bool, known_roles: Mapping[str, Role] | None = None
 ) -> Cells:
-    """`flat` makes each nested field a column of its own, named as in `a.b`."""
+    """The cells of a polars frame.
+
+    `flat` makes each nested field a column of its own, named as in `a.b`.
+    """
     columns = [part for column in frame for part in (fields_of(column) if flat else [column])]
     header = [column.name for column in columns]
     return Cells(
@@ -70,7 +73,10 @@ def of_frame(
 
 
 def nameless(columns: list[pl.Series]) -> list[pl.Series]:
-    """Without names such as `^a$`, which polars would take for a pattern. A header has them."""
+    """The frame without names such as `^a$`, which polars would take for a pattern.
+
+    The header keeps them.
+    """
     return [column if can_be_named(column.name) else column.alias("") for column in columns]
 
 
@@ -124,7 +130,7 @@ def joined(parts: Sequence[Cells]) -> Cells:
 
 
 def without_blank_rows(cells: Cells) -> Cells:
-    """A row is blank if it has nothing but spaces and separators."""
+    """The cells without the rows that have nothing but spaces and separators."""
     if any(column.dtype.is_numeric() and not column.has_nulls() for column in cells.columns):
         return cells
     blank = pl.Series(np.arange(cells.rows))

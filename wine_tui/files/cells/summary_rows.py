@@ -48,7 +48,10 @@ ROUNDED = 5e-3
 def find_summary_rows(
     cells: Cells, numbers: dict[int, Values], name: str, *, na: Set[str], whole: bool
 ) -> tuple[Indices, tuple[str, ...]]:
-    """Those rows, and a phrase for each kind. `whole` is false for a sample or a later batch."""
+    """Finds the rows that are totals or notes, and gives a phrase for each kind.
+
+    `whole` is false for a sample or a later batch.
+    """
     notes = _notes(cells, numbers, name, na)
     data = np.delete(np.arange(cells.rows), notes) if notes else np.arange(cells.rows)
     worded = [column for column in cells.columns if not column.dtype.is_numeric()][:3]

@@ -17,7 +17,7 @@ from wine_tui.table.reading import Reading
 def vector_column(
     name: str, cells: pl.Series, reading: Reading, *, may_be_tags: bool
 ) -> VectorColumn | None:
-    """None for lists that turn out to be tags: whole numbers, and of any length."""
+    """The column of lists as vectors; None for tags: whole numbers, and of any length."""
     if isinstance(cells.dtype, pl.List | pl.Array):
         has_fractions = cells.dtype.inner.is_float()
     else:

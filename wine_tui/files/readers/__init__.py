@@ -23,7 +23,7 @@ UNREAD = {
 
 
 def reader_for(file: InputFile) -> Reader:
-    """A file's first bytes choose its reader, not its name."""
+    """The reader of a file's format, which its first bytes decide, and not its name."""
     for reader in _readers():
         if reader.recognises(file.head):
             return reader

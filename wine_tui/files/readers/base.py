@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class NoRows(DataError):
-    """Among several files, such a one is passed over."""
+    """The error for a file without rows. Among several files, such a one is passed over."""
 
 
 class Batch(NamedTuple):
@@ -27,7 +27,7 @@ class Batch(NamedTuple):
 
 
 class Reader(ABC):
-    """One format."""
+    """Reads the files of one format."""
 
     @abstractmethod
     def recognises(self, head: bytes) -> bool:

@@ -39,10 +39,13 @@ class JsonLines(Original):
 
 
 class JsonReader(Reader):
-    """A nested field becomes a column, and a key whose values are of mixed kinds is text."""
+    """Reads JSON Lines, and arrays of records.
+
+    A nested field becomes a column, and a key whose values are of mixed kinds is text.
+    """
 
     def recognises(self, head: bytes) -> bool:
-        """Also in UTF-16 or after a comment, so that those get a message about JSON."""
+        """Whether the file starts as JSON; also in UTF-16 or after a comment, to say so."""
         start = head.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").lstrip(b"\xff\xfe")
         return bool(_START.match(start))
 

@@ -17,7 +17,10 @@ EXACT_IN_A_FLOAT = 2**53
 
 
 class Shape:
-    """Grows with the values that it is shown, so a few records give a first guess for all."""
+    """The type of some JSON values.
+
+    Grows with the values that it is shown, so a few records give a first guess for all.
+    """
 
     def __init__(self, depth: int = 0) -> None:
         if depth > DEEPEST_JSON:

@@ -22,10 +22,13 @@ MAGIC = b"\x93NUMPY"
 
 
 class NpyReader(Reader):
-    """Rows are copied out of the file, so that rewriting it later cannot change them."""
+    """Reads NumPy's .npy files.
+
+    Rows are copied out of the file, so that rewriting it later cannot change them.
+    """
 
     def recognises(self, head: bytes) -> bool:
-        """By the first bytes that NumPy writes."""
+        """Whether the file starts with the bytes that NumPy writes."""
         return head.startswith(MAGIC)
 
     def table(self, file: InputFile, source: ReadOptions, room: float) -> Table | None:
@@ -49,7 +52,7 @@ class NpyReader(Reader):
 
 
 def array_table(name: str, array: Points, source: ReadOptions) -> Table:
-    """May change the array."""
+    """The table whose columns are those of the array, which it may change."""
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
     if array.dtype.kind == "b" or array.dtype == np.float16:
         array = array.astype(np.uint8 if array.dtype.kind == "b" else np.float32)

@@ -42,10 +42,10 @@ class ParquetRows(Original):
 
 
 class ParquetReader(Reader):
-    """An index that pandas stored is a column, and an identifier."""
+    """Reads Parquet files. An index that pandas stored is a column, and an identifier."""
 
     def recognises(self, head: bytes) -> bool:
-        """A CSV can start with the same letters, but is text."""
+        """Whether the file starts as Parquet. A CSV can have the same letters, but is text."""
         return head.startswith(b"PAR1") and b"\0" in head
 
     def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:

@@ -57,7 +57,7 @@ class WorkbookReader(Reader):
     """Reads the first visible sheet that holds a table, or the one that is asked for."""
 
     def recognises(self, head: bytes) -> bool:
-        """Any zip archive, so that one of another kind is named as such."""
+        """Whether it is any zip archive, so that one of another kind is named as such."""
         return head.startswith(b"PK\x03\x04")
 
     def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:

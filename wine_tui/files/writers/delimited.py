@@ -29,7 +29,7 @@ _HARMLESS = (
 
 
 def write_tsv(batches: Batches, file: BinaryIO, progress: Progress) -> list[str]:
-    """As `write_csv`, with tabs between the cells."""
+    """Writes the rows with tabs between the cells. Returns notes for the user."""
 
     def with_tabs() -> Iterator[Records]:
         for records in batches():

@@ -87,7 +87,7 @@ def writing(path: str, *, force: bool) -> Iterator[BinaryIO]:
 
 
 def discard_unfinished() -> None:
-    """For a process that ends without waiting for its writers."""
+    """Deletes the temporary files, for a process that ends without waiting for its writers."""
     for temporary in list(_unfinished):
         with suppress(OSError):
             temporary.unlink()

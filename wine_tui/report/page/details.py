@@ -40,7 +40,10 @@ class Card:
 
 
 def cards(result: Result, segments: list[Segment]) -> dict[int, Card]:
-    """By cluster, for the largest. Topics with nothing but texts have been shown in full."""
+    """The cards of the largest clusters, by cluster.
+
+    Topics with nothing but texts get none, since they have been shown in full.
+    """
     clusters = result.clusters
     if clusters.has_vectors and clusters.text_column and not clusters.portrait.telling:
         if not _lists_members(result):

@@ -26,7 +26,7 @@ class HeatTable:
 
 
 def heat_table(result: Result) -> HeatTable | None:
-    """None if there is nothing to compare."""
+    """The page's heat map; None if there is nothing to compare."""
     lines, across = result.clusters.heat_map, result.k <= CLUSTERS_ACROSS
     most = LINES_DOWN if across else LINES_ACROSS
     everything = [line for line in lines if line.is_clustered]

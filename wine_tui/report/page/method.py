@@ -20,7 +20,10 @@ MOST_LISTED_COLUMNS = 150
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """`choice`, `run` and `agreement` are sentences; the last is empty without a label."""
+    """The page's account of how the result came about.
+
+    `choice`, `run` and `agreement` are sentences; the last is empty without a label.
+    """
 
     choice: str
     columns: list[tuple[list[str], Use]]

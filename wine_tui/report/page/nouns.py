@@ -22,7 +22,7 @@ _ENDINGS = frozenset({"id", "name", "no", "nr", "number", "code", "key"})
 
 @dataclass(frozen=True)
 class Nouns:
-    """Both are singular, such as "customer" and "segment"."""
+    """What the page calls a row and a cluster, such as "customer" and "segment"."""
 
     row: str
     cluster: str

@@ -25,7 +25,7 @@ LEAST_INHERITED = 0.75
 
 @dataclass(frozen=True, kw_only=True)
 class Node:
-    """One cell."""
+    """One cluster of one K, as a cell of the table."""
 
     branch: Branch | None
     """None for the blank beside a cluster whose rows are scattered at the next K."""
@@ -42,7 +42,7 @@ class Node:
 
 @dataclass(frozen=True, kw_only=True)
 class TreeTable:
-    """Each of `rows` has the cells that start in it."""
+    """The tree of K as a table. Each of `rows` has the cells that start in it."""
 
     ks: list[int]
     rows: list[list[Node]]

@@ -37,7 +37,7 @@ FILLER = "\u200b"
 
 
 def draw(glyphs: Matrix, inks: Matrix, styles: Sequence[Style], axes: Axes | None) -> Lines:
-    """One glyph a cell, in `styles[ink]`; axes are in the last style.
+    """The lines of a plot with one glyph a cell, in `styles[ink]`; axes are in the last style.
 
     plotext is given cells rather than points, and no colours: both would be far slower.
     """

@@ -15,7 +15,7 @@ BRAILLE = np.array([chr(0x2800 + bits) for bits in range(256)])
 
 
 class Sketch:
-    """Cells are numbered along the lines, from the top left."""
+    """A grid of characters being drawn on. Cells are numbered along the lines from the top left."""
 
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = width, height

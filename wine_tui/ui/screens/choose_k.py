@@ -22,7 +22,7 @@ CHOOSE_K_KEYS = [("↑↓", "Other K"), ("Enter", "Use this K"), ("space", "More
 
 
 class ChooseK(FullScreen[int]):
-    """Its answer is the K to use. It fills in as the sweep goes."""
+    """The view for choosing K. Its answer is the K to use. It fills in as the sweep goes."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "adopt"), Binding("space", "more")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012

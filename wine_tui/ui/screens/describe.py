@@ -31,7 +31,10 @@ LEAST_PLOT = 40
 
 
 class Describe(FullScreen[None]):
-    """The first page has the clusters above the details of one. The others have one table."""
+    """The view that describes the clusters.
+
+    The first page has the clusters above the details of one. The others have one table.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab,d", "next_page(1)"),

@@ -20,7 +20,10 @@ LISTED = 12
 
 
 class Open(Question[Settings]):
-    """Its answer is the settings that the typed paths and options give."""
+    """The dialog that asks for a file.
+
+    Its answer is the settings that the typed paths and options give.
+    """
 
     HEADING = "Open"
     KEYS: ClassVar = [("Tab", "Complete"), ("Enter", "Open"), ("Esc", "Cancel")]

@@ -32,7 +32,7 @@ class AskK(Question[int | KRange]):
 
 
 class AskText(Question[str]):
-    """Any text is an answer, even none."""
+    """Asks for any text, even none."""
 
     def understand(self, text: str) -> str:
         """The answer that the text gives."""
@@ -69,7 +69,10 @@ Redraft = Callable[[str, Progress], SelectionDraft]
 
 
 class AskTable(Question[SelectionDraft]):
-    """It stays open while the table is made, so that what is refused can be mended."""
+    """Asks for something that changes the table.
+
+    It stays open while the table is made, so that what is refused can be mended.
+    """
 
     def __init__(self, value: str, jobs: JobQueue, make: Redraft, explanation: str) -> None:
         super().__init__(value=value)

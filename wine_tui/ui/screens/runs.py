@@ -19,7 +19,7 @@ RUNS_NOTE = "Lower inertia is better, but only at the same K and options. ▶ is
 
 
 class RunsScreen(Closable[PastRun]):
-    """Its answer is the run to return to."""
+    """The list of past runs. Its answer is the run to return to."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "return"), Binding("R", "close")]
 

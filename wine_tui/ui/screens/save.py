@@ -25,7 +25,7 @@ LONGEST_COMMAND = 250
 
 
 class Save(Question[Target]):
-    """Its answer is a target that may be written."""
+    """The dialog that asks what to save, and where. Its answer is a target that may be written."""
 
     HEADING = "Save"
     KEYS: ClassVar = [

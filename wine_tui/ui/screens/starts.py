@@ -18,7 +18,7 @@ from wine_tui.ui.widgets.picture import Drawing
 
 
 class StartsScreen(FullScreen[tuple[PastRun, PastRun]]):
-    """Its answer is a stuck run to replay, and the best run."""
+    """The view that compares the starts. Its answer is a stuck run to replay, and the best run."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "replay"),

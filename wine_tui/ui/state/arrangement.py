@@ -20,7 +20,7 @@ LEAST_CENTROID_ROWS = 8
 
 
 class PanelOrder(StrEnum):
-    """Each is a class in `app.tcss`."""
+    """The ways to lay out the panels. Each is a class in `app.tcss`."""
 
     ALONE = "alone"
     PLOT_FIRST = "plot-first"
@@ -37,7 +37,7 @@ class Arrangement:
 
 
 def arrange(session: Session, size: tuple[int, int], *, enlarged: bool) -> Arrangement:
-    """One panel at a time when it is enlarged, or in a small terminal."""
+    """Lays out the panels; one at a time when it is enlarged, or in a small terminal."""
     (width, height), run, picking = size, session.run, session.steering.picking
     k = picking.k if picking else (run.k or 2) if run else LEAST_CENTROID_ROWS
     lines = height - BAR_LINES

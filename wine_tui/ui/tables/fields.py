@@ -99,14 +99,14 @@ def badges(  # noqa: PLR0917
 
 
 def sort_arrow(sort: Sort | None, columns: list[ListedColumn]) -> tuple[int, str] | None:
-    """The `arrow` of a table with these columns."""
+    """The place and the sign of the arrow that shows how a table with these columns is sorted."""
     if sort is None or sort.column not in columns:
         return None
     return columns.index(sort.column), "▲▼"[sort.descending]
 
 
 def width_of(column: Column, rows: int, widest: int = WIDEST_TEXT) -> int:
-    """Judged on some rows. A number is never cut, so it gets the room of the column's extremes."""
+    """A column's width, judged on some rows. A number is never cut, so its extremes count."""
     cells = column.cells(spread_rows(rows, SAMPLED_ROWS))
     width = min(max(cell_len(visible(cell[:LONGEST_CELL])) for cell in cells), widest)
     if isinstance(column, NumberColumn) and column.typed is None:

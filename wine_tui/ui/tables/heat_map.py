@@ -22,7 +22,7 @@ HEAT_MAP_NOTE = "▲ above and ▼ below all rows; a deeper colour is farther. D
 
 
 def heat_fields(lines: list[HeatLine], look: Look, heading: Callable[[int], Text]) -> TableData:
-    """`heading` gives a cluster's. There must be a line."""
+    """The heat map as the columns of a table. `heading` gives a cluster's. It needs a line."""
 
     least = LEAST_FIGURE if len(lines[0].cells) <= CLUSTERS_WITH_ROOM else 0
 

@@ -11,7 +11,7 @@ from wine_tui.wording import amount, shortened, visible
 
 
 def runs_table(history: History, shown: int | None) -> TableData:
-    """`shown` is the place of the run that is on the main screen. Empty columns are left out."""
+    """A line for each past run, without empty columns. `shown` is the one on the main screen."""
     runs = history.runs
 
     def start(run: PastRun) -> str:

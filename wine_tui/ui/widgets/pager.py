@@ -45,7 +45,7 @@ class Pager(Widget):
         heading: Callable[[int], Text] | None = None,
         first: int = 0,
     ) -> None:
-        """`lines_for` and `heading`, which stays in view, take the width.
+        """Shows the lines of `lines_for`, under a `heading` that stays. Both take the width.
 
         Under a new title it scrolls to line `first`. Under the same, the place is kept.
         """

@@ -70,7 +70,7 @@ class Separated:
 
 @dataclass(frozen=True)
 class Spaced:
-    """Any run of spaces parts cells."""
+    """The dialect in which any run of spaces parts cells."""
 
     width: int | None = None
     """If set, the last of that many columns takes the rest of the line, as in the output of ps."""
@@ -141,7 +141,7 @@ def first_rows(lines: list[str], dialect: Dialect, most: int) -> list[Row]:
 
 
 def choose_dialect(lines: list[str], separator: str | None, decimal: str | None) -> Dialect:
-    """The one that cuts the most lines into equally many cells, and the most cells into numbers."""
+    """The dialect that cuts the most lines into equally many cells, and most cells into numbers."""
     if separator is not None:
         return _spaced(lines) if separator == " " else _separated(lines, separator)
     if drawn := _ruled(lines):

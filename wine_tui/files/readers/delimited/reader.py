@@ -47,7 +47,7 @@ _UNTELLING = re.compile(f"{AMBIGUOUS}|-?[0-9]+")
 
 
 class DelimitedReader(Reader):
-    """Any text that is of no other format."""
+    """Reads any text that is of no other format."""
 
     def recognises(self, head: bytes) -> bool:
         """Always, so it is asked last."""

@@ -30,7 +30,7 @@ class Drafts:
 
     @property
     def current(self) -> SelectionDraft:
-        """The one on screen."""
+        """The draft on screen."""
         return self._drafts[-1]
 
     @property

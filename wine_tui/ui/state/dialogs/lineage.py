@@ -28,7 +28,7 @@ class Generation:
 
 
 def generations(tree: Tree, shown: Fit | None) -> dict[int, Generation]:
-    """By K. The clusters of `shown` have the colours that they have on the main screen."""
+    """The clusters of each K, by K. Those of `shown` have their colours on the main screen."""
     found: dict[int, Generation] = {}
     lines = count()
     for k in tree.ks:

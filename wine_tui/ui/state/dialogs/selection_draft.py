@@ -28,7 +28,10 @@ WEIGHTS = (0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 
 @dataclass(frozen=True, eq=False)
 class SelectionDraft:
-    """Each edit returns a new draft, or raises `DataError` with the reason why it cannot."""
+    """The choice of columns while it is being edited.
+
+    Each edit returns a new draft, or raises `DataError` with the reason why it cannot.
+    """
 
     table: Table
     selection: Selection

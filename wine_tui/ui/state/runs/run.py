@@ -47,7 +47,7 @@ class Described:
 
 @dataclass(eq=False, kw_only=True)
 class Run:
-    """Only the event loop changes it."""
+    """One run as far as it has come. Only the event loop changes it."""
 
     settings: Settings
     prepared: Prepared
@@ -116,7 +116,7 @@ class Run:
 
     @property
     def is_of_a_file(self) -> bool:
-        """A file is opened for its clusters, and a demo to watch them being found."""
+        """Whether it is of a file, which is opened for its clusters and not to watch them form."""
         return not isinstance(self.settings.source, Demo)
 
     @property
