@@ -45,7 +45,7 @@ def test_imports_run_one_way():
             assert parts[1] in {*below, *BASICS}, (file, parts)
 
 
-@pytest.mark.parametrize("package", ["engine", "ui"])
+@pytest.mark.parametrize("package", ["engine", "files", "ui"])
 def test_no_two_folders_of_a_package_import_each_other(package):
     folders = {path.name for path in (PACKAGE / package).iterdir() if path.is_dir()}
     needs = defaultdict(set)

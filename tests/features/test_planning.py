@@ -7,8 +7,8 @@ import pytest
 from tests.helpers import csv_of, features, table
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
+from wine_tui.features.content_sample import sample_by_content
 from wine_tui.features.relations import relate, taking_turns
-from wine_tui.features.sample import sample_by_content
 
 RNG = np.random.default_rng
 ROWS = 60

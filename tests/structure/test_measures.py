@@ -11,8 +11,8 @@ from wine_tui.engine import Workers
 from wine_tui.structure.agreement import agreement
 from wine_tui.structure.axes import main_axes
 from wine_tui.structure.blurring import blur_widths, borrowed_from_neighbours
-from wine_tui.structure.evidence import outlying
 from wine_tui.structure.silhouette import Silhouettes
+from wine_tui.structure.sizes import outlying
 from wine_tui.structure.trials import Trials
 from wine_tui.structure.valleys import Valleys
 

@@ -12,9 +12,9 @@ from wine_tui.features.features import Features
 from wine_tui.features.judging import JudgedRows, is_blurred, judged_points, judged_rows
 from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES
-from wine_tui.structure.evidence import reliabilities
 from wine_tui.structure.silhouette import Silhouettes
 from wine_tui.structure.sizes import ENOUGH_ROWS, FEW_CLUSTERS, PROBED_ROWS
+from wine_tui.structure.stability import reliabilities
 from wine_tui.structure.trials import Trials
 
 MOST_SCORED_ROWS = 4000

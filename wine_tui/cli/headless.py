@@ -42,7 +42,7 @@ def run_without_app(settings: Settings, outputs: Outputs) -> int:
                 notes += target.write(result, progress)
         result.totals(progress)
         if not summarise:
-            notes = _notes(result) + summary.findings(result) + _movements(result) + notes
+            notes = _notes(result) + sentences.takeaways(result) + _movements(result) + notes
         elif not _share_a_screen():
             notes = _notes(result) + notes
         for note in notes:

@@ -83,7 +83,7 @@ def _dispatch(words: Sequence[str] | None) -> int:
         from wine_tui.cli import headless
 
         return headless.run_without_app(settings, outputs)
-    from wine_tui.files.input import find_inputs
+    from wine_tui.files.folders import find_inputs
 
     find_inputs(settings.source.paths)  # a wrong name needs no screen
     from wine_tui.ui.launch import launch

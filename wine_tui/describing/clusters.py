@@ -24,9 +24,10 @@ from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
 from wine_tui.sampling import cluster_members, random_rows, spread_rows
-from wine_tui.structure import evidence
+from wine_tui.structure import stability
 from wine_tui.structure.agreement import Agreement, agreement
 from wine_tui.structure.silhouette import Silhouettes, row_silhouettes
+from wine_tui.structure.sizes import outlying
 from wine_tui.table.columns import Column
 from wine_tui.table.roles import Role
 
@@ -217,7 +218,7 @@ class Clusters:
         """The column that puts a row farthest from its centroid, or a lone row from all others."""
         cluster, sizes = self.fit.labels[point], (self.earlier or self.fit).sizes
         middle = self.fit.centroids[cluster]
-        if evidence.outlying(sizes)[cluster]:
+        if outlying(sizes)[cluster]:
             middle = np.average(self.fit.centroids, axis=0, weights=sizes)
         features = self.features
         row, offset = int(features.table_rows(np.array(point))), features.points[point] - middle
@@ -281,6 +282,6 @@ class Clusters:
         rows = random_rows(points.shape, max(REFIT_ROWS, 20 * self.k), seed=0, least=10 * self.k)
         sample = take_rows(points, rows)
         with Workers(self.threads) as workers:
-            halves = evidence.half_fits(sample, self.k, workers)
-            counts = evidence.refits(sample, self.fit.labels[rows], self.k, halves, workers)
-        return evidence.reliabilities(counts)
+            halves = stability.half_fits(sample, self.k, workers)
+            counts = stability.refits(sample, self.fit.labels[rows], self.k, halves, workers)
+        return stability.reliabilities(counts)

@@ -11,7 +11,7 @@ import numpy as np
 from wine_tui.arrays import Centroids, Counts, Labels, Values
 from wine_tui.engine import Workers, squared_distances, squared_distances_to_own, take_rows
 from wine_tui.features.features import Features
-from wine_tui.structure.evidence import outlying
+from wine_tui.structure.sizes import outlying
 
 FENCE = 3
 """Interquartile ranges above the upper quartile: Tukey's "far out"."""

@@ -41,7 +41,7 @@ class Portrait:
 
     @cached_property
     def others(self) -> list[Profile]:
-        """The profiles of the columns that were not clustered, but for the label and identifiers."""
+        """The profiles of the columns that were not clustered, but for label and identifiers."""
         table, columns = self._features.table, []
         for column in map(table.find, self._features.left_out):
             role = Role.LABEL if column is self._features.label else table.role(column)

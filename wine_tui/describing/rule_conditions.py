@@ -40,7 +40,7 @@ class Condition(NamedTuple):
     """A threshold; for a category, a code."""
 
     def holds(self, values: Values) -> Mask:
-        """Which of those numbers, or codes, of its column meet it. As in SQL, no missing one does."""
+        """Which of those numbers, or codes, of its column meet it. No missing one does."""
         if isinstance(self.column, CategoryColumn):
             equal = values == int(self.value)
             return np.asarray(equal if self.operator == "=" else ~equal & (values >= 0))

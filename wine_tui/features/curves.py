@@ -82,7 +82,7 @@ class Ranks:
 
     @classmethod
     def fit(cls, scores: Matrix) -> "Ranks":
-        """Fits a curve to each column. Heights run from 0 to 1; equal values get their mean rank."""
+        """Fits a curve to each column. Heights run from 0 to 1; ties get their mean rank."""
         ordered = np.sort(scores, axis=1)
         counts = np.count_nonzero(ordered == ordered, axis=1, keepdims=True)
         low, middles, high = (

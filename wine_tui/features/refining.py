@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from wine_tui.arrays import Indices
 from wine_tui.engine import Workers
 from wine_tui.features import relations, surveys
+from wine_tui.features.content_sample import sample_by_content
 from wine_tui.features.encoders.categories import common_values
 from wine_tui.features.inputs import Input, read_inputs
 from wine_tui.features.missing_codes import find_missing_codes
-from wine_tui.features.sample import sample_by_content
 from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS
 from wine_tui.table.columns import CategoryColumn, Column

@@ -1,4 +1,4 @@
-"""The bytes of files, folders, pipes and standard input, unzipped.
+"""The bytes of files, pipes and standard input, unzipped.
 
 Saving reads its input again, so a file is checked for changes, and a pipe's bytes are kept.
 """
@@ -12,7 +12,7 @@ import stat
 import sys
 import threading
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -25,9 +25,6 @@ from wine_tui.wording import byte_size
 
 HEAD_BYTES = 1 << 12
 GZIP = b"\x1f\x8b"
-TABLE_ENDINGS = (".csv", ".tsv", ".parquet", ".pq", ".jsonl", ".ndjson", ".xlsx", ".npy")
-OTHER_ENDINGS = (".json", ".txt", ".data")
-"""In a folder these are often notes, so they count only where it holds nothing else."""
 
 
 class InputFile:
@@ -197,35 +194,3 @@ class _Pipe:
 
 
 _pipes: dict[str, _Pipe] = {}
-
-
-def find_inputs(paths: Sequence[str]) -> list[InputFile]:
-    """The files that the paths name.
-
-    A folder stands for the tables in it and below it, in the order of their names.
-    """
-    found: list[InputFile] = []
-    for path in paths:
-        if os.path.isdir(path):
-            for file in _tables_in(Path(path)):
-                name = file if len(paths) > 1 else file.relative_to(path)
-                found.append(InputFile(str(file), name.as_posix()))
-        else:
-            found.append(InputFile(path, path if len(paths) > 1 and path != "-" else ""))
-    return found
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    """Names that start with . or _ are the markers and checksums of the program that wrote it."""
-    files = sorted(
-        path
-        for path in folder.rglob("*")
-        if not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
-        and path.is_file()
-    )
-    for endings in (TABLE_ENDINGS, OTHER_ENDINGS, ("",)):
-        if found := [
-            each for each in files if each.name.lower().removesuffix(".gz").endswith(endings)
-        ]:
-            return found
-    raise DataError(f"{folder} is a folder without any file; name a table, or a folder of tables")

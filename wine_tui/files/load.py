@@ -15,7 +15,8 @@ import numpy as np
 from wine_tui.arrays import Mask
 from wine_tui.errors import DataError
 from wine_tui.files import memory
-from wine_tui.files.input import InputFile, find_inputs
+from wine_tui.files.folders import find_inputs
+from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers import reader_for
 from wine_tui.files.readers.base import Batch, NoRows
@@ -123,7 +124,7 @@ class _Loader:
 
     def sample(self, rows_for: Callable[[float], int], keep: Keep | None) -> Table:
         """`rows_for` says how many rows to take, given the bytes of one."""
-        from wine_tui.files.sampling import Reservoir
+        from wine_tui.files.reservoir import Reservoir
 
         reservoir, size = None, 0
         for batch in self._batches(BATCH_BYTES):

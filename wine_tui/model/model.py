@@ -14,12 +14,13 @@ from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.distances import Yardstick
 from wine_tui.engine import Fit, Workers, assigned
 from wine_tui.errors import DataError
-from wine_tui.features.features import Features, place_in
+from wine_tui.features.building import place_in
+from wine_tui.features.features import Features
 from wine_tui.features.selection import Selection
 from wine_tui.features.space import FeatureSpace
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import Summary
-from wine_tui.model import tables
+from wine_tui.model import loading
 from wine_tui.model.baseline import Baseline
 from wine_tui.model.findings import Findings
 from wine_tui.table.reading import Reading
@@ -83,14 +84,14 @@ class Model:
         selection = self.selecting(selection)
         source = self.reading(source)
         if selection.where or selection.label or selection.by or selection.add:
-            batches = tables.in_batches(source, selection, self.summaries)
+            batches = loading.in_batches(source, selection, self.summaries)
         else:
             batches = source.tables(only=self.space.names)
         for table in batches:
             yield self._features(table, selection, workers)
 
     def predict(self, table: Table, selection: Selection, workers: Workers) -> Clusters:
-        """Gives each row of a table from `tables` its nearest centroid.
+        """Gives each row of a table from `loading` its nearest centroid.
 
         `selection` adds a label or a condition.
         """
@@ -107,7 +108,7 @@ class Model:
                     f"{table.name} has {width:,} columns, and the result was fitted on "
                     f"{fitted:,}; give an array with the same columns"
                 )
-        return place_in(self.space, table, tables.selection_for(table, selection), workers)
+        return place_in(self.space, table, loading.selection_for(table, selection), workers)
 
     def _assigned(self, features: Features, workers: Workers) -> Clusters:
         if len(features.points):

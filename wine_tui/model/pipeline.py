@@ -16,10 +16,11 @@ from wine_tui.choosing.sweep import Choice, KRange, choose_k
 from wine_tui.describing.clusters import Clusters
 from wine_tui.engine import Fit, Phase, Stage, Start, Step, Workers
 from wine_tui.errors import DataError, Stopped
-from wine_tui.features.features import Features, fit_features
+from wine_tui.features.building import fit_features
+from wine_tui.features.features import Features
 from wine_tui.features.selection import Scale
 from wine_tui.files.source import Source
-from wine_tui.model import stored, tables
+from wine_tui.model import loading, stored
 from wine_tui.model.drift import Drift
 from wine_tui.model.model import Model
 from wine_tui.model.refit import carried_centroids
@@ -58,10 +59,10 @@ def load_table(settings: Settings, progress: Progress = silent) -> Table:
     """The table to cluster, with the columns of `--add`; under `--by`, a row for each group."""
     source, selection = settings.source, settings.selection
     if not (isinstance(settings.init, StartResult) and isinstance(source, Source)):
-        return tables.whole(source, selection, {}, progress)
+        return loading.whole(source, selection, {}, progress)
     earlier = stored.read(settings.init.path)
     source, selection = earlier.reading(source), earlier.selecting(selection)
-    return tables.whole(source, selection, earlier.summaries, progress)
+    return loading.whole(source, selection, earlier.summaries, progress)
 
 
 def loads_alike(first: Settings, second: Settings, table: Table | None = None) -> bool:
@@ -73,7 +74,7 @@ def loads_alike(first: Settings, second: Settings, table: Table | None = None) -
 
     def loaded_by(settings: Settings) -> object:
         selection = settings.selection
-        made = tables.recipe_of(selection, {}) if selection.by else selection.add
+        made = loading.recipe_of(selection, {}) if selection.by else selection.add
         # These decide which numbers are codes for "missing" before anything is computed.
         coded = made and (selection.scale or Scale.AUTO, selection.treat)
         return settings.source, made, coded, may_be_sample and selection.where
@@ -92,7 +93,7 @@ def prepare(
     earlier = stored.read(init.path) if isinstance(init, StartResult) else None
     if earlier:
         settings = _continuing(settings, earlier)
-    selection = tables.selection_for(table, settings.selection)
+    selection = loading.selection_for(table, settings.selection)
 
     def should_stop() -> bool:
         progress("Preparing the columns")  # which raises to cancel
@@ -171,7 +172,7 @@ def apply(model: Model, settings: Settings, source: Source, progress: Progress =
         selection=model.selecting(settings.selection),
     )
     _check_names(settings)
-    table = tables.preview(source, settings.selection, model.summaries, progress)
+    table = loading.preview(source, settings.selection, model.summaries, progress)
     with Workers(settings.threads) as workers:
         clusters = model.predict(table, settings.selection, workers)
     if not len(clusters.fit.labels):

@@ -21,7 +21,7 @@ from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable
-from wine_tui.model import tables
+from wine_tui.model import loading
 from wine_tui.model.baseline import Baseline
 from wine_tui.model.drift import Change, Drift, fall_in_chosen, find_drift
 from wine_tui.model.findings import Findings
@@ -125,7 +125,7 @@ class Result:
             baseline=Baseline.of(
                 self.clusters, self._chosen() if settings.selection.where else None
             ),
-            readings=tables.used_readings(features, settings.selection),
+            readings=loading.used_readings(features, settings.selection),
             left_out=tuple(features.left_out),
             na=settings.source.na if isinstance(settings.source, Source) else (),
             decimal=table.style.decimal,
@@ -147,7 +147,7 @@ class Result:
             with Workers(self.settings.threads) as workers:  # each is kept once it is worked out
                 workers.map(call, parts)
             verdict = self.verdict
-        where = tables.selection_for(self.features.table, self.settings.selection).where
+        where = loading.selection_for(self.features.table, self.settings.selection).where
         return Findings.of(self.clusters, verdict, where)
 
     @property
@@ -182,7 +182,7 @@ class Result:
         totals, done = Totals(np.zeros(self.k, np.int64)), 0
         source = settings.source.with_readings({**table.readings, **self.model.readings})
         with Workers(settings.threads) as workers:
-            for batch in tables.in_batches(source, settings.selection, {}):
+            for batch in loading.in_batches(source, settings.selection, {}):
                 progress(f"Labelling rows · {percent(done / table.sampled.total)}")
                 clusters = self.model.predict(batch, settings.selection, workers)
                 if self.ending is Ending.APPLIED:

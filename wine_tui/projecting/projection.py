@@ -5,7 +5,7 @@ import numpy as np
 from wine_tui.arrays import Centroids, Matrix, Points
 from wine_tui.engine import Workers, count_distinct, quick_fit
 from wine_tui.structure.axes import main_axes
-from wine_tui.structure.evidence import outlying
+from wine_tui.structure.sizes import outlying
 
 MOST_CENTROIDS = 24
 SEARCHED_AXES = 6

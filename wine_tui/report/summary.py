@@ -43,31 +43,6 @@ def summary(result: Result) -> str:
     return "".join(f"{visible(line)}\n" for line in lines)
 
 
-def findings(result: Result) -> list[str]:
-    """What anyone who takes the result should know, even without the summary."""
-    lines = []
-    if result.ending is not Ending.APPLIED:
-        lines.append(sentences.verdict_line(result.verdict, result.k))
-    if choice := result.choice:
-        lines += [sentences.finer_choice(result), sentences.other_choices(choice, choice.finer_k)]
-    return [line for line in lines if line] + cautions(result)
-
-
-def cautions(result: Result) -> list[str]:
-    """The findings that are not about K: drift, a sample, doubtful names, a fit cut short."""
-    lines = []
-    if drift := result.drift:
-        lines += sentences.drift(drift, result.settings)
-    elif sampled := result.features.table.sampled:
-        lines.append(
-            f"Fitted on a sample of {result.features.table.rows:,} of {sampled.total:,} rows."
-        )
-    lines += sentences.refit_doubts(result)
-    if result.ending is Ending.AT_THE_LIMIT:
-        lines.append(f"{sentences.ending(result)} without converging; --max-iter raises it.")
-    return lines
-
-
 def centroids_to_paste(result: Result) -> str:
     """The centroids with tabs, as a spreadsheet takes them. No text can run there as a formula."""
 
@@ -92,7 +67,7 @@ def _head(result: Result) -> list[str]:
         shape, start = f"{rows} × {shape.rpartition(' × ')[2]}", []
     label = sentences.label_range(result.clusters)
     hint = "" if result.ending is Ending.APPLIED else grouping_hint(result.features.table)
-    lines = [*findings(result), label and f"{label}.", hint and f"{hint}."]
+    lines = [*sentences.takeaways(result), label and f"{label}.", hint and f"{hint}."]
     title = " · ".join([name, shape, scale, k, *start])
     return [title, *(part for line in lines for part in _wrapped(line, ""))]
 

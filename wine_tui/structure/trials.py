@@ -11,8 +11,8 @@ import numpy as np
 from wine_tui.arrays import Centroids, Matrix, Points
 from wine_tui.engine import Fit, Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import adjusted_rand
-from wine_tui.structure.evidence import HalfFit, each_of, half_fits, refits
 from wine_tui.structure.sizes import ENOUGH_ROWS, FEW_CLUSTERS, ROWS_PER_CLUSTER
+from wine_tui.structure.stability import HalfFit, each_of, half_fits, refits
 from wine_tui.structure.valleys import Valleys
 
 STABLE = 0.75

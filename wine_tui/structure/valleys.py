@@ -10,7 +10,7 @@ import numpy as np
 
 from wine_tui.arrays import Centroids, Labels, Matrix, Points, Values
 from wine_tui.engine import squared_distances
-from wine_tui.structure.evidence import outlying
+from wine_tui.structure.sizes import outlying
 
 WINDOW = 1 / 6
 """Half the width of the stretches that are counted, as a share of the way between centres."""

@@ -207,7 +207,7 @@ class NumberColumn(Column):
 
     @cached_property
     def decimals(self) -> int | None:
-        """The decimals that a mean is shown with: three digits of the range, or of a usual value."""
+        """The decimals of a mean of it: for three digits of its range, or of a usual value."""
         if not len(self.sample):
             return 2
         by_range = decimals_for(self.sample[0], self.sample[-1])

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def handling(
     numbers: Iterable[int], handler: Callable[[int, object], object] | signal.Handlers
 ) -> Iterator[None]:
-    """Has the handler take those signals meanwhile. One that is ignored, as under nohup, stays so."""
+    """Has the handler take those signals meanwhile. One that is ignored stays so."""
     before = {
         number: signal.signal(number, handler)
         for number in numbers

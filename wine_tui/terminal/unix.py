@@ -30,7 +30,7 @@ _guards: list[subprocess.Popen[bytes]] = []
 
 
 def dismiss_guard() -> None:
-    """Tells the guard that the terminal needs no restoring. It may be stopped, so is not awaited."""
+    """Ends the guard, since the terminal needs no restoring. It is not waited for."""
     while _guards:
         _guards.pop().kill()
 

@@ -9,11 +9,11 @@ import polars as pl
 
 from wine_tui.arrays import Indices
 from wine_tui.errors import DataError
+from wine_tui.files.cells.arrays import array_table
 from wine_tui.files.cells.cells import MIXED, Cells, text_of
 from wine_tui.files.cells.parsing import Parsed, parse_cells
 from wine_tui.files.cells.summary_rows import find_summary_rows
 from wine_tui.files.options import ReadOptions
-from wine_tui.files.readers.npy import array_table
 from wine_tui.files.records import records_of
 from wine_tui.progress import Progress, silent
 from wine_tui.table.columns import Column, NumberColumn

@@ -9,10 +9,10 @@ import numpy as np
 
 from wine_tui.arrays import Points
 from wine_tui.errors import DataError
+from wine_tui.files.cells.arrays import array_table
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.table.spelling import missing_numbers
 from wine_tui.table.table import Table, check_width
 
 if TYPE_CHECKING:
@@ -49,18 +49,6 @@ class NpyReader(Reader):
             # Mapped afresh, so that the rows that are done leave this process's memory.
             cells = partial(_cells, (whole if in_memory else _mapped(file))[start : start + step])
             yield Batch(cells, cells)
-
-
-def array_table(name: str, array: Points, source: ReadOptions) -> Table:
-    """The table whose columns are those of the array, which it may change."""
-    array = array.astype(array.dtype.newbyteorder("="), copy=False)
-    if array.dtype.kind == "b" or array.dtype == np.float16:
-        array = array.astype(np.uint8 if array.dtype.kind == "b" else np.float32)
-    if codes := missing_numbers(source.na):
-        array = array if array.dtype.kind == "f" else array.astype(np.float64)
-        with np.errstate(over="ignore"):
-            array[np.isin(array, np.array(codes, array.dtype))] = np.nan
-    return Table.of_array(name, array, [f"c{place + 1}" for place in range(array.shape[1])])
 
 
 def _mapped(file: InputFile) -> Points:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wine_tui.errors import DataError
-from wine_tui.files.input import find_inputs
+from wine_tui.files.folders import find_inputs
 
 _unfinished: set[Path] = set()
 

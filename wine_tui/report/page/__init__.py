@@ -1,6 +1,6 @@
 """A result as one page to hand on. It has no script, and fetches nothing.
 
-Its reader has never heard of k-means. So the page opens with the finding, speaks of segments and
+Its reader has never heard of k-means. So the page opens with the overview, speaks of segments and
 customers rather than clusters and rows, and keeps the method for the end. Each module here works
 out one part, and the templates only lay the parts out.
 """
@@ -15,21 +15,21 @@ from wine_tui.model.result import Result
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Histogram
 from wine_tui.report.page import charts, details, heat, method, other_k
-from wine_tui.report.page.finding import finding_of
 from wine_tui.report.page.nouns import nouns_of
+from wine_tui.report.page.overview import overview_of
 from wine_tui.wording import amount, counted, percent, shortened, visible
 
 
 def page(result: Result) -> str:
     """The whole page, as HTML."""
     nouns = nouns_of(result)
-    finding = finding_of(result, nouns)
+    overview = overview_of(result, nouns)
     return _template().render(
         result=result,
         nouns=nouns,
-        finding=finding,
+        overview=overview,
         heat=heat.heat_table(result),
-        cards=details.cards(result, finding.segments),
+        cards=details.cards(result, overview.segments),
         plot=charts.scatter(result.clusters),
         unusual=details.unusual_rows(result),
         tree=other_k.tree_table(result, nouns),

@@ -9,7 +9,7 @@ from wine_tui.describing.traits import ranked
 from wine_tui.model.result import Ending, Result
 from wine_tui.report import sentences
 from wine_tui.report.comparisons import Comparison, Histogram, against_all_rows
-from wine_tui.report.page.finding import Segment
+from wine_tui.report.page.overview import Segment
 from wine_tui.table.columns import Column, Kind
 from wine_tui.wording import shortened
 

@@ -10,6 +10,7 @@ from wine_tui.report.sentences.labels import (
     label_in,
     label_range,
 )
+from wine_tui.report.sentences.outcome import cautions, takeaways
 from wine_tui.report.sentences.rows import (
     SMALL_CLUSTER,
     centre,
@@ -41,6 +42,7 @@ __all__ = [
     "SMALL_CLUSTER",
     "activity",
     "agreement_line",
+    "cautions",
     "centre",
     "cluster_text",
     "cluster_title",
@@ -64,6 +66,7 @@ __all__ = [
     "rule_figures",
     "shares_of_amounts",
     "start_name",
+    "takeaways",
     "title_parts",
     "treatment",
     "typical_texts",

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from wine_tui.files.input import find_inputs
+from wine_tui.files.folders import find_inputs
 from wine_tui.model.settings import Settings
 from wine_tui.ui.screens.base import Question
 from wine_tui.ui.state.dialogs import paths

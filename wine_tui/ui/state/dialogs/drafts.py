@@ -12,8 +12,8 @@ from wine_tui.command.values import parse_addition, parse_columns
 from wine_tui.errors import DataError
 from wine_tui.features.selection import Selection
 from wine_tui.model import pipeline
+from wine_tui.model.loading import selection_for
 from wine_tui.model.settings import Settings
-from wine_tui.model.tables import selection_for
 from wine_tui.progress import Progress
 from wine_tui.table.table import Table
 from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft

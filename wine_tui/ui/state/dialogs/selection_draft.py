@@ -12,7 +12,7 @@ from wine_tui.features.features import Features
 from wine_tui.features.inputs import read_inputs
 from wine_tui.features.planning import NOT_CHOSEN, Plan, default_scale
 from wine_tui.features.selection import CHOOSABLE, Missing, Scale, Selection, Treatment
-from wine_tui.model.tables import selection_for
+from wine_tui.model.loading import selection_for
 from wine_tui.table.columns import Column, Kind
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table

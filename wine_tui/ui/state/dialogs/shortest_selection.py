@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
-from wine_tui.features.features import chosen_rows
+from wine_tui.features.building import chosen_rows
 from wine_tui.features.planning import Plan, find_label, make_plan
 from wine_tui.features.selection import Selection
 from wine_tui.table.columns import Column

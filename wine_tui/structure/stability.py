@@ -1,14 +1,14 @@
-"""Whether clusters are found again on other rows, and which are only a few outliers."""
+"""Whether clusters are found again on other rows: fits of random halves, and their overlaps."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from wine_tui.arrays import Centroids, Counts, Indices, Labels, Mask, Matrix, Points, Values
+from wine_tui.arrays import Centroids, Indices, Labels, Matrix, Points, Values
 from wine_tui.engine import Workers, assign, count_distinct, quick_fit
 from wine_tui.structure.agreement import crosstab
-from wine_tui.structure.sizes import ENOUGH_ROWS, PROBED_ROWS, RARE, ROWS_PER_CLUSTER
+from wine_tui.structure.sizes import ENOUGH_ROWS, PROBED_ROWS
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -25,16 +25,10 @@ class HalfFit(NamedTuple):
     held_out: Indices
 
 
-def outlying(sizes: Counts) -> Mask:
-    """Clusters that are a few outliers rather than a part of the data."""
-    few = sizes <= max(RARE * sizes.sum(), ROWS_PER_CLUSTER)
-    return np.asarray(few & (ROWS_PER_CLUSTER * sizes < sizes.mean()))
-
-
 def each_of(
     work: Callable[[Item], Done], items: Sequence[Item], points: Points, workers: Workers
 ) -> list[Done]:
-    """Does the work on each item: side by side, unless the points are few and it is mostly Python."""
+    """Does the work on each item: side by side, unless the points are too few for that to pay."""
     return workers.map(work, items) if points.size > SHARED_VALUES else [*map(work, items)]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wine_tui.describing.amounts import Amount, find_amounts
 from wine_tui.model.result import Ending, Result
-from wine_tui.report import sentences, summary
+from wine_tui.report import sentences
 from wine_tui.report.page.nouns import Nouns
 from wine_tui.wording import counted, listing, percent
 
@@ -37,7 +37,7 @@ class Segment:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class Overview:
     """All that is read before scrolling."""
 
     title: str
@@ -50,12 +50,12 @@ class Finding:
     amounts: list[Amount]
 
 
-def finding_of(result: Result, nouns: Nouns) -> Finding:
-    """The finding of a fit, or of new rows that were given to an earlier result's clusters."""
+def overview_of(result: Result, nouns: Nouns) -> Overview:
+    """The overview of a fit, or of new rows that were given to an earlier result's clusters."""
     segments = _segments(result, nouns)
     rows = nouns.of_rows(sum(each.size for each in segments))
     amounts = find_amounts(result.clusters.portrait)
-    verdict, is_warning = summary.cautions(result), result.is_doubtful
+    verdict, is_warning = sentences.cautions(result), result.is_doubtful
     if result.ending is not Ending.APPLIED:
         verdict.insert(
             0, sentences.verdict_in_plain_words(result.verdict, result.k, nouns.rows, nouns.cluster)
@@ -64,7 +64,7 @@ def finding_of(result: Result, nouns: Nouns) -> Finding:
     label = sentences.label_range(result.clusters, nouns.cluster, nouns.rows)
     headlines = [_outsized(segments, amounts, nouns), label and f"{label}."]
     origin = f"{rows} from" if result.settings.title else "From"
-    return Finding(
+    return Overview(
         title=result.settings.title or f"{rows} in {counted(result.k, nouns.cluster)}",
         subject=f"{origin} {result.features.table.name}, {_basis(result, nouns)}.",
         headlines=[each for each in headlines if each],
