@@ -107,11 +107,11 @@ class StoredClustering:
 
         return notebook.segments(self._model, self._findings)
 
-    def predict(self, table: object, **reading: object) -> NDArray[np.int32]:
+    def predict(self, table: object, **options: object) -> NDArray[np.int32]:
         """Each row's nearest cluster, from 0, of shape (rows,); -1 for a row that is left out."""
-        return self._for_each_row(table, reading, self._nearest, np.empty(0, np.int32))
+        return self._for_each_row(table, options, self._nearest, np.empty(0, np.int32))
 
-    def transform(self, table: object, **reading: object) -> NDArray[np.float64]:
+    def transform(self, table: object, **options: object) -> NDArray[np.float64]:
         """Each row's distance to each centroid, of shape (rows, K); NaN for a row left out."""
         centroids = self._model.centroids
 
@@ -120,33 +120,33 @@ class StoredClustering:
             squares = squared_distances(centroids, features.points).T
             return _spread(np.sqrt(squares), features)
 
-        return self._for_each_row(table, reading, distances, np.empty((0, self.k)))
+        return self._for_each_row(table, options, distances, np.empty((0, self.k)))
 
-    def points(self, table: object, **reading: object) -> NDArray[np.float64]:
+    def points(self, table: object, **options: object) -> NDArray[np.float64]:
         """The rows as k-means sees them, of shape (rows, coordinates); NaN for a row left out."""
         return self._for_each_row(
             table,
-            reading,
+            options,
             lambda features, _: _spread(features.points, features),
             np.empty((0, self._model.space.width)),
         )
 
     @errors_in_keywords()
-    def groups(self, table: object, **reading: object) -> "pl.DataFrame":
+    def groups(self, table: object, **options: object) -> "pl.DataFrame":
         """For clusters fitted with `by`: the table's groups, each with its key and cluster."""
         from wine_tui.report import notebook
 
         if not self._model.by:
             raise DataError("these clusters were fitted without --by; predict() labels their rows")
-        settings, source = _to_read(table, reading)
+        settings, source = _to_read(table, options)
         with Workers(settings.threads) as workers:
-            (features,) = self._model.placed(source, settings.selection, workers)
+            (features,) = self._model.features_of(source, settings.selection, workers)
             return notebook.groups(features.table, self._nearest(features, workers))
 
     @errors_in_keywords()
-    def drift(self, table: object, **reading: object) -> Drift:
+    def drift(self, table: object, **options: object) -> Drift:
         """Whether the rows differ from the fitted ones (`drifted`), and in which `columns`."""
-        return pipeline.drift_of(self._model, *_to_read(table, reading))
+        return pipeline.drift_of(self._model, *_to_read(table, options))
 
     def __repr__(self) -> str:
         rows = counted(sum(self.sizes), "group" if self._model.by else "row")
@@ -164,16 +164,16 @@ class StoredClustering:
     def _for_each_row(
         self,
         table: object,
-        reading: Mapping[str, object],
+        options: Mapping[str, object],
         values_of: Callable[[Features, Workers], NDArray[Any]],
         empty: NDArray[Any],
     ) -> NDArray[Any]:
         """`empty` has the answer's type and width. A filtered partition often has no rows."""
-        settings, source = _to_read(table, reading)
+        settings, source = _to_read(table, options)
         if getattr(table, "shape", ())[:1] == (0,):
             return empty
         with Workers(settings.threads) as workers:
-            batches = self._model.placed(source, settings.selection, workers)
+            batches = self._model.features_of(source, settings.selection, workers)
             return np.concatenate([empty, *(values_of(each, workers) for each in batches)])
 
     def _nearest(self, features: Features, workers: Workers) -> NDArray[np.int32]:
@@ -279,8 +279,8 @@ def _snapshot(table: Any) -> object:
     return copy.copy(table) if hasattr(table, "shape") else table
 
 
-def _to_read(table: object, reading: Mapping[str, object]) -> tuple[Settings, Source]:
-    settings = settings_of(table, reading, READING)
+def _to_read(table: object, options: Mapping[str, object]) -> tuple[Settings, Source]:
+    settings = settings_of(table, options, READING)
     return settings, cast(Source, settings.source)
 
 

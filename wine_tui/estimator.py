@@ -22,6 +22,7 @@ from wine_tui.errors import DataError, UsageError
 from wine_tui.features.selection import Missing
 from wine_tui.model import pipeline
 from wine_tui.model.model import row_labels
+from wine_tui.table.table import place_names
 
 try:
     from sklearn.base import (
@@ -163,7 +164,7 @@ seed, max_iter, names, threads
         array = validate_data(self, X, reset=fitting, dtype=None, ensure_all_finite=False)
         if self._frame_columns is None and array.dtype.kind in "iuf":
             return array
-        names = self._frame_columns or [f"c{place + 1}" for place in range(array.shape[1])]
+        names = self._frame_columns or place_names(array.shape[1])
         return pl.DataFrame(dict(zip(names, map(_column, array.T), strict=True)))
 
 

@@ -24,7 +24,7 @@ def grid(side, each=40):
 
 def test_large_data_is_swept_on_a_sample():
     choice = run(balls(2000, 0), scale="none").choice
-    assert (choice.best.k, choice.clear, choice.sampled) == (8, True, 5000)
+    assert (choice.best.k, choice.clear, choice.sample_size) == (8, True, 5000)
     assert choice.best.inertia == pytest.approx(kmeans(balls(2000, 0), 8).inertia, rel=0.03)
 
 

@@ -126,7 +126,7 @@ def test_a_real_group_comes_back_and_a_cut_does_not():
         csv_of(**dict(zip("abcd", points.T, strict=True))), k=4, scale="none"
     ).clusters
     real = clusters.fit.labels[-1]
-    assert clusters.reliabilities[real] > 0.85 > np.delete(clusters.reliabilities, real).max()
+    assert clusters.stabilities[real] > 0.85 > np.delete(clusters.stabilities, real).max()
 
 
 def test_a_far_row_is_unusual_even_in_a_cluster_of_its_own():

@@ -44,7 +44,7 @@ def test_vectors_of_length_1_but_for_rounding_are_not_copied(length, is_copied):
 
 def test_a_vector_encoder_refuses_other_columns():
     found = vectors([[1.0, 0.0], [0.0, 1.0]])
-    longer = Vector(columns=["embedding"], dimensions=3, by_direction=True, stretch=1)
+    longer = Vector(columns=["embedding"], dimensions=3, by_direction=True, multiplier=1)
     with pytest.raises(DataError, match="have 2 numbers, and the result was fitted on 3"):
         longer.as_they_are(found.columns)
     with pytest.raises(DataError, match="holds no vectors"):
@@ -231,7 +231,7 @@ def test_a_damaged_encoder_does_not_load(kind, damage):
 
 
 def test_the_encoders_must_cover_the_inputs():
-    encoder = Vector(**STORED["vector"])
+    encoder = msgspec.convert(STORED["vector"], Vector)
     other = Input(name="w", treatment=Treatment.VECTOR)
     for inputs, encoders in ([[other], [encoder]], [[], []]):
         with pytest.raises(ValueError, match="cover each input"):

@@ -144,7 +144,7 @@ def test_a_typed_name_stays_and_its_ending_follows_the_choice():
     assert choice.in_next_format(2, "mine.csv") == "mine.xlsx"
     assert choice.move(1, "mine.xlsx") == "mine.xlsx"
     assert choice.move(2, "mine.xlsx") == "mine.html"
-    assert SaveForm("shops").target("page.html").kind == "report"
+    assert SaveForm("shops").target("page.html").output == "report"
 
 
 async def test_a_cancelled_save_leaves_no_file(shops, monkeypatch):

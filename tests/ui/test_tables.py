@@ -6,7 +6,7 @@ import pytest
 from tests.ui.sessions import COLOURED
 from wine_tui.describing.tree import Branch, Split
 from wine_tui.ui.state.dialogs.lineage import generations
-from wine_tui.ui.state.dialogs.sweeper import Level
+from wine_tui.ui.state.dialogs.sweeper import Tier
 from wine_tui.ui.tables.fields import TableData, listed
 from wine_tui.ui.tables.tree import TreeLines
 from wine_tui.ui.tables.window import Window
@@ -44,7 +44,7 @@ def level(inherited):
         )
     ]
     splits = [Split(parent=0, parts=[branches[at] for at in (0, 2, 4)], column="x")]
-    return Level(k=5, branches=branches, splits=splits, names=("", "Big"), generations=found)
+    return Tier(k=5, branches=branches, splits=splits, names=("", "Big"), generations=found)
 
 
 def test_the_largest_child_keeps_its_parents_colour_and_comes_first():

@@ -10,11 +10,10 @@ from wine_tui.choosing.scores import Score, best_of
 from wine_tui.engine import Fit, Workers, count_distinct, fit, squared_distances_to_own
 from wine_tui.features.features import Features
 from wine_tui.features.judging import JudgedRows, is_blurred, judged_points, judged_rows
-from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES
 from wine_tui.structure.silhouette import Silhouettes
 from wine_tui.structure.sizes import ENOUGH_ROWS, FEW_CLUSTERS, PROBED_ROWS
-from wine_tui.structure.stability import reliabilities
+from wine_tui.structure.stability import stabilities
 from wine_tui.structure.trials import Trials
 
 MOST_SCORED_ROWS = 4000
@@ -32,7 +31,7 @@ class Sweep:
     rows: Indices
     """The points that each K was fitted on."""
     top: int
-    sampled: int | None
+    sample_size: int | None
     """How many those are; None for all."""
     best: Score
 
@@ -60,9 +59,7 @@ class SampleFits:
         self._scores: dict[int, Score] = {}
         self._scored = 0
         # Topics shade into each other, and many directions cannot be tiled the same way twice.
-        is_wide = judged.axes is not None or any(
-            each.treatment is Treatment.VECTOR for each in features.space.inputs
-        )
+        is_wide = judged.axes is not None or features.space.has_vectors
         self._most_tiles = high if is_wide else max(low, FEW_CLUSTERS)
         self.trials = Trials(judged.points, judged.blurred, workers)
 
@@ -77,7 +74,7 @@ class SampleFits:
             scores=self.scores,
             rows=self._rows,
             top=top,
-            sampled=len(self._rows) if self._share < 1 else None,
+            sample_size=len(self._rows) if self._share < 1 else None,
             best=best_of(self.scores),
         )
 
@@ -110,7 +107,7 @@ class SampleFits:
             self._scores[k] = replace(
                 self._scores[k],
                 stability=self.trials.stability(k),
-                least_overlap=float(reliabilities(self.trials.refits(k)).min()),
+                least_overlap=float(stabilities(self.trials.refits(k)).min()),
                 is_separate=self.trials.are_separate(k),
                 only_tiles=k > self._most_tiles and self.trials.held_out_valleys(k).depth > SHALLOW,
             )

@@ -85,7 +85,7 @@ DATA_SETS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Demo:
-    """Which demo, and how its points are drawn. It can stand wherever a file's `Source` does."""
+    """Which demo, and how its points are made. It can stand wherever a file's `Source` does."""
 
     name: str = "balls"
     points: int | None = None

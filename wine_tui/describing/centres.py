@@ -16,7 +16,8 @@ from wine_tui.features.encoders.base import Cell
 from wine_tui.features.encoders.place import within_half_turn
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
-from wine_tui.table.columns import CategoryColumn, NumberColumn, VectorColumn
+from wine_tui.table.columns import CategoryColumn, NumberColumn
+from wine_tui.table.vector_column import VectorColumn
 
 
 def centres(features: Features, fit: Fit, sums: Sums) -> dict[str, Sequence[Cell]]:

@@ -9,7 +9,7 @@ import numpy as np
 from wine_tui.arrays import Indices, Mask, Values
 from wine_tui.describing import naming
 from wine_tui.describing.centres import centres
-from wine_tui.describing.description import Description
+from wine_tui.describing.description import Description, in_a_line
 from wine_tui.describing.distances import Distances, Yardstick, find_fences, measure_distances
 from wine_tui.describing.heat_map import HeatLine
 from wine_tui.describing.members import Members
@@ -24,10 +24,10 @@ from wine_tui.features.encoders.base import Cell
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Treatment
 from wine_tui.sampling import cluster_members, random_rows, spread_rows
-from wine_tui.structure import stability
 from wine_tui.structure.agreement import Agreement, agreement
 from wine_tui.structure.silhouette import Silhouettes, row_silhouettes
 from wine_tui.structure.sizes import outlying
+from wine_tui.structure.stability import half_fits, refits, stabilities
 from wine_tui.table.columns import Column
 from wine_tui.table.roles import Role
 
@@ -84,7 +84,7 @@ class Clusters:
     @cached_property
     def phrases(self) -> list[str]:
         """What sets each cluster apart, in a line."""
-        return [", ".join(traits) for traits in self.portrait.traits]
+        return [in_a_line(traits) for traits in self.portrait.traits]
 
     @property
     def words(self) -> list[list[str]]:
@@ -124,7 +124,7 @@ class Clusters:
     @property
     def has_vectors(self) -> bool:
         """Whether embeddings are clustered."""
-        return naming.has_vectors(self.features)
+        return self.features.space.has_vectors
 
     @cached_property
     def quotable_columns(self) -> dict[str, Column]:
@@ -242,7 +242,7 @@ class Clusters:
         return found
 
     @cached_property
-    def points_of(self) -> list[Indices]:
+    def points_by_cluster(self) -> list[Indices]:
         """All points of each cluster, in the table's order."""
         order = self.fit.labels.argsort(kind="stable")
         return np.split(
@@ -274,7 +274,7 @@ class Clusters:
         )
 
     @cached_property
-    def reliabilities(self) -> Values:
+    def stabilities(self) -> Values:
         """From 0 to 1: how well each cluster is found again in half of the rows."""
         points = self.features.points
         if len(points) < 4:
@@ -282,6 +282,6 @@ class Clusters:
         rows = random_rows(points.shape, max(REFIT_ROWS, 20 * self.k), seed=0, least=10 * self.k)
         sample = take_rows(points, rows)
         with Workers(self.threads) as workers:
-            halves = stability.half_fits(sample, self.k, workers)
-            counts = stability.refits(sample, self.fit.labels[rows], self.k, halves, workers)
-        return stability.reliabilities(counts)
+            halves = half_fits(sample, self.k, workers)
+            counts = refits(sample, self.fit.labels[rows], self.k, halves, workers)
+        return stabilities(counts)

@@ -30,7 +30,7 @@ class Description:
     @property
     def text(self) -> str:
         """What sets it apart, in a line."""
-        return ", ".join(self.traits)
+        return in_a_line(self.traits)
 
     @property
     def shown_rule(self) -> Rule | None:
@@ -38,3 +38,8 @@ class Description:
         if self.rule is None or self.share == 1:
             return None
         return self.rule if min(self.rule.precision, self.rule.recall) >= USEFUL_RULE else None
+
+
+def in_a_line(traits: list[str]) -> str:
+    """A cluster's traits as its description, the same wherever it is shown."""
+    return ", ".join(traits)

@@ -15,7 +15,7 @@ from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.wording import percent
 
 NOTABLE = 0.3
-"""From this level a cell is marked as high or low, and only then may a description say so."""
+"""From this z-score a cell is marked as high or low, and only then may a description say so."""
 LEAST_NOTABLE = 0.06
 
 
@@ -38,7 +38,7 @@ class HeatLine:
     value: str
     """The category's value; empty for a number, and for yes."""
     statistic: Statistic
-    levels: Values
+    z_scores: Values
     """For each cluster, its figure's distance from that of all rows, in standard deviations."""
     cells: list[str]
     """For each cluster, its figure as people read it; empty if it has none."""
@@ -46,7 +46,7 @@ class HeatLine:
     """The figure of all rows."""
     is_clustered: bool
     notable: Values
-    """The `notable_levels` of the clusters."""
+    """The `notable_z_scores` of the clusters."""
 
     @property
     def short_name(self) -> str:
@@ -55,12 +55,12 @@ class HeatLine:
 
     def side(self, cluster: int) -> int:
         """1 if the cluster is notably high here, -1 if it is notably low, and otherwise 0."""
-        level = self.levels[cluster]
-        return int(np.sign(level)) if abs(level) >= self.notable[cluster] else 0
+        z_score = self.z_scores[cluster]
+        return int(np.sign(z_score)) if abs(z_score) >= self.notable[cluster] else 0
 
 
-def notable_levels(sizes: Counts) -> Values:
-    """For each cluster, the level from which it is high or low.
+def notable_z_scores(sizes: Counts) -> Values:
+    """For each cluster, the z-score from which it is high or low.
 
     One that is most of the rows cannot lie far from all rows, however unlike the rest it is.
     """
@@ -70,11 +70,11 @@ def notable_levels(sizes: Counts) -> Values:
 
 def heat_lines(profiles: Sequence[Profile], sizes: Counts, *, clustered: bool) -> list[HeatLine]:
     """The lines of these columns, from the one that differs most. A category's stay together."""
-    notable = notable_levels(sizes)
+    notable = notable_z_scores(sizes)
     groups = [list(_lines(profile, notable, is_clustered=clustered)) for profile in profiles]
 
     def variation(lines: list[HeatLine]) -> float:
-        return max(float(np.abs(line.levels) @ np.sqrt(sizes)) for line in lines)
+        return max(float(np.abs(line.z_scores) @ np.sqrt(sizes)) for line in lines)
 
     return [line for lines in sorted(groups, key=variation, reverse=True) for line in lines]
 
@@ -100,7 +100,7 @@ def _lines(profile: Profile, notable: Values, *, is_clustered: bool) -> Iterator
             column=profile.name,
             value="",
             statistic=Statistic.MEDIAN if profile.is_skewed else Statistic.MEAN,
-            levels=profile.levels,
+            z_scores=profile.z_scores,
             cells=[profile.show(figure) for figure in profile.figures.tolist()],
             overall=profile.show(profile.overall_figure),
             is_clustered=is_clustered,
@@ -115,7 +115,7 @@ def _lines(profile: Profile, notable: Values, *, is_clustered: bool) -> Iterator
             column=profile.name,
             value=which.removeprefix(" = "),
             statistic=Statistic.SHARE,
-            levels=profile.levels[:, value],
+            z_scores=profile.z_scores[:, value],
             cells=[percent(share) if known else "" for share, known in shares],
             overall=percent(profile.overall_shares[value]),
             is_clustered=is_clustered,

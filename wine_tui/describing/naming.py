@@ -11,7 +11,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from wine_tui.features.features import Features
-from wine_tui.features.selection import Treatment
 from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.table.columns import CategoryColumn, Column, Kind, TextColumn
 from wine_tui.table.roles import Role
@@ -39,18 +38,13 @@ def words_of_name(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\w\s]", name)]
 
 
-def has_vectors(features: Features) -> bool:
-    """Whether embeddings are clustered, which say nothing in words."""
-    return any(each.treatment is Treatment.VECTOR for each in features.space.inputs)
-
-
 def text_column(features: Features) -> Column | None:
     """The column of free text that says what rows are about, if there is one."""
     if isinstance(features.table, GroupedTable):
         return None  # a group has only the commonest of its texts
     lengths = {column: _typical_words(column) for column in features.table.columns}
     longest = max(lengths, key=lengths.__getitem__)
-    if has_vectors(features):
+    if features.space.has_vectors:
         return longest if lengths[longest] >= 2 else None
     is_text = longest.kind is Kind.TEXT and lengths[longest] >= SENTENCE_WORDS
     return longest if is_text and not _is_called_a_name(longest) else None
@@ -58,7 +52,7 @@ def text_column(features: Features) -> Column | None:
 
 def name_column(features: Features) -> Column | None:
     """The column that people know a row by, if there is one."""
-    if has_vectors(features) and (text := text_column(features)):
+    if features.space.has_vectors and (text := text_column(features)):
         return text
     table = features.table
     if isinstance(table, GroupedTable):

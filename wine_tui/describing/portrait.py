@@ -62,7 +62,7 @@ class Portrait:
     @property
     def telling(self) -> list[Profile]:
         """The profiles that descriptions and rules may name; beside vectors, all the others."""
-        return self.clustered + (self.others if naming.has_vectors(self._features) else [])
+        return self.clustered + (self.others if self._features.space.has_vectors else [])
 
     @cached_property
     def heat_map(self) -> list[HeatLine]:
@@ -82,7 +82,7 @@ class Portrait:
     @cached_property
     def traits(self) -> list[list[str]]:
         """For each cluster, a few phrases. For embedded texts, these are its words."""
-        words = self.words if naming.has_vectors(self._features) else ()
+        words = self.words if self._features.space.has_vectors else ()
         return find_traits(self.telling, self.members.sizes, words)
 
     def _profiles(self, columns: Sequence[Column]) -> list[Profile]:

@@ -1,7 +1,7 @@
 """How one column's values lie in each cluster, against all rows.
 
-A profile gives each cluster one figure (a mean, a median or a share) and that figure's *level*:
-how far it is from the figure of all rows, in standard deviations. The level follows from the
+A profile gives each cluster one figure (a mean, a median or a share) and that figure's *z-score*:
+how far it is from the figure of all rows, in standard deviations. The z-score follows from the
 figure alone. Descriptions and the heat map both read it, and so cannot disagree.
 """
 
@@ -40,10 +40,10 @@ class NumberProfile:
         self.column, self._k = column, members.k
         self.name = name
         """What descriptions call the column."""
-        self.sampled = np.asarray(column.values[members.sample_rows], np.float64)
+        self.sample_values = np.asarray(column.values[members.sample_rows], np.float64)
         """The value of each row of the members' sample; NaN where it is missing."""
-        order = self.sampled.argsort()[: np.count_nonzero(np.isfinite(self.sampled))]
-        self._sorted = self.sampled[order]
+        order = self.sample_values.argsort()[: np.count_nonzero(np.isfinite(self.sample_values))]
+        self._sorted = self.sample_values[order]
         self._labels, self._weights = members.sample_labels[order], members.weights[order]
         self._weight_before = np.append(0, np.cumsum(self._weights))
         (totals,), (counts,) = sums.of([column])
@@ -88,7 +88,7 @@ class NumberProfile:
         return self.overall_median if self.is_skewed else self.overall_mean
 
     @cached_property
-    def levels(self) -> Values:
+    def z_scores(self) -> Values:
         """How high or low each cluster lies against all rows, in deviations.
 
         It is 0 for a cluster without values. A median goes by its rank, which no giant can sway.
@@ -105,7 +105,7 @@ class NumberProfile:
     @cached_property
     def differences(self) -> Values:
         """How much each cluster stands out in this column, in either direction."""
-        return np.abs(self.levels)
+        return np.abs(self.z_scores)
 
     def ranks(self, values: Values) -> Values:
         """For each value the share of the rows below it, with half of those equal; NaN for NaN."""
@@ -175,11 +175,11 @@ class CategoryProfile:
         self.overall_shares: Values = counts.sum(axis=0) / max(known.sum(), 1)
         deviations = np.sqrt(self.overall_shares * (1 - self.overall_shares))
         excess = (self.shares - self.overall_shares) * self.has_values[:, None]
-        self.levels: Matrix = excess / np.maximum(deviations, LEAST_SHARE_DEVIATION)
+        self.z_scores: Matrix = excess / np.maximum(deviations, LEAST_SHARE_DEVIATION)
         """K × values."""
-        self.telling: Indices = self.levels.argmax(axis=1)
+        self.telling: Indices = self.z_scores.argmax(axis=1)
         """For each cluster, the value that it has most in excess of all rows."""
-        self.differences: Values = self.levels.max(axis=1)
+        self.differences: Values = self.z_scores.max(axis=1)
 
     @cached_property
     def yes(self) -> int | None:
@@ -190,7 +190,7 @@ class CategoryProfile:
             return int(truths.argmax())
         return 1 if self.values == ["0", "1"] else None
 
-    def sampled(self, value: int) -> Values:
+    def sample_values(self, value: int) -> Values:
         """For each row of the members' sample, 1 if it has that one of `values`, else 0."""
         codes = self.column.codes[self._members.sample_rows]
         return np.asarray(codes == self._codes[value], np.float64)

@@ -225,7 +225,7 @@ def _cuts(values: Values) -> list[float]:
         )
     else:
         lows, highs = values[steps], values[steps + 1]
-    # Wider stretches give rounder numbers.
+    # Wider intervals give rounder numbers.
     lows, highs = np.sort(lows), np.sort(highs)
     pairs = [*zip(lows, highs, strict=True), *zip(lows[::2], highs[3::2], strict=False)]
     return sorted({_roundest(low, high) for low, high in pairs})

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from wine_tui.arrays import Counts, Values
-from wine_tui.describing.heat_map import NOTABLE, notable_levels
+from wine_tui.describing.heat_map import NOTABLE, notable_z_scores
 from wine_tui.describing.profiles import CategoryProfile, NumberProfile, Profile
 from wine_tui.table.columns import Kind
 from wine_tui.wording import percent
@@ -30,7 +30,7 @@ def find_traits(
     """For each cluster, a few phrases. Its distinctive `words` serve instead, where it has any."""
     usual = AVERAGE if np.count_nonzero(sizes) > 1 else EVERYONE
     differences = np.array([each.differences for each in profiles]).reshape(-1, len(sizes))
-    patterns, notable = cache(_pattern), notable_levels(sizes)
+    patterns, notable = cache(_pattern), notable_z_scores(sizes)
     traits = []
     for cluster, size in enumerate(sizes.tolist()):
         if not size:
@@ -69,7 +69,7 @@ def trait(profile: Profile, cluster: int) -> str:
     if isinstance(profile, CategoryProfile):
         return _share(profile, cluster, int(profile.telling[cluster]))
     low, high = ("early", "late") if profile.column.kind is Kind.DATE else ("low", "high")
-    return f"{high if profile.levels[cluster] > 0 else low} {profile.name}"
+    return f"{high if profile.z_scores[cluster] > 0 else low} {profile.name}"
 
 
 def _most_different(claims: Values, patterns: Sequence[Values]) -> list[int]:
@@ -91,7 +91,11 @@ def _value(profile: Profile, cluster: int) -> int:
 
 def _pattern(profile: Profile, value: int) -> Values:
     """Some rows' ranks, centred and of length 1: the product of two is their correlation."""
-    values = profile.sampled(value) if isinstance(profile, CategoryProfile) else profile.sampled
+    values = (
+        profile.sample_values(value)
+        if isinstance(profile, CategoryProfile)
+        else profile.sample_values
+    )
     values = values[:: len(values) // CORRELATED_ROWS + 1]
     if isinstance(profile, NumberProfile):
         values = np.nan_to_num(profile.ranks(values), nan=0.5)
@@ -102,7 +106,7 @@ def _pattern(profile: Profile, value: int) -> Values:
 def _middles(average: Sequence[Profile], cluster: int) -> list[str]:
     """Of the columns in which a cluster is average, those where others lie far to both sides."""
     reaches = {
-        each.name: min(each.levels.max(), -each.levels.min())
+        each.name: min(each.z_scores.max(), -each.z_scores.min())
         for each in average
         if isinstance(each, NumberProfile) and np.isfinite(each.figures[cluster])
     }
@@ -153,5 +157,5 @@ def _tell_apart(group: list[int], traits: list[list[str]], unused: list[list[Pro
 
 
 def disagreement(profile: Profile, clusters: Sequence[int]) -> float:
-    """How far apart these clusters' levels are in one column."""
-    return float(np.ptp(profile.levels[list(clusters)], axis=0).max())
+    """How far apart these clusters' z-scores are in one column."""
+    return float(np.ptp(profile.z_scores[list(clusters)], axis=0).max())

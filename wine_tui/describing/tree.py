@@ -11,6 +11,7 @@ import numpy as np
 from wine_tui.arrays import Labels, Matrix
 from wine_tui.choosing.sample_fits import Sweep
 from wine_tui.describing.clusters import Clusters
+from wine_tui.describing.description import in_a_line
 from wine_tui.describing.members import Members
 from wine_tui.describing.portrait import Portrait
 from wine_tui.describing.traits import disagreement
@@ -75,7 +76,7 @@ class Tree:
                 cluster=cluster,
                 size=int(sizes[cluster]),
                 share=float(shares[cluster]),
-                text=", ".join(portrait.traits[cluster]),
+                text=in_a_line(portrait.traits[cluster]),
                 parent=int(counts.argmax()) if coarser else None,
                 inherited=float(counts.max() / max(counts.sum(), 1)),
             )

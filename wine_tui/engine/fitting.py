@@ -52,7 +52,7 @@ def fit(
     elif init == Start.AUTO:
         return _run(auto(rows, k, rng, max_iter=max_iter), report)
     else:
-        rows.keep_copy()  # which finds any NaN before a row is drawn
+        rows.keep_copy()  # which finds any NaN before a row is sampled
         pick = kmeans_plus_plus if init == Start.PLUS_PLUS else distinct_rows
         for start in pick(rows, k, rng):
             report(Step(Stage.SEEDING, Phase.PICK, start, np.arange(len(start)), rows.count))

@@ -25,14 +25,14 @@ def fit_features(
     table: Table, selection: Selection, workers: Workers, *, like: FeatureSpace | None = None
 ) -> Features:
     """Fits a feature space to the table; with the columns and treatments of `like`, if given."""
-    chosen = chosen_rows(table, selection)
+    meeting = rows_meeting(table, selection)
     if like is None:
-        plan = make_plan(table, selection, chosen, workers)
+        plan = make_plan(table, selection, meeting, workers)
         least_present = len(plan.inputs) if selection.missing is Missing.DROP else 1
     else:
         plan, least_present = _plan_of(like, table, selection), like.least_present
     columns = plan.columns or read_inputs(table, plan.inputs)
-    rows, set_aside = _rows_to_cluster(table, columns, least_present, chosen)
+    rows, set_aside = _rows_to_cluster(table, columns, least_present, meeting)
     if rows is not None and not len(rows):
         advice = "use fewer columns, or --missing mean" if least_present > 1 else "check the file"
         raise DataError(f"every row has a missing value; {advice}")
@@ -46,15 +46,17 @@ def fit_features(
     training = Training(columns=columns, rows=rows, count=count, sample=judged, scale=plan.scale)
     space = FeatureSpace.fit(plan.inputs, training, workers, least_present=least_present)
     features = _encoded(table, space, plan, columns, (rows, set_aside), workers=workers)
-    return replace(features, advice=plan.advice, sampled=sample)
+    return replace(features, advice=plan.advice, known_sample=sample)
 
 
-def place_in(space: FeatureSpace, table: Table, selection: Selection, workers: Workers) -> Features:
+def features_in(
+    space: FeatureSpace, table: Table, selection: Selection, workers: Workers
+) -> Features:
     """The table's rows in a space that is fitted already. There may be no points at all."""
     plan = _plan_of(space, table, selection)
     columns = read_inputs(table, space.inputs)
-    chosen = chosen_rows(table, selection, may_be_none=True)
-    rows = _rows_to_cluster(table, columns, space.least_present, chosen)
+    meeting = rows_meeting(table, selection, may_be_none=True)
+    rows = _rows_to_cluster(table, columns, space.least_present, meeting)
     return _encoded(table, space, plan, columns, rows, workers=workers)
 
 
@@ -91,22 +93,24 @@ def _plan_of(space: FeatureSpace, table: Table, selection: Selection) -> Plan:
     return Plan(space.scale, space.inputs, left_out, label)
 
 
-def chosen_rows(table: Table, selection: Selection, *, may_be_none: bool = False) -> Indices | None:
+def rows_meeting(
+    table: Table, selection: Selection, *, may_be_none: bool = False
+) -> Indices | None:
     """The rows that meet `--where`; None where there is no condition."""
     if not selection.where:
         return None
-    chosen = rows_where(table, selection.where).copy()
-    chosen[table.summary_rows] = False
-    if not chosen.any() and not may_be_none:
+    meeting = rows_where(table, selection.where).copy()
+    meeting[table.summary_rows] = False
+    if not meeting.any() and not may_be_none:
         raise DataError(f"no row meets the condition {selection.where}")
-    return np.flatnonzero(chosen)
+    return np.flatnonzero(meeting)
 
 
 def _rows_to_cluster(
-    table: Table, columns: dict[str, Column], least_present: int, chosen: Indices | None
+    table: Table, columns: dict[str, Column], least_present: int, meeting: Indices | None
 ) -> tuple[Indices | None, int]:
     """Those rows (None for all), and how many others the condition set aside."""
     usable = usable_rows(table, columns, least_present)
-    if chosen is None:
+    if meeting is None:
         return (None if usable.all() else np.flatnonzero(usable)), 0
-    return chosen[usable[chosen]], table.rows - len(table.summary_rows) - len(chosen)
+    return meeting[usable[meeting]], table.rows - len(table.summary_rows) - len(meeting)

@@ -13,7 +13,8 @@ from wine_tui.arrays import Indices, Values
 from wine_tui.engine import Workers, blocks_of
 from wine_tui.limits import MOST_CLUSTERS
 from wine_tui.structure.sizes import ENOUGH_ROWS, MANY_COLUMNS
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
+from wine_tui.table.vector_column import VectorColumn
 
 LARGEST_SAMPLE = ENOUGH_ROWS * MOST_CLUSTERS
 HASHED_DIMENSIONS = 8

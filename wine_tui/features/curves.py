@@ -51,7 +51,7 @@ class StandardScores:
         low, high = (np.take_along_axis(ordered, at, 1) for at in (few, counts - 1 - few))
         rare = low == high  # the few are all that differs
         low, high = np.where(rare, least, low), np.where(rare, most, high)
-        centres, deviations = moments(np.clip(ordered, low, high, out=ordered))
+        centres, deviations = means_and_deviations(np.clip(ordered, low, high, out=ordered))
         deviations = np.maximum(deviations, (high - low) / WIDEST)
         deviations = np.where(deviations > 0, deviations, 1)
         lows = np.fmin((low - centres) / deviations, -CLIPPED_AT)
@@ -131,7 +131,7 @@ def _places(scores: Matrix, middles: Matrix, reaches: Matrix, count: int) -> tup
     return knots, places
 
 
-def moments(values: Matrix) -> tuple[Matrix, Matrix]:
+def means_and_deviations(values: Matrix) -> tuple[Matrix, Matrix]:
     """Each column's mean and standard deviation, as columns × 1; 0 where it has no values."""
     present = values == values
     counts = np.maximum(np.count_nonzero(present, axis=1, keepdims=True), 1)

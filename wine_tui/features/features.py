@@ -35,7 +35,7 @@ class Features:
     """Rows that `--where` did not choose."""
     advice: tuple[str, ...] = ()
     """What the user may want to overrule."""
-    sampled: Indices | None = None
+    known_sample: Indices | None = None
     """`sample`, where fitting has worked it out already."""
 
     @property
@@ -81,8 +81,8 @@ class Features:
     @cached_property
     def sample(self) -> Indices:
         """Table rows that are clustered, shuffled, and the same in any order of the file."""
-        if self.sampled is not None:
-            return self.sampled
+        if self.known_sample is not None:
+            return self.known_sample
         return sample_by_content(self.columns.values(), self.rows, len(self.points), Workers(1))
 
     @cached_property
@@ -91,7 +91,7 @@ class Features:
         parts = {each.columns[0]: each for each in self.space.encoders if isinstance(each, Answers)}
         described: dict[str, Column] = {}
         for name, column in self.columns.items():
-            described |= parts[name].spread(self.columns) if name in parts else {name: column}
+            described |= parts[name].as_columns(self.columns) if name in parts else {name: column}
         return described
 
     @property

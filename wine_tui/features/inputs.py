@@ -10,10 +10,11 @@ from wine_tui.errors import DataError
 from wine_tui.features import surveys
 from wine_tui.features.selection import Treatment
 from wine_tui.limits import LARGEST
-from wine_tui.table.columns import Column, NumberColumn, VectorColumn
+from wine_tui.table.columns import Column, NumberColumn
 from wine_tui.table.dates import as_days
 from wine_tui.table.table import Table
 from wine_tui.table.units import conversion
+from wine_tui.table.vector_column import VectorColumn
 
 
 class Input(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -39,7 +40,7 @@ class Input(Struct, kw_only=True, frozen=True, omit_defaults=True):
     """For ordered words: those that count as 1, 2 and so on."""
 
     @property
-    def stretch(self) -> float:
+    def multiplier(self) -> float:
         """What its coordinates are multiplied by. Distances are squared, hence the root."""
         return float((self.weight * self.share) ** 0.5)
 
@@ -49,8 +50,8 @@ def read_inputs(table: Table, inputs: Sequence[Input]) -> dict[str, Column]:
     return {each.name: _read(table.find(each.name, by_place=False), each) for each in inputs}
 
 
-def _read(column: Column, source: Input) -> Column:
-    match source.treatment:
+def _read(column: Column, input_: Input) -> Column:
+    match input_.treatment:
         case Treatment.CATEGORY | Treatment.ANSWERS:
             return column.as_typed_categories()
         case Treatment.DATE:
@@ -58,14 +59,14 @@ def _read(column: Column, source: Input) -> Column:
         case Treatment.TICK:
             return surveys.as_ticks(column)
         case Treatment.ORDERED:
-            return surveys.as_levels(column.as_typed_categories(), source.levels)
-    if source.treatment is Treatment.VECTOR or isinstance(column, VectorColumn):
+            return surveys.as_levels(column.as_typed_categories(), input_.levels)
+    if input_.treatment is Treatment.VECTOR or isinstance(column, VectorColumn):
         return column
-    numbers = _in_unit(column.as_numbers(), source.unit)
-    if source.missing_codes:
-        is_code = np.isin(numbers.values, source.missing_codes)
+    numbers = _in_unit(column.as_numbers(), input_.unit)
+    if input_.missing_codes:
+        is_code = np.isin(numbers.values, input_.missing_codes)
         numbers = replace(numbers, values=np.where(is_code, np.nan, numbers.values))
-    if source.blank_is_zero:
+    if input_.blank_is_zero:
         numbers = replace(numbers, values=np.nan_to_num(numbers.values))
     if max(-numbers.extent[0], numbers.extent[1]) > LARGEST:
         raise DataError(

@@ -56,7 +56,7 @@ def _looks_like_a_code(value: float) -> bool:
 
 
 def _values_apart(column: NumberColumn) -> list[float]:
-    """At either end: negatives, or values like codes, with an empty stretch before the rest."""
+    """At either end: negatives, or values like codes, with an empty interval before the rest."""
     low, high = column.extent
     if low == -high or not (low < 0 or _looks_like_a_code(high)):  # a scale can run from -3 to 3
         return []

@@ -14,9 +14,10 @@ from wine_tui.features.inputs import Input
 from wine_tui.features.refining import refined
 from wine_tui.features.selection import Missing, Scale, Selection, Treatment
 from wine_tui.sampling import spread_rows
-from wine_tui.table.columns import Column, Kind, NumberColumn, TextColumn, VectorColumn
+from wine_tui.table.columns import Column, Kind, NumberColumn, TextColumn
 from wine_tui.table.roles import Role
 from wine_tui.table.table import Table
+from wine_tui.table.vector_column import VectorColumn
 from wine_tui.wording import some
 
 LABEL_NAMES = ("class", "label", "target", "cluster")

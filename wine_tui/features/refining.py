@@ -73,8 +73,8 @@ def _varies(column: Column, rows: Indices) -> bool:
     return len(np.unique(values[rows])) > 1
 
 
-def _is_undecided_number(source: Input) -> bool:
-    return source.treatment is Treatment.NUMBER and not source.as_is
+def _is_undecided_number(input_: Input) -> bool:
+    return input_.treatment is Treatment.NUMBER and not input_.as_is
 
 
 def _with_place(table: Table, inputs: list[Input]) -> list[Input]:
@@ -143,20 +143,20 @@ def _with_missing_codes(table: Table, inputs: list[Input]) -> tuple[list[Input],
     ], advice
 
 
-def _with_share(source: Input, found: relations.Relations) -> Input:
-    if source.name in found.dummies:
-        share, why = found.dummies[source.name], "one value of a category"
-    elif twins := found.twins.get(source.name):
+def _with_share(input_: Input, found: relations.Relations) -> Input:
+    if input_.name in found.dummies:
+        share, why = found.dummies[input_.name], "one value of a category"
+    elif twins := found.twins.get(input_.name):
         share, why = 1 / (len(twins) + 1), f"repeats {some(twins, 2)}"
     else:
-        return source
-    return replace(source, share=share, reason="; ".join(filter(None, [source.reason, why])))
+        return input_
+    return replace(input_, share=share, reason="; ".join(filter(None, [input_.reason, why])))
 
 
-def _problem(column: Column, source: Input, rows: Indices) -> str:
-    if source.missing_codes and 2 * np.count_nonzero(column.present()[rows]) < len(rows):
-        return f"more than half is {source.missing_codes[0]:.15g}"
-    if source.treatment is Treatment.CATEGORY:
+def _problem(column: Column, input_: Input, rows: Indices) -> str:
+    if input_.missing_codes and 2 * np.count_nonzero(column.present()[rows]) < len(rows):
+        return f"more than half is {input_.missing_codes[0]:.15g}"
+    if input_.treatment is Treatment.CATEGORY:
         codes = column.as_categories().codes[rows]
         counts = np.bincount(codes[codes >= 0], minlength=1)
         if 2 * counts[common_values(counts)].sum() < counts.sum():

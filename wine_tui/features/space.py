@@ -77,6 +77,11 @@ class FeatureSpace(Struct, kw_only=True, dict=True):
         """The names of the clustered columns."""
         return [each.name for each in self.inputs]
 
+    @property
+    def has_vectors(self) -> bool:
+        """Whether embeddings are clustered."""
+        return any(isinstance(encoder, Vector) for encoder in self.encoders)
+
     @cached_property
     def width(self) -> int:
         """How many coordinates a point has."""

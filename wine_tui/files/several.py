@@ -17,7 +17,7 @@ from wine_tui.files.cells.cells import Cells
 from wine_tui.files.readers.base import Batch
 from wine_tui.files.readers.parquet import UNNAMED_INDEX
 from wine_tui.table.roles import Role
-from wine_tui.table.table import unique_names
+from wine_tui.table.table import name_keys, unique_names
 from wine_tui.wording import some
 
 SOURCE_COLUMN = "source"
@@ -89,4 +89,4 @@ class Matcher:
 
 def _by_key(header: list[str]) -> dict[str, int]:
     """Each column's place, by a name that does not depend on letter case."""
-    return {name: at for at, name in enumerate(unique_names([each.casefold() for each in header]))}
+    return {name: at for at, name in enumerate(name_keys(header))}

@@ -23,7 +23,7 @@ CodeFinder: TypeAlias = Callable[[Table], Mapping[str, tuple[float, ...]]]
 """Gives, by column, the numbers that stand for a missing value, such as -9999."""
 
 
-def judged_batches(
+def batches_read_alike(
     source: Source, find_codes: CodeFinder, progress: Progress
 ) -> tuple[Table, Iterator[Table], list[str]]:
     """Rows that show what each column holds; all the batches, read likewise; and notes."""

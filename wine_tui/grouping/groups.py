@@ -19,7 +19,7 @@ from wine_tui.grouping.added import (
     plain_values,
     with_added_columns,
 )
-from wine_tui.grouping.batches import CodeFinder, judged_batches
+from wine_tui.grouping.batches import CodeFinder, batches_read_alike
 from wine_tui.grouping.partitions import Partitions, RowsOfKeys
 from wine_tui.grouping.plan import GroupPlan, plan_groups
 from wine_tui.grouping.recipe import GroupedTable, Recipe, Summary
@@ -55,7 +55,7 @@ def grouped(
     source: Source, recipe: Recipe, find_codes: CodeFinder, progress: Progress
 ) -> GroupedTable:
     """One row for each key of `recipe.by`; or `source.sample` of those, if there are more."""
-    first, batches, notes = judged_batches(source, find_codes, progress)
+    first, batches, notes = batches_read_alike(source, find_codes, progress)
     plan, tally = plan_groups(first, recipe), _Tally(notes=dict.fromkeys(notes))
     probes: list[pl.DataFrame] = []
     with Partitions(plan.key_slots) as partitions:

@@ -8,13 +8,12 @@ numbers are counted as one block, so that neither a long table nor a wide one pa
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from wine_tui.arrays import Indices, Matrix, Values
 from wine_tui.describing.clusters import Clusters
 from wine_tui.features.encoders.categories import common_values, spelling_key
 from wine_tui.features.features import Features
-from wine_tui.features.selection import Treatment
 from wine_tui.sampling import JUDGED_ROWS, SAMPLE_VALUES, spread_rows
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 
@@ -45,16 +44,16 @@ class Baseline(Struct, kw_only=True, omit_defaults=True):
     fences: list[float]
     unusual: int
     """Of all the fitted rows, going by the sample."""
-    sampled: int
+    sample_size: int = field(name="sampled")
     """The rows behind `columns` and `outskirts`."""
     columns: list[ColumnBaseline]
     outskirts: float | None = None
     """In many dimensions: the distance beyond which `OUTSKIRTS` of fresh rows should lie."""
-    chosen: tuple[int, int] | None = None
+    meeting: tuple[int, int] | None = field(default=None, name="chosen")
     """How many rows met `--where`, and of how many."""
 
     @classmethod
-    def of(cls, clusters: Clusters, chosen: tuple[int, int] | None) -> "Baseline":
+    def of(cls, clusters: Clusters, meeting: tuple[int, int] | None) -> "Baseline":
         """The baseline of a fit."""
         features, fit = clusters.features, clusters.fit
         points = sampled_points(features)
@@ -63,10 +62,10 @@ class Baseline(Struct, kw_only=True, omit_defaults=True):
             sizes=fit.sizes.tolist(),
             fences=clusters.fences.tolist(),
             unusual=round(np.mean(clusters.are_unusual(points, remoteness)) * len(fit.labels)),
-            sampled=len(points),
+            sample_size=len(points),
             columns=_column_baselines(features.columns, features.table_rows(points)),
             outskirts=_outskirts(remoteness, fit.sizes[labels]) if _is_wide(features) else None,
-            chosen=chosen,
+            meeting=meeting,
         )
 
     def counts(self, columns: Mapping[str, Column], rows: Indices) -> list[list[int]]:
@@ -82,8 +81,7 @@ def sampled_points(features: Features) -> Indices:
 
 def _is_wide(features: Features) -> bool:
     space = features.space
-    has_vectors = any(each.treatment is Treatment.VECTOR for each in space.inputs)
-    return has_vectors or space.width >= MANY_DIMENSIONS
+    return space.has_vectors or space.width >= MANY_DIMENSIONS
 
 
 def _outskirts(remoteness: Values, sizes: Values) -> float:

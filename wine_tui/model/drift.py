@@ -76,13 +76,13 @@ class Drift:
     """Those that have drifted, or else those that are likeliest to be behind the drift."""
     outskirts: Change | None = None
     """The rows in the clusters' outskirts, if they have grown, as new topics make them."""
-    chosen: Change | None = None
+    meeting: Change | None = None
     """The rows that meet the stored condition, if they have become much fewer."""
 
     @property
     def drifted(self) -> bool:
         """Whether the rows differ from the fitted ones in any way that matters."""
-        of_rows = self.too_many_unusual or self.outskirts or self.chosen
+        of_rows = self.too_many_unusual or self.outskirts or self.meeting
         return bool(of_rows or self.moved_clusters or self.columns)
 
 
@@ -91,11 +91,11 @@ def find_drift(
     clusters: Clusters,
     sizes: Counts,
     unusual: int,
-    chosen: Change | None,
+    meeting: Change | None,
 ) -> Drift:
     """The drift of new rows, of which `clusters` may hold only a sample.
 
-    The other arguments count all of them. `chosen` is what `fall_in_chosen` gave.
+    The other arguments count all of them. `meeting` is what `fall_in_meeting` gave.
     """
     before, now = sum(baseline.sizes), int(sizes.sum())
     too_many = Change(baseline.unusual, before, unusual, now).rose(UNUSUAL_MATTERS)
@@ -117,15 +117,15 @@ def find_drift(
         moved_clusters=moved,
         columns=columns,
         outskirts=outskirts,
-        chosen=chosen,
+        meeting=meeting,
     )
 
 
-def fall_in_chosen(baseline: Baseline, chosen: tuple[int, int]) -> Change | None:
+def fall_in_meeting(baseline: Baseline, meeting: tuple[int, int]) -> Change | None:
     """The change in the rows that meet the condition, if their share fell far, or to a half."""
-    if baseline.chosen is None:
+    if baseline.meeting is None:
         return None
-    change = Change(*baseline.chosen, *chosen)
+    change = Change(*baseline.meeting, *meeting)
     return change if change.fell(min(MATTERS, change.share_before / 2)) else None
 
 
@@ -139,7 +139,9 @@ def _grown_outskirts(baseline: Baseline, clusters: Clusters) -> Change | None:
         return None
     remoteness = clusters.distances.remoteness
     beyond = int(np.count_nonzero(remoteness > baseline.outskirts))
-    change = Change(round(OUTSKIRTS * baseline.sampled), baseline.sampled, beyond, len(remoteness))
+    change = Change(
+        round(OUTSKIRTS * baseline.sample_size), baseline.sample_size, beyond, len(remoteness)
+    )
     return change if change.rose(UNUSUAL_MATTERS) else None
 
 
@@ -149,7 +151,7 @@ def _drifted_columns(baseline: Baseline, features: Features) -> list[str]:
     drifted = []
     for each, counts in zip(baseline.columns, baseline.counts(features.columns, rows), strict=True):
         outside, *others = (
-            Change(was, baseline.sampled, count, len(rows))
+            Change(was, baseline.sample_size, count, len(rows))
             for was, count in zip(each.counts, counts, strict=True)
         )
         has_new_values = outside.rose(UNUSUAL_MATTERS, comparisons)

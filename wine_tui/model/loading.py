@@ -35,7 +35,7 @@ _SUMMARY_FOR = {
 }
 
 
-def whole(
+def whole_table(
     source: Source | Demo, selection: Selection, summaries: Summaries, progress: Progress
 ) -> Table:
     """All rows or groups; or a sample, if one was asked for or the rows do not fit in memory."""

@@ -14,7 +14,7 @@ from wine_tui.describing.clusters import Clusters
 from wine_tui.describing.distances import Yardstick
 from wine_tui.engine import Fit, Workers, assigned
 from wine_tui.errors import DataError
-from wine_tui.features.building import place_in
+from wine_tui.features.building import features_in
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Selection
 from wine_tui.features.space import FeatureSpace
@@ -69,20 +69,22 @@ class Model:
         """How many of the fitted rows each cluster had."""
         return self.baseline.sizes
 
-    def reading(self, source: Source) -> Source:
+    def source_as_fitted(self, source: Source) -> Source:
         """The source, to be read as the fitted file was."""
         na = tuple(dict.fromkeys(self.na + source.na))
         return replace(source, na=na).with_readings(self.readings)
 
-    def selecting(self, selection: Selection) -> Selection:
+    def selection_as_fitted(self, selection: Selection) -> Selection:
         """The selection with the stored `by` and `add`, and condition unless it has another."""
         where = selection.where or self.where or None
         return replace(selection, where=where, by=self.by, add=self.add)
 
-    def placed(self, source: Source, selection: Selection, workers: Workers) -> Iterator[Features]:
+    def features_of(
+        self, source: Source, selection: Selection, workers: Workers
+    ) -> Iterator[Features]:
         """Every row of the source as a point, a batch at a time; under `by`, every group."""
-        selection = self.selecting(selection)
-        source = self.reading(source)
+        selection = self.selection_as_fitted(selection)
+        source = self.source_as_fitted(source)
         if selection.where or selection.label or selection.by or selection.add:
             batches = loading.in_batches(source, selection, self.summaries)
         else:
@@ -108,7 +110,7 @@ class Model:
                     f"{table.name} has {width:,} columns, and the result was fitted on "
                     f"{fitted:,}; give an array with the same columns"
                 )
-        return place_in(self.space, table, loading.selection_for(table, selection), workers)
+        return features_in(self.space, table, loading.selection_for(table, selection), workers)
 
     def _assigned(self, features: Features, workers: Workers) -> Clusters:
         if len(features.points):

@@ -59,10 +59,10 @@ def load_table(settings: Settings, progress: Progress = silent) -> Table:
     """The table to cluster, with the columns of `--add`; under `--by`, a row for each group."""
     source, selection = settings.source, settings.selection
     if not (isinstance(settings.init, StartResult) and isinstance(source, Source)):
-        return loading.whole(source, selection, {}, progress)
+        return loading.whole_table(source, selection, {}, progress)
     earlier = stored.read(settings.init.path)
-    source, selection = earlier.reading(source), earlier.selecting(selection)
-    return loading.whole(source, selection, earlier.summaries, progress)
+    source, selection = earlier.source_as_fitted(source), earlier.selection_as_fitted(selection)
+    return loading.whole_table(source, selection, earlier.summaries, progress)
 
 
 def loads_alike(first: Settings, second: Settings, table: Table | None = None) -> bool:
@@ -165,11 +165,11 @@ def find_clusters(
 
 def apply(model: Model, settings: Settings, source: Source, progress: Progress = silent) -> Result:
     """Gives the source's rows the model's clusters. A large input is never held whole."""
-    source = model.reading(source)
+    source = model.source_as_fitted(source)
     settings = replace(
         _continued_names(settings, model),
         source=source,
-        selection=model.selecting(settings.selection),
+        selection=model.selection_as_fitted(settings.selection),
     )
     _check_names(settings)
     table = loading.preview(source, settings.selection, model.summaries, progress)
@@ -222,8 +222,8 @@ def _continuing(settings: Settings, earlier: Model) -> Settings:
         raise DataError(f"{settings.init} has {counted(earlier.k, 'cluster')}; leave out -k")
     source = settings.source
     if isinstance(source, Source):
-        source = replace(source, na=earlier.reading(source).na)
-    selection = earlier.selecting(settings.selection)
+        source = replace(source, na=earlier.source_as_fitted(source).na)
+    selection = earlier.selection_as_fitted(settings.selection)
     return replace(_continued_names(settings, earlier), source=source, selection=selection)
 
 

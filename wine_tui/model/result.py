@@ -23,7 +23,7 @@ from wine_tui.files.source import Source
 from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.model import loading
 from wine_tui.model.baseline import Baseline
-from wine_tui.model.drift import Change, Drift, fall_in_chosen, find_drift
+from wine_tui.model.drift import Change, Drift, fall_in_meeting, find_drift
 from wine_tui.model.findings import Findings
 from wine_tui.model.model import Model, StoredCell
 from wine_tui.model.refit import Refit, compare_fits
@@ -123,7 +123,7 @@ class Result:
             centres=self.centres,
             names=settings.names,
             baseline=Baseline.of(
-                self.clusters, self._chosen() if settings.selection.where else None
+                self.clusters, self._meeting() if settings.selection.where else None
             ),
             readings=loading.used_readings(features, settings.selection),
             left_out=tuple(features.left_out),
@@ -165,8 +165,8 @@ class Result:
         return [list(row) for row in zip(*by_column, strict=True)]
 
     @property
-    def centroids(self) -> list[list[StoredCell]]:
-        """The centres that rows were given to: under `--apply`, those of the earlier result."""
+    def reported_centres(self) -> list[list[StoredCell]]:
+        """The centres that are saved: its own, or under `--apply` the earlier result's."""
         return self.model.centres if self.ending is Ending.APPLIED else self.centres
 
     def batches(self, progress: Progress = silent) -> Iterator[Clusters]:
@@ -212,7 +212,7 @@ class Result:
         """How the rows differ from those that the applied model was fitted on."""
         totals = self.totals()
         return find_drift(
-            model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_chosen
+            model.baseline, self.clusters, totals.sizes, totals.unusual, self.fewer_meeting
         )
 
     @cached_property
@@ -225,21 +225,21 @@ class Result:
             return compare_fits(applied, self.fit.labels, self.fit.sizes, workers)
 
     @property
-    def fewer_chosen(self) -> Change | None:
+    def fewer_meeting(self) -> Change | None:
         """The rows that meet the earlier result's condition, if they are much fewer than then."""
         earlier = self.earlier
         if earlier is None or earlier.where != self.settings.selection.where:
             return None
-        return fall_in_chosen(earlier.baseline, self._chosen())
+        return fall_in_meeting(earlier.baseline, self._meeting())
 
     @property
     def is_doubtful(self) -> bool:
         """Whether applied rows have drifted, or a refit's names cannot be trusted."""
         if self.refit:
-            return bool(self.refit.doubtful or self.fewer_chosen)
+            return bool(self.refit.doubtful or self.fewer_meeting)
         return bool(self.drift and self.drift.drifted)
 
-    def _chosen(self) -> tuple[int, int]:
+    def _meeting(self) -> tuple[int, int]:
         """How many of the input's rows meet the condition, and of how many."""
         table = self.features.table
         if isinstance(table, GroupedTable):

@@ -125,8 +125,8 @@ class _Format2(_SinceFormat2, kw_only=True):
         baseline = self.baseline
         if self.where:
             # Rows that lacked values count as set aside too, which errs toward no alarm.
-            chosen = self.rows, self.rows + self.rows_skipped
-            baseline = msgspec.structs.replace(baseline, chosen=chosen)
+            meeting = self.rows, self.rows + self.rows_skipped
+            baseline = msgspec.structs.replace(baseline, meeting=meeting)
         keys = _keys(self, _SinceFormat2)
         keys["baseline"] = baseline
         return _Format3(**keys, space=space, readings=_readings(space, self))
@@ -153,7 +153,7 @@ class _Format1(_SinceFormat1, kw_only=True):
             divisors=self.scaling.divisors,
             log_shifts=self.scaling.log_shifts,
             fill=self.fill or [0.0] * len(self.columns),
-            stretches=[1.0] * len(self.columns),
+            multipliers=[1.0] * len(self.columns),
             unit_length=self.scale is Scale.UNIT,
         )
         space = FeatureSpace(
@@ -167,7 +167,7 @@ class _Format1(_SinceFormat1, kw_only=True):
             sizes=self.sizes,
             fences=[FORMAT_1_FENCE * abs(self.inertia / rows) ** 0.5 + 1e-9] * self.k,
             unusual=rows // FORMAT_1_FENCE**2,
-            sampled=0,
+            sample_size=0,
             columns=[],
         )
         return _Format3(

@@ -62,7 +62,9 @@ def of_centroids(result: Result) -> Records:
     names, table = list(result.features.columns), result.features.table
     own = added_columns(np.arange(result.k), result.settings.names, None)
     *leading, size = _unused([*(series.name for series in own), "size"], names)
-    columns = [pl.Series(values, strict=False) for values in zip(*result.centroids, strict=True)]
+    columns = [
+        pl.Series(values, strict=False) for values in zip(*result.reported_centres, strict=True)
+    ]
     return Records(
         [*leading, *names, size],
         [*own, *columns, pl.Series(result.totals().sizes)],

@@ -95,7 +95,7 @@ def _to_apply(result: Result) -> dict[str, Any]:
 def _textbook_scaling(space: FeatureSpace) -> dict[str, object]:
     """The keys of format 1 that programs can scale rows with, where they still say it all."""
     encoder, *others = space.encoders
-    if others or not isinstance(encoder, ScaledNumbers) or set(encoder.stretches) != {1}:
+    if others or not isinstance(encoder, ScaledNumbers) or set(encoder.multipliers) != {1}:
         return {"scaling": None, "fill": None}
     scaling = {key: getattr(encoder, key) for key in ("offsets", "divisors", "log_shifts")}
     drops = space.least_present == len(space.inputs) and space.least_present != 1

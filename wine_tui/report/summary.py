@@ -52,7 +52,9 @@ def centroids_to_paste(result: Result) -> str:
         return re.sub(r'^(?=[=+@"-])', "'", visible("" if value is None else str(value)))
 
     lines = [["cluster", *result.features.columns, "size"]]
-    for cluster, (centre, size) in enumerate(zip(result.centroids, result.fit.sizes, strict=True)):
+    for cluster, (centre, size) in enumerate(
+        zip(result.reported_centres, result.fit.sizes, strict=True)
+    ):
         lines.append(
             [sentences.cluster_title(result.settings, cluster), *map(cell, centre), str(size)]
         )

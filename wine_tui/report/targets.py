@@ -45,7 +45,7 @@ FORMATS = {
 class Target:
     """One thing to save, and where. The path "-" is standard output."""
 
-    kind: Output
+    output: Output
     path: str
     force: bool = False
     distances: bool = False
@@ -57,13 +57,13 @@ class Target:
             raise DataError(
                 "an .npy file holds only the labels; save distances as .csv or .parquet"
             )
-        destination.check(self.path, FORMATS[self.kind], inputs, force=self.force)
+        destination.check(self.path, FORMATS[self.output], inputs, force=self.force)
 
     def write(self, result: Result, progress: Progress = silent) -> list[str]:
         """Saves that part of the result, whole or not at all. Returns notes for the user."""
         progress("Saving")
-        if self.kind in (Output.RESULT, Output.REPORT):
-            text = to_json(result) if self.kind is Output.RESULT else _page(result)
+        if self.output in (Output.RESULT, Output.REPORT):
+            text = to_json(result) if self.output is Output.RESULT else _page(result)
             progress("Saving")
             with destination.writing(self.path, force=self.force) as file:
                 file.write(text.encode(errors="backslashreplace"))
@@ -76,7 +76,7 @@ class Target:
         notes: list[str] = []
 
         def batches() -> "Iterator[Records]":
-            if self.kind is Output.CENTROIDS:
+            if self.output is Output.CENTROIDS:
                 yield records.of_centroids(result)
                 return
             for clusters in result.batches(progress):
@@ -88,13 +88,13 @@ class Target:
 
         table = result.features.table
         count = table.sampled.total if table.sampled else table.rows
-        count = result.k if self.kind is Output.CENTROIDS else count
+        count = result.k if self.output is Output.CENTROIDS else count
         written = write_table(batches, count, self.path, force=self.force, progress=progress)
         return written + notes
 
     def _write_array(self, result: Result, progress: Progress) -> list[str]:
         with destination.writing(self.path, force=self.force) as file:
-            if self.kind is Output.ROWS:
+            if self.output is Output.ROWS:
                 table = result.features.table
                 rows = table.sampled.total if table.sampled else table.rows
                 header = {"descr": "<i4", "fortran_order": False, "shape": (rows,)}
@@ -112,7 +112,7 @@ class Target:
 def _numeric_centres(result: Result) -> tuple[Matrix, list[str]]:
     """K × numbers, with a vector spread out; and the names of the columns that are no numbers."""
     parts, others = [np.empty((result.k, 0))], []
-    by_column = zip(*result.centroids, strict=True)
+    by_column = zip(*result.reported_centres, strict=True)
     for name, cells in zip(result.features.columns, by_column, strict=True):
         if any(isinstance(cell, str) for cell in cells):
             others.append(name)

@@ -21,9 +21,9 @@ def blur_widths(measured: Points) -> Matrix:
         if len(distinct) > 1:
             widths[:, place] = _usual_step(distinct, counts)
         if len(distinct) > 2:
-            # The ranks of a value that many rows share leave an empty stretch on both sides of it.
-            stretches = 3**0.5 * counts / counts.sum() * np.nanstd(values)
-            own = stretches.take(distinct.searchsorted(values), mode="clip")
+            # The ranks of a value that many rows share leave an empty interval on both sides of it.
+            by_value = 3**0.5 * counts / counts.sum() * np.nanstd(values)
+            own = by_value.take(distinct.searchsorted(values), mode="clip")
             np.maximum(widths[:, place], own, out=widths[:, place])
     return BLUR * widths
 

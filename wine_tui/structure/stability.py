@@ -51,7 +51,7 @@ def refits(
     return [crosstab(labels, assign(points, half.centroids, workers), (k, k)) for half in halves]
 
 
-def reliabilities(counts: list[Matrix]) -> Values:
+def stabilities(counts: list[Matrix]) -> Values:
     """From `refits`: for each cluster, its overlap (Jaccard) with its best match, on average."""
     unions = (each.sum(axis=1, keepdims=True) + each.sum(axis=0) - each for each in counts)
     overlaps = [each / np.maximum(union, 1) for each, union in zip(counts, unions, strict=True)]

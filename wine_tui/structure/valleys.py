@@ -13,7 +13,7 @@ from wine_tui.engine import squared_distances
 from wine_tui.structure.sizes import outlying
 
 WINDOW = 1 / 6
-"""Half the width of the stretches that are counted, as a share of the way between centres."""
+"""Half the width of the intervals that are counted, as a share of the way between centres."""
 NEIGHBOURS = 4
 DEEP = 0.5
 """The rows midway, as a share of those at a centre. An even ring cut in two gives 0.73."""

@@ -1,8 +1,8 @@
 """SQL expressions over a table's columns, for `--where` and `--add`.
 
 polars parses and computes them, but knows nothing of what a column holds: it takes '2024-01-31'
-for text, and 01234 for a number. So each mention of a column is first replaced by the view of it
-that its comparison needs. The view depends on the expression and the column's reading, never on
+for text, and 01234 for a number. So each mention of a column is first replaced by the form of it
+that its comparison needs. The form depends on the expression and the column's reading, never on
 the rows, so every batch is treated alike.
 """
 
@@ -44,7 +44,7 @@ _SPANS_ROWS = re.compile(
 )
 _ISO_DATE = re.compile(r"\d{4}-\d\d?(?:-\d\d?(?:[ T].*)?)?")
 _EQUALITIES = ("=", "==", "<>", "!=", "<=>", "in", "like", "ilike")
-_VIEWS: "dict[str, Callable[[Column], pl.Series]]" = {
+_FORMS: "dict[str, Callable[[Column], pl.Series]]" = {
     "": lambda column: column.as_series(),
     " as typed": lambda column: column.as_text(),
     " as true or false": lambda column: column.as_numbers().as_series().cast(bool),
@@ -96,7 +96,7 @@ def columns_in(table: Table, sql: str) -> list[Column]:
     """The columns that it names, each with the reading that it is used under."""
     query = _Query(table, sql, "expression")
     columns = {column.name: column for column in query.mentions.values()}
-    dates = (query.mentions[at] for at, view in query.views.items() if view in _DATE_VIEWS)
+    dates = (query.mentions[at] for at, form in query.forms.items() if form in _DATE_FORMS)
     return list((columns | {column.name: as_dates(column) for column in dates}).values())
 
 
@@ -136,11 +136,11 @@ def can_be_named(name: str) -> bool:
     return name != "*" and not (name.startswith("^") and name.endswith("$"))
 
 
-_DATE_VIEWS = (" as a moment", " as a day", " as a month", " in UTC")
+_DATE_FORMS = (" as a moment", " as a day", " as a month", " in UTC")
 
 
 class _Query:
-    """An expression as tokens, with the view for each mention of a column."""
+    """An expression as tokens, with the form for each mention of a column."""
 
     def __init__(self, table: Table, sql: str, what: str) -> None:
         self._table, self._what, self._sql = table, what, sql
@@ -155,7 +155,7 @@ class _Query:
             if (name := _unquoted(token[0])) in self._names and self._is_a_name(at)
         }
         self._compared: set[int] = set()
-        self.views = {at: self._view(at, column) for at, column in self.mentions.items()}
+        self.forms = {at: self._form(at, column) for at, column in self.mentions.items()}
         if any(column.kind is Kind.DATE for column in self.mentions.values()):
             for at in set(range(len(found))) - self._compared:
                 if _ISO_DATE.fullmatch(self._text(at) or ""):
@@ -168,13 +168,13 @@ class _Query:
         table, changes = self._table, dict(self._literals)
         series = {"": pl.repeat(None, table.rows, eager=True)}  # so that a constant fills every row
         for at, column in self.mentions.items():
-            view = self.views[at]
-            if view is None:
+            form = self.forms[at]
+            if form is None:
                 usual = " as true or false" if isinstance(column, YesNoColumn) else ""
-                view = " as typed" if isinstance(column, as_text) else usual
-            name = f"{column.name}{view}" if can_be_named(column.name) else f"({column.name}){view}"
+                form = " as typed" if isinstance(column, as_text) else usual
+            name = f"{column.name}{form}" if can_be_named(column.name) else f"({column.name}){form}"
             if name not in series:
-                series[name] = _VIEWS[view](column)
+                series[name] = _FORMS[form](column)
             changes[at] = '"{}"'.format(name.replace('"', '""'))
         sql = self._sql
         for at in sorted(changes, reverse=True):
@@ -210,7 +210,7 @@ class _Query:
             return self._word(at - 1), [at - 2]
         return "", []
 
-    def _view(self, at: int, column: Column) -> str | None:
+    def _form(self, at: int, column: Column) -> str | None:
         operator, others = self._operands(at)
         texts = {other: text for other in others if (text := self._text(other)) is not None}
         self._compared.update(texts)
@@ -226,15 +226,15 @@ class _Query:
         if texts and not is_pattern and (column.kind is Kind.DATE or as_date):
             if isinstance(column, NumberColumn) and column.extent[1] < 10_000:
                 raise DataError(f"column {column.name} holds numbers that are no dates")
-            views = {self._as_moment(other, column.name, column) for other in texts}
-            return views.pop() if len(views) == 1 else " as a moment"
+            forms = {self._as_moment(other, column.name, column) for other in texts}
+            return forms.pop() if len(forms) == 1 else " as a moment"
         is_counted = self._word(at - 2 - (self._word(at - 1) == "distinct")) == "count"
         if (texts and operator in _EQUALITIES) or (is_counted and self._word(at + 1) == ")"):
             return " as typed"
         return "" if texts else None
 
     def _as_moment(self, at: int, name: str, column: Column | None = None) -> str:
-        """Rewrites a quoted date or time, and gives the view that is as exact as it is."""
+        """Rewrites a quoted date or time, and gives the form that is as exact as it is."""
         import polars as pl
 
         text = self._text(at) or ""

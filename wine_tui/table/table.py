@@ -195,3 +195,13 @@ def unique_names(typed: Sequence[str]) -> list[str]:
             taken.add(names[place])
         seen.add(name)
     return names
+
+
+def place_names(count: int) -> list[str]:
+    """The names of columns that have none: `c1`, `c2` and so on."""
+    return [f"c{place + 1}" for place in range(count)]
+
+
+def name_keys(header: Sequence[str]) -> list[str]:
+    """A distinct key for each name, which does not depend on letter case."""
+    return unique_names([name.casefold() for name in header])

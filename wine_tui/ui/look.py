@@ -99,7 +99,7 @@ class Look:
             return Style(underline=True)
         return Style(bgcolor="#3a3a3a" if self.dark else "#c6c6c6")
 
-    def levels(self, count: int) -> list[Style]:
+    def ramp_of(self, count: int) -> list[Style]:
         """Styles for that many of a column's values from low to high: cold to warm."""
         if self.colours < 256:
             ramp = "blue bright_cyan bright_yellow red".split()
@@ -157,11 +157,11 @@ class Look:
 
     def heat(self, z_score: float) -> Style:
         """Orange for notably high and blue for notably low, deeper with each half a deviation."""
-        level = min(int(abs(z_score) / 0.5) + 1, 3)
+        depth = min(int(abs(z_score) / 0.5) + 1, 3)
         if self.colours < 256:
-            return Style(color="yellow" if z_score > 0 else "cyan", reverse=level > 2)
+            return Style(color="yellow" if z_score > 0 else "cyan", reverse=depth > 2)
         if self.dark:
             ramp = "#5f2f00 #874700 #af5f00" if z_score > 0 else "#00305f #004787 #005faf"
         else:
             ramp = "#ffd7af #ffaf5f #ff8700" if z_score > 0 else "#d7e7ff #afd7ff #5fafff"
-        return Style(color="#ffffff" if self.dark else "#000000", bgcolor=ramp.split()[level - 1])
+        return Style(color="#ffffff" if self.dark else "#000000", bgcolor=ramp.split()[depth - 1])

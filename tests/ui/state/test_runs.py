@@ -168,15 +168,15 @@ async def named(write):
     return await opened(f"{path} -k 3 --scale none --columns a --names ,,Few")
 
 
-async def selecting(host, **changes):
+async def selection_as_fitted(host, **changes):
     host.session.steering.select(replace(host.session.runner.wanted.selection, **changes))
     return await host.settle()
 
 
 async def test_names_and_runs_survive_a_change_of_columns_or_rows(named):
-    run = await selecting(named, columns=("a", "c"), add=(("c", "a * 2"),))
+    run = await selection_as_fitted(named, columns=("a", "c"), add=(("c", "a * 2"),))
     assert run.names == ("", "", "Few")
-    run = await selecting(named, where="a > 1 and (a < 50 or a > 51)")
+    run = await selection_as_fitted(named, where="a > 1 and (a < 50 or a > 51)")
     assert run.result.settings.name_of(run.result.fit.labels[-1]) == "Few"
     history = named.session.runner.history
     assert len(history.runs) == len(history.verdicts) == 3 and not named.messages
@@ -188,7 +188,7 @@ async def test_a_name_waits_while_no_cluster_is_made_of_its_rows(named, change):
     if change == "merged":
         named.session.steering.change_k(-1)
     else:
-        await selecting(named, columns=("b",), where="a > 60")
+        await selection_as_fitted(named, columns=("b",), where="a > 60")
     assert not (await named.settle()).names
     assert named.messages == ["No cluster is now made of the rows named Few."]
     named.session.steering.return_to(named.session.runner.history.runs[0])
@@ -205,7 +205,7 @@ async def test_a_name_that_was_replaced_or_taken_away_does_not_return(named):
 async def test_names_do_not_pass_from_rows_to_groups_with_the_same_numbers(write):
     rows = [f"{n},{n // 30 * 50 + n % 3}" for n in range(60)]
     host = await opened(f"{write(chr(10).join(['id,a', *rows]))} -k 2 --names One,Two")
-    assert not (await selecting(host, by=("id",), columns=("a",))).names
+    assert not (await selection_as_fitted(host, by=("id",), columns=("a",))).names
 
 
 async def test_opening_a_file_again_forgets_its_runs_and_names(named):

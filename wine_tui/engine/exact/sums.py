@@ -120,16 +120,16 @@ class ClusterSums:
         else:
             add, most = self._add_by_sorting, SORTED_ROWS
 
-        def partial_sum(stretch: slice) -> Matrix:
+        def partial_sum(portion: slice) -> Matrix:
             totals = np.zeros(self._shape)
-            for piece in chunks(stretch.stop - stretch.start, most):
+            for piece in chunks(portion.stop - portion.start, most):
                 self._rows.workers.check()
-                part = slice(stretch.start + piece.start, stretch.start + piece.stop)
+                part = slice(portion.start + piece.start, portion.start + piece.stop)
                 which = part if numbers is None else numbers[part]
                 add(totals, which, joined[part], None if left is None else left[part])
             return totals
 
-        # Stretches are cut by the data and added up in order, so threads change no bits.
+        # Portions are cut by the data and added up in order, so threads change no bits.
         count = min(
             MOST_PARTIAL_SUMS, max(PARTIAL_SUM_VALUES // (self._shape[0] * self._shape[1]), 1)
         )

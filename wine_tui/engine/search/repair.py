@@ -8,7 +8,7 @@ from wine_tui.engine.kernels.blocks import squared_distances
 from wine_tui.engine.search.seeding import weighted_choice
 
 TRUST = 0.9
-DRAWS = 512
+SAMPLED_FOR_REPAIR = 512
 FAR_ROWS_TRIED = 32
 
 
@@ -34,12 +34,12 @@ def repaired(
     if min(scatters.max(), scatters.sum() - TRUST * (estimate or 0)) <= cost:
         return None
 
-    # Drawn by squared distance, each row stands for an equal share of the inertia.
+    # Sampled by squared distance, each row stands for an equal share of the inertia.
     distances = rows.distances(means, clustering.labels)
-    drawn = weighted_choice(distances, min(DRAWS, 8 * rows.block), rng)
-    drawn = drawn[np.argsort(-distances[drawn], kind="stable")]
-    far = rows.as_float64(drawn)
-    saved = 1 - squared_distances(far[:FAR_ROWS_TRIED], far) / np.maximum(distances[drawn], 1e-300)
+    picked = weighted_choice(distances, min(SAMPLED_FOR_REPAIR, 8 * rows.block), rng)
+    picked = picked[np.argsort(-distances[picked], kind="stable")]
+    far = rows.as_float64(picked)
+    saved = 1 - squared_distances(far[:FAR_ROWS_TRIED], far) / np.maximum(distances[picked], 1e-300)
     gains = np.maximum(saved, 0).mean(axis=1) * distances.sum()
     if gains.max() < cost:
         return None

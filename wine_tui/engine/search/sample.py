@@ -118,8 +118,8 @@ class Sampler:
         masses = (self._group_lengths if group > 1 else lengths) / unit + group
         masses[-1] -= len(masses) * group - rows.count  # the last group may be short
         running = np.cumsum(masses)
-        stretch = running[-1] / size
-        marks = (np.arange(size) + self._rng.random(size)) * stretch
+        interval = running[-1] / size
+        marks = (np.arange(size) + self._rng.random(size)) * interval
         numbers = np.empty(size, np.intp)
         weights = np.empty(size)
 
@@ -132,7 +132,7 @@ class Sampler:
                 left -= lengths[found] / unit + 1
                 found += (left > 0) & (found < rows.count - 1)
             numbers[part] = found
-            weights[part] = stretch / (lengths[found] / unit + 1)
+            weights[part] = interval / (lengths[found] / unit + 1)
 
         rows.workers.map(locate, chunks(size, MARKS_AT_ONCE))
         return self._sample(numbers, weights, axes)

@@ -70,7 +70,7 @@ class SampleKMeans:
         self._dtype = sample.padded.dtype.type
 
     def seed(self, k: int) -> Candidate:
-        """Greedy k-means++: of several rows drawn by squared distance, keep the most helpful."""
+        """Greedy k-means++: of several rows sampled by squared distance, keep the most helpful."""
         sample = self.sample
         picked = list(weighted_choice(sample.weights, 1, self._rng))
         nearest = self._distances_from(np.array(picked))[0]
@@ -253,5 +253,5 @@ class SampleKMeans:
             return total
 
         pieces = 1 if work < SHARED_WORK else 4
-        stretches = chunks(len(blocks), math.ceil(len(blocks) / pieces))
-        return sum(sample.rows.workers.map(partial_sum, stretches), np.zeros(1))
+        portions = chunks(len(blocks), math.ceil(len(blocks) / pieces))
+        return sum(sample.rows.workers.map(partial_sum, portions), np.zeros(1))

@@ -93,7 +93,7 @@ def _seeds(kmeans: SampleKMeans, k: int, rng: np.random.Generator) -> Candidate:
 
 
 def _far_rows(sample: Sample, distances: Values, count: int, rng: np.random.Generator) -> Indices:
-    """Drawn by the square of the squared distance, since distances differ little in wide data."""
+    """Sampled by the square of the squared distance, since distances differ little in wide data."""
     chances = sample.weights * np.square(distances, dtype=np.float64)
     return weighted_choice(chances, count, rng)
 

@@ -33,17 +33,17 @@ class Answers(Encoder, kw_only=True, tag="answers"):
         return [cls._fit_one(each, training) for each in inputs]
 
     @classmethod
-    def _fit_one(cls, source: Input, training: Training) -> Self:
-        cells = [cell for cell in training.columns[source.name].cells(training.sample) if cell]
+    def _fit_one(cls, input_: Input, training: Training) -> Self:
+        cells = [cell for cell in training.columns[input_.name].cells(training.sample) if cell]
         counts = Counter(answer for cell in cells for answer in set(surveys.answers_in(cell)))
         common = sorted(each for each, count in counts.items() if count >= RARE * len(cells))
         shares = np.array([counts[each] for each in common or [""]]) / max(len(cells), 1)
         variances = np.maximum(shares * (1 - shares), 1 / WIDEST**2)
         return cls(
-            columns=[source.name],
+            columns=[input_.name],
             answers=common or [""],
             shares=shares.tolist(),
-            lengths=(np.sqrt(TWO_VALUES_VARIANCE / variances) * source.stretch).tolist(),
+            lengths=(np.sqrt(TWO_VALUES_VARIANCE / variances) * input_.multiplier).tolist(),
         )
 
     @property
@@ -73,7 +73,7 @@ class Answers(Encoder, kw_only=True, tag="answers"):
         names = np.array(self.answers, object)
         return [[";".join(names[point > np.divide(self.lengths, 2)]) for point in coordinates]]
 
-    def spread(self, columns: Columns) -> dict[str, Column]:
+    def as_columns(self, columns: Columns) -> dict[str, Column]:
         """A yes/no column for each answer, by its name."""
         column = columns[self.columns[0]].as_categories()
         ticks = np.vstack([surveys.ticks_by_cell(column, self.answers), [-1] * self.width])

@@ -43,8 +43,8 @@ class OneHot(Encoder, kw_only=True, tag="category"):
         return [cls._fit_one(each, training) for each in inputs]
 
     @classmethod
-    def _fit_one(cls, source: Input, training: Training) -> Self:
-        column = training.columns[source.name].as_categories()
+    def _fit_one(cls, input_: Input, training: Training) -> Self:
+        column = training.columns[input_.name].as_categories()
         codes = column.codes if training.rows is None else column.codes[training.rows]
         counts = np.bincount(codes + 1, minlength=len(column.names) + 1)[1:]
         common = common_values(counts)
@@ -62,11 +62,11 @@ class OneHot(Encoder, kw_only=True, tag="category"):
             variance = max(variance, 1 / WIDEST**2)
         length = (wanted / variance) ** 0.5 if wanted and variance else 1
         return cls(
-            columns=[source.name],
+            columns=[input_.name],
             values=[column.names[code] for code in common],
             pooled=pooled,
             shares=shares.tolist(),
-            length=length * source.stretch,
+            length=length * input_.multiplier,
         )
 
     @property

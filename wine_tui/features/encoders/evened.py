@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.features.curves import (
@@ -41,7 +41,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     x becomes z = (x - centre) / deviation, after asinh(x / log_scale) where that is not 0.
 
     z is clipped to `lows` and `highs`, and its height in `ranks` is added. A missing value gets
-    what the row's other numbers suggest. The row is then multiplied by `whitening` and `stretches`.
+    what the row's other numbers suggest. `whitening` and `multipliers` are then applied to the row.
     """
 
     log_scales: list[float]
@@ -49,7 +49,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     deviations: list[float]
     lows: list[float]
     highs: list[float]
-    stretches: list[float]
+    multipliers: list[float] = field(name="stretches")
     ranks: StoredRanks | None = None
     two_valued: tuple[int, ...] = ()
     """The places of the columns that had only two values."""
@@ -65,7 +65,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
             deviations=self.deviations,
             lows=self.lows,
             highs=self.highs,
-            stretches=self.stretches,
+            multipliers=self.multipliers,
         )
         if ranks := self.ranks:
             check_lengths(
@@ -76,8 +76,8 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         for matrix in (self.correlations, self.whitening):
             if matrix is not None and np.shape(matrix) != (count, count):
                 raise ValueError(f"a matrix must be {count} × {count}")
-        if min(*self.deviations, *self.stretches, *(ranks.reaches if ranks else ())) <= 0:
-            raise ValueError("deviations, stretches and reaches must be positive")
+        if min(*self.deviations, *self.multipliers, *(ranks.reaches if ranks else ())) <= 0:
+            raise ValueError("deviations, multipliers and reaches must be positive")
 
     @property
     def coordinate_names(self) -> list[str]:
@@ -102,7 +102,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         block = self.filled(measured)
         if self.whitening is not None:
             return np.asarray(block @ self._mixing)
-        return block if set(self.stretches) == {1} else np.asarray(block * self.stretches)
+        return block if set(self.multipliers) == {1} else np.asarray(block * self.multipliers)
 
     def filled(self, measured: Points) -> Points:
         """Gives each missing value, in place, its expectation given the rest of its row."""
@@ -117,7 +117,9 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
         """For each column, the values that these points stand for."""
         plain = (
-            coordinates / self.stretches if self.whitening is None else coordinates @ self._unmixing
+            coordinates / self.multipliers
+            if self.whitening is None
+            else coordinates @ self._unmixing
         )
         return list(self._restored(slice(None), plain.T).tolist())
 
@@ -125,7 +127,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         """An axis for each of its columns."""
 
         def values_at(place: int, positions: Values) -> Values:
-            plain = positions / self.stretches[place] if self.whitening is None else positions
+            plain = positions / self.multipliers[place] if self.whitening is None else positions
             return np.asarray(self._restored(slice(place, place + 1), plain[None])[0])
 
         return [
@@ -148,7 +150,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
         beyond = scores[far].astype(np.float64)
         bounds = np.clip(beyond, self._scores.lows[far[0], 0], self._scores.highs[far[0], 0])
         squares = np.zeros(scores.shape)
-        squares[far] = (np.square(beyond) - np.square(bounds)) * np.square(self.stretches)[far[0]]
+        squares[far] = (np.square(beyond) - np.square(bounds)) * np.square(self.multipliers)[far[0]]
         return squares.T
 
     @cached_property
@@ -173,7 +175,7 @@ class EvenedNumbers(Encoder, kw_only=True, tag="evened"):
 
     @cached_property
     def _mixing(self) -> Matrix:
-        return np.asarray(np.array(self.whitening) * self.stretches, np.float32)
+        return np.asarray(np.array(self.whitening) * self.multipliers, np.float32)
 
     @cached_property
     def _unmixing(self) -> Matrix:

@@ -16,7 +16,7 @@ from wine_tui.features.curves import (
     WIDEST,
     Ranks,
     StandardScores,
-    moments,
+    means_and_deviations,
 )
 from wine_tui.features.encoders.base import Training, numbers_of
 from wine_tui.features.encoders.evened import EvenedNumbers, StoredRanks, take_logarithms
@@ -63,7 +63,7 @@ def fit_evened(inputs: Sequence[Input], training: Training, *, ranked: bool) -> 
         deviations=(scores.deviations[:, 0] / factors).tolist(),
         lows=(scores.lows[:, 0] * factors).tolist(),
         highs=(scores.highs[:, 0] * factors).tolist(),
-        stretches=[each.stretch for each in inputs],
+        multipliers=[each.multiplier for each in inputs],
         ranks=None if ranks is None else _stored(ranks, means, factors),
         two_valued=tuple(np.flatnonzero(two_valued).tolist()),
     )
@@ -83,7 +83,7 @@ def _standard_scores(values: Matrix, *, as_is: Mask, tight: Mask) -> StandardSco
     """`tight` columns are clipped closely, since their ranks will tell far values apart."""
     scores = StandardScores.fit(values)
     scores.lows[tight], scores.highs[tight] = -CLIPPED_AT, CLIPPED_AT
-    scores.centres[as_is], deviations = moments(values[as_is])
+    scores.centres[as_is], deviations = means_and_deviations(values[as_is])
     scores.deviations[as_is] = np.where(deviations > 0, deviations, 1)
     scores.lows[as_is], scores.highs[as_is] = -UNBOUNDED, UNBOUNDED
     return scores
@@ -93,14 +93,14 @@ def _add_ranks(block: Matrix, unclipped: Matrix, which: Mask) -> Ranks:
     """Adds the standardised ranks to those columns of the block, and returns their curves."""
     ranks = Ranks.fit(unclipped)
     heights = ranks.of(unclipped)
-    weights = which[:, None] / np.maximum(moments(heights)[1], 1 / WIDEST)
+    weights = which[:, None] / np.maximum(means_and_deviations(heights)[1], 1 / WIDEST)
     block += heights * weights.astype(np.float32)
     return Ranks(ranks.middles, ranks.reaches, ranks.heights * weights)
 
 
 def _unit_variance(block: Matrix, *, as_is: Mask, two_valued: Mask) -> tuple[Matrix, Values]:
     """Each column's mean, and the factor that gives it the variance that it should have."""
-    means, deviations = moments(block)
+    means, deviations = means_and_deviations(block)
     spans = np.nan_to_num(np.fmax.reduce(block, axis=1) - np.fmin.reduce(block, axis=1))
     deviations = np.maximum(deviations[:, 0], np.where(as_is, 0, spans / WIDEST))
     wanted = np.where(two_valued, TWO_VALUES_VARIANCE**0.5, 1)

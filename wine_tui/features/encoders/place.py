@@ -28,7 +28,7 @@ class Globe(Encoder, kw_only=True, tag="place"):
     """The mean of the fitted places, inside the sphere of radius 1."""
     radius: float
     middle_longitude: float
-    """Opposite the widest stretch without a place. A map is centred on it."""
+    """Opposite the widest interval without a place. A map is centred on it."""
 
     def __post_init__(self) -> None:
         check_lengths(2, columns=self.columns)
@@ -45,7 +45,7 @@ class Globe(Encoder, kw_only=True, tag="place"):
         degrees = degrees if len(degrees) else np.zeros((1, 2))
         points = on_sphere(degrees)
         spread = float(np.sqrt(points.var(axis=0).sum())) or 1.0
-        weight = float(np.hypot(inputs[0].stretch, inputs[1].stretch))
+        weight = float(np.hypot(inputs[0].multiplier, inputs[1].multiplier))
         longitudes = np.sort(degrees[:, 1] % 360)
         empty = np.diff(longitudes, append=longitudes[0] + 360)
         middle = longitudes[empty.argmax()] + empty.max() / 2 + 180

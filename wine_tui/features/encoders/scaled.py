@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
+from msgspec import field
 
 from wine_tui.arrays import Matrix, Points, Values
 from wine_tui.features.encoders.base import (
@@ -36,7 +37,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
     log_shifts: list[float]
     fill: list[float]
     """What stands in for a missing value, in the file's units."""
-    stretches: list[float]
+    multipliers: list[float] = field(name="stretches")
     unit_length: bool = False
     """Whether each row is then scaled to length 1."""
 
@@ -47,10 +48,10 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
             divisors=self.divisors,
             log_shifts=self.log_shifts,
             fill=self.fill,
-            stretches=self.stretches,
+            multipliers=self.multipliers,
         )
-        if min(*self.divisors, *self.stretches) <= 0:
-            raise ValueError("divisors and stretches must be positive")
+        if min(*self.divisors, *self.multipliers) <= 0:
+            raise ValueError("divisors and multipliers must be positive")
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
@@ -87,7 +88,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
             divisors=divisors.tolist(),
             log_shifts=shifts.tolist(),
             fill=fill.tolist(),
-            stretches=[each.stretch for each in inputs],
+            multipliers=[each.multiplier for each in inputs],
             unit_length=training.scale is Scale.UNIT,
         )
         return [encoder]
@@ -105,7 +106,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
     @cached_property
     def changes_nothing(self) -> bool:
         """Whether a row's point is the row itself."""
-        scales = {*self.divisors, *self.stretches}
+        scales = {*self.divisors, *self.multipliers}
         return self.is_linear and not any(self.offsets) and scales == {1}
 
     def measure(self, columns: Columns, rows: Rows) -> Points:
@@ -115,7 +116,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
     def finish(self, measured: Points) -> Points:
         """Fills in missing values, weights the columns, and scales to length 1 if asked."""
         np.copyto(measured, self._scaled(np.array([self.fill])), where=np.isnan(measured))
-        measured *= self.stretches
+        measured *= self.multipliers
         if self.unit_length:
             measured = np.ascontiguousarray(measured)  # so that a row always gives the same bits
             reach = np.abs(measured).max(axis=1, keepdims=True)
@@ -147,7 +148,7 @@ class ScaledNumbers(Encoder, kw_only=True, tag="scaled"):
         return block
 
     def _restored(self, place: int, coordinates: Values) -> Values:
-        values = coordinates / self.stretches[place] * self.divisors[place] + self.offsets[place]
+        values = coordinates / self.multipliers[place] * self.divisors[place] + self.offsets[place]
         shift = self.log_shifts[place]
         return np.exp(np.minimum(values, 700)) - shift if shift else values
 

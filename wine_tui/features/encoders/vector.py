@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
+from msgspec import field
 
 from wine_tui.arrays import Points
 from wine_tui.engine import squared_lengths
@@ -11,7 +12,7 @@ from wine_tui.errors import DataError
 from wine_tui.features.encoders.base import Cell, Columns, Encoder, Rows, Training, check_lengths
 from wine_tui.features.inputs import Input
 from wine_tui.features.selection import Scale
-from wine_tui.table.columns import VectorColumn
+from wine_tui.table.vector_column import VectorColumn
 
 UNIT_LENGTH_TOLERANCE = 1e-4
 """Vectors whose squared length is this near 1 are left as they are, which saves a copy."""
@@ -23,12 +24,12 @@ class Vector(Encoder, kw_only=True, tag="vector"):
     dimensions: int
     by_direction: bool
     """Whether each vector is scaled to length 1."""
-    stretch: float
+    multiplier: float = field(name="stretch")
 
     def __post_init__(self) -> None:
         check_lengths(1, columns=self.columns)
-        if self.dimensions < 1 or self.stretch <= 0:
-            raise ValueError("dimensions and stretch must be positive")
+        if self.dimensions < 1 or self.multiplier <= 0:
+            raise ValueError("dimensions and multiplier must be positive")
 
     @classmethod
     def fit(cls, inputs: Sequence[Input], training: Training) -> list[Self]:
@@ -38,7 +39,7 @@ class Vector(Encoder, kw_only=True, tag="vector"):
                 columns=[each.name],
                 dimensions=_vectors(training.columns, each.name).shape[1],
                 by_direction=training.scale is not Scale.NONE,
-                stretch=each.stretch,
+                multiplier=each.multiplier,
             )
             for each in inputs
         ]
@@ -51,7 +52,7 @@ class Vector(Encoder, kw_only=True, tag="vector"):
     def as_they_are(self, columns: Columns) -> Points | None:
         """The column's own array, if encoding would not change it."""
         vectors = self._checked(columns)
-        if self.stretch != 1:
+        if self.multiplier != 1:
             return None
         if (
             self.by_direction
@@ -72,11 +73,11 @@ class Vector(Encoder, kw_only=True, tag="vector"):
     def finish(self, measured: Points) -> Points:
         """Puts a missing vector at the origin, and weights them all."""
         measured[np.isnan(measured[:, 0])] = 0
-        return measured if self.stretch == 1 else measured * self.stretch
+        return measured if self.multiplier == 1 else measured * self.multiplier
 
     def decode(self, coordinates: Points) -> list[Sequence[Cell]]:
         """The vector that each point stands for."""
-        return [list(coordinates / self.stretch)]
+        return [list(coordinates / self.multiplier)]
 
     def _checked(self, columns: Columns) -> Points:
         vectors = _vectors(columns, self.columns[0])

@@ -5,16 +5,16 @@ import numpy as np
 from wine_tui.arrays import Points
 from wine_tui.files.options import ReadOptions
 from wine_tui.table.spelling import missing_numbers
-from wine_tui.table.table import Table
+from wine_tui.table.table import Table, place_names
 
 
-def array_table(name: str, array: Points, source: ReadOptions) -> Table:
+def array_table(name: str, array: Points, options: ReadOptions) -> Table:
     """The table whose columns are those of the array, which it may change."""
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
     if array.dtype.kind == "b" or array.dtype == np.float16:
         array = array.astype(np.uint8 if array.dtype.kind == "b" else np.float32)
-    if codes := missing_numbers(source.na):
+    if codes := missing_numbers(options.na):
         array = array if array.dtype.kind == "f" else array.astype(np.float64)
         with np.errstate(over="ignore"):
             array[np.isin(array, np.array(codes, array.dtype))] = np.nan
-    return Table.of_array(name, array, [f"c{place + 1}" for place in range(array.shape[1])])
+    return Table.of_array(name, array, place_names(array.shape[1]))

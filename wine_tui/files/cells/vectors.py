@@ -10,8 +10,8 @@ import polars as pl
 
 from wine_tui.arrays import Points
 from wine_tui.files.cells.cells import text_of
-from wine_tui.table.columns import VectorColumn
 from wine_tui.table.reading import Reading
+from wine_tui.table.vector_column import VectorColumn
 
 
 def vector_column(

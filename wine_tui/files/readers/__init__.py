@@ -24,15 +24,10 @@ UNREAD = {
 
 def reader_for(file: InputFile) -> Reader:
     """The reader of a file's format, which its first bytes decide, and not its name."""
-    for reader in _readers():
-        if reader.recognises(file.head):
-            return reader
     for start, what in UNREAD.items():
         if file.head.startswith(start):
             raise DataError(f"{file.name} is {what}")
-    from wine_tui.files.readers.delimited.reader import DelimitedReader
-
-    return DelimitedReader()
+    return next(reader for reader in _readers() if reader.recognises(file.head))
 
 
 def _readers() -> Iterator[Reader]:
@@ -46,3 +41,7 @@ def _readers() -> Iterator[Reader]:
     from wine_tui.files.readers.workbook import WorkbookReader
 
     yield from (ParquetReader(), WorkbookReader(), JsonReader())
+
+    from wine_tui.files.readers.delimited.reader import DelimitedReader
+
+    yield DelimitedReader()

@@ -34,9 +34,9 @@ class Reader(ABC):
         """Whether a file that starts with these bytes is of this format."""
 
     @abstractmethod
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, options: ReadOptions, size: int) -> Iterator[Batch]:
         """The file's rows in order. Where the format allows, a batch takes at most `size` bytes."""
 
-    def table(self, file: InputFile, source: ReadOptions, room: float) -> Table | None:
+    def table(self, file: InputFile, options: ReadOptions, room: float) -> Table | None:
         """A quicker way to the whole table than its batches, if there is one and it fits."""
         return None

@@ -17,7 +17,7 @@ from wine_tui.files.cells.cells import Cells, fields_of, nameless
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch
 from wine_tui.table.roles import Role
-from wine_tui.table.table import check_width, unique_names
+from wine_tui.table.table import check_width, place_names, unique_names
 from wine_tui.table.words import FEW_CELLS
 
 
@@ -28,7 +28,7 @@ def frame_batch(options: ReadOptions) -> Batch:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, np.ndarray) and frame.ndim == 2 and frame.dtype.kind in "iuf":
-        names = [f"c{place + 1}" for place in range(frame.shape[1])]
+        names = place_names(frame.shape[1])
         cells = Cells(
             header=names, columns=[pl.Series(each.copy()) for each in frame.T], is_array=True
         )

@@ -49,9 +49,9 @@ class JsonReader(Reader):
         start = head.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").lstrip(b"\xff\xfe")
         return bool(_START.match(start))
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, options: ReadOptions, size: int) -> Iterator[Batch]:
         """One batch if the columns fit in `size` bytes, and otherwise one for each piece."""
-        pieces: Pieces = partial(_pieces, file, source, min(size // 2, JSON_PIECE_BYTES))
+        pieces: Pieces = partial(_pieces, file, options, min(size // 2, JSON_PIECE_BYTES))
         if file.head.lstrip(codecs.BOM_UTF8 + b"\xff\xfe\0 \t\r\n").startswith(b"["):
             pieces = _array_as_lines(file.name, pieces(), min(size // 2, JSON_PIECE_BYTES)).copy
         parser = LineParser(file.name)
@@ -83,8 +83,8 @@ def _batch(frame: pl.DataFrame, pieces: Pieces) -> Batch:
     return Batch(partial(of_frame, frame, flat=True), for_saving)
 
 
-def _pieces(file: InputFile, source: ReadOptions, size: int) -> Iterator[bytes]:
-    for piece in file.text_pieces(size, source.encoding):
+def _pieces(file: InputFile, options: ReadOptions, size: int) -> Iterator[bytes]:
+    for piece in file.text_pieces(size, options.encoding):
         if piece and not piece.isspace():
             yield piece if b"\n" in piece else piece.replace(b"\r", b"\n")
 

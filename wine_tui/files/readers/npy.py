@@ -13,7 +13,7 @@ from wine_tui.files.cells.arrays import array_table
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers.base import Batch, Reader
-from wine_tui.table.table import Table, check_width
+from wine_tui.table.table import Table, check_width, place_names
 
 if TYPE_CHECKING:
     from wine_tui.files.cells.cells import Cells
@@ -31,7 +31,7 @@ class NpyReader(Reader):
         """Whether the file starts with the bytes that NumPy writes."""
         return head.startswith(MAGIC)
 
-    def table(self, file: InputFile, source: ReadOptions, room: float) -> Table | None:
+    def table(self, file: InputFile, options: ReadOptions, room: float) -> Table | None:
         """The whole array as a table, if it fits in `room` bytes beside its points."""
         mapped = _mapped(file)
         if mapped.nbytes + 4 * mapped.size + 40 * len(mapped) > room:
@@ -39,9 +39,9 @@ class NpyReader(Reader):
         path = file.local_path
         array = np.load(path).reshape(mapped.shape) if path else mapped.copy()
         file.check_unchanged()
-        return array_table(file.name, array, source)
+        return array_table(file.name, array, options)
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, options: ReadOptions, size: int) -> Iterator[Batch]:
         """Slices of about `size` bytes."""
         whole = _mapped(file)
         step, in_memory = max(size // whole[0].nbytes, 1), file.local_path is None
@@ -89,5 +89,5 @@ def _cells(rows: Points) -> "Cells":
 
     rows = np.array(rows, np.promote_types(rows.dtype, np.uint8).newbyteorder("="), order="F")
     rows = rows.astype(np.float32) if rows.dtype == np.float16 else rows
-    names = [f"c{place + 1}" for place in range(rows.shape[1])]
+    names = place_names(rows.shape[1])
     return Cells(header=names, columns=[pl.Series(values) for values in rows.T], is_array=True)

@@ -48,7 +48,7 @@ class ParquetReader(Reader):
         """Whether the file starts as Parquet. A CSV can have the same letters, but is text."""
         return head.startswith(b"PAR1") and b"\0" in head
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, options: ReadOptions, size: int) -> Iterator[Batch]:
         """Slices of about `size` bytes, going by the first rows."""
         # Without this, polars panics at a time zone that is an offset, such as +05:30.
         os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
@@ -65,7 +65,7 @@ class ParquetReader(Reader):
             rows = scan.select(pl.len()).collect().item()
             probe = scan.head(ROWS_FOR_SIZE).collect()
             index = _pandas_index(pl.read_parquet_metadata(data).get("pandas"))
-        wanted = pl.nth(_places_needed(schema.names(), source.only))
+        wanted = pl.nth(_places_needed(schema.names(), options.only))
         some = probe.select(wanted)
         row_bytes = some.estimated_size() / max(some.height, 1) + 8 * some.width
         step = max(min(int(size / max(row_bytes, 1)), rows), 1)
@@ -78,7 +78,7 @@ class ParquetReader(Reader):
                 return (scan if whole else scan.select(wanted)).slice(start, step).collect()
 
         def cells(read: Callable[..., pl.DataFrame], start: int, *, saving: bool) -> Cells:
-            frame = read(whole=saving or not source.only)
+            frame = read(whole=saving or not options.only)
             columns = [
                 in_ordinary_type(each.alias(""), is_uuid=each.name in uuids, saving=saving).alias(
                     each.name
@@ -90,7 +90,7 @@ class ParquetReader(Reader):
             if not saving:
                 return found
             # An index that only the metadata holds can stay there, unless files are joined.
-            header = frame.columns if source.paths == (file.path,) else schema.names()
+            header = frame.columns if options.paths == (file.path,) else schema.names()
             table = partial(arrow.rows, start, frame.height)
             return replace(found, original=ParquetRows(header, table, lambda: arrow.file.metadata))
 

@@ -60,10 +60,10 @@ class WorkbookReader(Reader):
         """Whether it is any zip archive, so that one of another kind is named as such."""
         return head.startswith(b"PK\x03\x04")
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, options: ReadOptions, size: int) -> Iterator[Batch]:
         """One batch, since a sheet can only be loaded whole."""
         with _explained(file.name):
-            sheet = _Sheet(file, source)
+            sheet = _SheetReader(file, options)
         yield Batch(
             _explained(file.name)(sheet.for_reading), _explained(file.name)(sheet.for_saving)
         )
@@ -87,32 +87,32 @@ def _explained(name: str) -> Iterator[None]:
         ) from error
 
 
-class _Sheet:
+class _SheetReader:
     """The table of one sheet: its header, and the lines below that which are not blank."""
 
-    def __init__(self, file: InputFile, source: ReadOptions) -> None:
+    def __init__(self, file: InputFile, options: ReadOptions) -> None:
         import fastexcel
 
         data = file.read(expansion=2)
         check_archive(archive := zipfile.ZipFile(io.BytesIO(data)), file.name)
-        self._workbook, self._decimal = fastexcel.read_excel(data), source.decimal
+        self._workbook, self._decimal = fastexcel.read_excel(data), options.decimal
         # Only .xlsx has its cells in this XML; fastexcel also reads .xlsb and .ods.
         sheets = sheets_of(archive)
         titles = list(sheets) or self._workbook.sheet_names
-        for self._title in _asked_sheets(titles, file.name, source.sheet):
+        for self._title in _asked_sheets(titles, file.name, options.sheet):
             sheet = self._load("string")
             self._text = sheet.to_polars().cast(pl.String)
             if sheet.visible == "visible" and _has_table(self._text):
                 break
         self._xml = sheets.get(self._title)
-        skip = source.skip or 0
+        skip = options.skip or 0
         top = enumerate(self._text.head(2 * LAYOUT_ROWS + skip).fill_null("").iter_rows())
         rows = [(line, list(cells)) for line, cells in top if line >= skip and not is_blank(cells)]
-        layout = find_layout(rows, file.name, source)
+        layout = find_layout(rows, file.name, options)
         self._names_line = max((line for line, _ in rows if line < layout.first_line), default=None)
         self._first_column = sheet.selected_columns[0].absolute_index
         self._lines = _filled_lines(self._text, layout.first_line)
-        others = [] if source.sheet else [other for other in titles if other != self._title]
+        others = [] if options.sheet else [other for other in titles if other != self._title]
         notes = (f"the sheets besides {self._title}: {some(others)}",) if others else ()
         self._template = Cells(
             header=layout.header,

@@ -7,7 +7,7 @@ import polars as pl
 from wine_tui.files.cells.cells import text_of
 from wine_tui.files.clock import clock_text
 from wine_tui.table.records import Original, Records
-from wine_tui.table.table import unique_names
+from wine_tui.table.table import name_keys, unique_names
 
 
 def distinct_names(records: Records) -> list[str]:
@@ -28,8 +28,8 @@ def places_in(original: Original, records: Records) -> list[int | None]:
     if records.header[: len(original.header)] == original.header:
         added = len(records.header) - len(original.header)
         return [*range(len(original.header)), *[None] * added]
-    own = {key: at for at, key in enumerate(_keys(original.header))}
-    return [own.get(key) for key in _keys(records.header)]
+    own = {key: at for at, key in enumerate(name_keys(original.header))}
+    return [own.get(key) for key in name_keys(records.header)]
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -57,7 +57,3 @@ def as_text(column: pl.Series) -> pl.Series:
 
 def _nested_text(value: object) -> str:
     return value.hex() if isinstance(value, bytes) else str(value)
-
-
-def _keys(header: list[str]) -> list[str]:
-    return unique_names([name.casefold() for name in header])

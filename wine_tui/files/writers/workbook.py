@@ -47,7 +47,7 @@ def write_workbook(batches: Batches, file: BinaryIO, progress: Progress, *, rows
         raise DataError(
             f"a sheet holds {SHEET_COLUMNS:,} columns, and this table has more; {INSTEAD}"
         )
-    sheet = _Sheet(first)
+    sheet = _SheetWriter(first)
     # Some spreadsheets cannot open the form of zip that is needed beyond 2 GB.
     row_bytes = sum(100 + 2 * each.estimated_size() / first.rows for each in first.columns)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
@@ -66,7 +66,7 @@ def write_workbook(batches: Batches, file: BinaryIO, progress: Progress, *, rows
     return []
 
 
-class _Sheet:
+class _SheetWriter:
     """Spells rows as XML, and collects the styles that they use."""
 
     def __init__(self, first: Records) -> None:

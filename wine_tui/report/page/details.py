@@ -26,7 +26,7 @@ class Card:
     """A cluster in detail."""
 
     segment: Segment
-    reliability: float | None
+    stability: float | None
     """None where nothing was fitted."""
     rule: Rule | None
     words: list[str]
@@ -74,7 +74,7 @@ def _card(result: Result, segment: Segment) -> Card:
     description = clusters.descriptions[cluster]
     profiles = ranked(clusters.portrait.telling, cluster)
     is_small = segment.size == description.size <= sentences.SMALL_CLUSTER
-    points = clusters.points_of[cluster] if is_small else description.typical
+    points = clusters.points_by_cluster[cluster] if is_small else description.typical
     in_table = clusters.quotable_columns
     columns = [in_table[each.column.name] for each in profiles if each.column.name in in_table]
     columns = [each for each in columns if each is not clusters.name_column]
@@ -85,10 +85,10 @@ def _card(result: Result, segment: Segment) -> Card:
     was_fitted = result.ending is not Ending.APPLIED and result.k > 1
     members = []
     if _lists_members(result) and not is_small:
-        members = sorted(_names(result, clusters.points_of[cluster]), key=_alphabetical)
+        members = sorted(_names(result, clusters.points_by_cluster[cluster]), key=_alphabetical)
     return Card(
         segment=segment,
-        reliability=float(clusters.reliabilities[cluster]) if was_fitted else None,
+        stability=float(clusters.stabilities[cluster]) if was_fitted else None,
         rule=description.shown_rule,
         words=[] if description.words == description.traits else description.words,
         comparisons=[_comparison(each, cluster) for each in profiles[:COMPARISONS]],

@@ -21,8 +21,8 @@ def drift(found: Drift, settings: Settings) -> list[str]:
         return [f"No drift: the rows look like the fitted ones. {far}."]
     where = f", in {some(found.columns, 5)}" if found.columns else ""
     lines = [f"The data has drifted{where}."]
-    if found.chosen:
-        lines.append(_fewer_chosen(found.chosen, settings))
+    if found.meeting:
+        lines.append(_fewer_meeting(found.meeting, settings))
     if change := found.outskirts:
         lines.append(
             f"{percent(change.share)} of the rows fit no cluster well, against "
@@ -44,8 +44,8 @@ def refit_doubts(result: Result) -> list[str]:
         return []
     earlier = os.path.basename(str(settings.init))  # a page that is handed on names no folder
     lines = [f"The numbers and names of {earlier} cannot be trusted on these clusters."]
-    if result.fewer_chosen:
-        lines.append(_fewer_chosen(result.fewer_chosen, settings))
+    if result.fewer_meeting:
+        lines.append(_fewer_meeting(result.fewer_meeting, settings))
     for cluster in refit.doubtful[:MOST_LISTED_CLUSTERS]:
         title, share = cluster_title(settings, cluster), refit.recognised[cluster]
         few = f"only {percent(share)}" if share else "none"
@@ -76,7 +76,7 @@ def movements(result: Result) -> list[str]:
     return lines
 
 
-def _fewer_chosen(change: Change, settings: Settings) -> str:
+def _fewer_meeting(change: Change, settings: Settings) -> str:
     return (
         f"Only {change.count:,} of {counted(change.now, 'row')} meet the stored condition "
         f"{settings.selection.where}, against {percent(change.share_before)} before; "

@@ -11,7 +11,8 @@ from wine_tui.features.encoders.base import Cell
 from wine_tui.grouping.recipe import GroupedTable
 from wine_tui.model.result import Result
 from wine_tui.model.settings import Settings
-from wine_tui.table.columns import Column, NumberColumn, VectorColumn
+from wine_tui.table.columns import Column, NumberColumn
+from wine_tui.table.vector_column import VectorColumn
 from wine_tui.wording import percent, shortened
 
 SMALL_CLUSTER = 10
@@ -67,7 +68,7 @@ def member_names(clusters: Clusters, cluster: int) -> list[str]:
     """The `row_names` of a small cluster; none for a larger one."""
     if clusters.fit.sizes[cluster] > SMALL_CLUSTER:
         return []
-    return row_names(clusters, clusters.points_of[cluster], longest=30)
+    return row_names(clusters, clusters.points_by_cluster[cluster], longest=30)
 
 
 def typical_texts(clusters: Clusters, cluster: int, longest: int = 240) -> list[str]:

@@ -69,8 +69,8 @@ def ending(result: Result) -> str:
     }[result.ending]
 
 
-def treatment(source: Input, scale: Scale) -> str:
+def treatment(input_: Input, scale: Scale) -> str:
     """What was done with a clustered column, in a word or two."""
-    if source.treatment is Treatment.VECTOR:
+    if input_.treatment is Treatment.VECTOR:
         return "vector" if scale is Scale.NONE else "direction"
-    return source.treatment
+    return input_.treatment

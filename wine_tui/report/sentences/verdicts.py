@@ -82,7 +82,7 @@ def what_splits(splits: list[Split], noun: str) -> str:
 
 def how_k_was_chosen(choice: Choice) -> str:
     """The range that was tried, and the scores of the best K."""
-    best, sample = choice.best, choice.sampled
+    best, sample = choice.best, choice.sample_size
     tried = f"Tried K from {choice.scores[0].k} to {choice.scores[-1].k}"
     tried += f" on a sample of {sample:,} rows." if sample else "."
     if best.silhouette is None or best.stability is None:
@@ -91,14 +91,14 @@ def how_k_was_chosen(choice: Choice) -> str:
     return f"{tried} K={best.k} has {scores}."
 
 
-def firmness(overlap: float) -> str:
+def stability_word(overlap: float) -> str:
     """In a word, how well one cluster is found again in half of the rows."""
     return "solid" if overlap >= 0.85 else "fair" if overlap >= 0.6 else "shaky"
 
 
-def reliability(overlap: float) -> str:
-    """The `firmness` with its figure, such as "solid 93%"."""
-    return f"{firmness(overlap)} {percent(overlap)}"
+def stability_with_figure(overlap: float) -> str:
+    """The `stability_word` with its figure, such as "solid 93%"."""
+    return f"{stability_word(overlap)} {percent(overlap)}"
 
 
 def _how(split: Split) -> str:

@@ -46,7 +46,7 @@ class Colouring:
             self._edges = np.unique(np.quantile(numbers.sample, [0.25, 0.5, 0.75], method="lower"))
             bounds = [numbers.show(edge) for edge in self._edges]
             self._names = [*(f"up to {bound}" for bound in bounds), "more"]
-            styles, marks = look.levels(len(self._names)), list(SHADE_MARKS)
+            styles, marks = look.ramp_of(len(self._names)), list(SHADE_MARKS)
         else:
             cells = column.cells(self._sample)
             commonest = dict(Counter(filter(None, cells)).most_common(MOST_COLOURED_VALUES))
@@ -54,7 +54,7 @@ class Colouring:
             styles, marks = look.value_styles, list(VALUE_MARKS)
             if isinstance(column, NumberColumn):  # a rating or a count, whose values have an order
                 self._names.sort(key=lambda name: column.values[self._sample[cells.index(name)]])
-                styles = look.levels(len(self._names))
+                styles = look.ramp_of(len(self._names))
         count = len(self._names)
         marks = [*marks[:count], REST_MARK] if look.marked else ["●"] * (count + 1)
         self.palette = Palette([*styles[:count], look.faint], marks)

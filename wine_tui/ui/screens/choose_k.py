@@ -82,11 +82,11 @@ class ChooseK(FullScreen[int]):
     def _show_scores(self) -> None:
         sweeper, width = self._sweeper, self._grid.content_size.width
         if sweeper.sweep:
-            found = sweeper.level.generations if sweeper.level else {}
+            found = sweeper.tier.generations if sweeper.tier else {}
             self._grid.show(scores_table(sweeper.sweep, found, width, self._look), sweeper.place)
 
     def _show_tree(self) -> None:
-        if level := self._sweeper.level:
-            lines = TreeLines(level, self._look)
+        if tier := self._sweeper.tier:
+            lines = TreeLines(tier, self._look)
             self._tree.show(lines.title, lines, heading=lines.heading, first=lines.first_split)
             self._show_scores()

@@ -8,7 +8,6 @@ import numpy as np
 from rich.text import Text
 
 from wine_tui.arrays import Indices, Labels, Values
-from wine_tui.describing.naming import has_vectors
 from wine_tui.engine import squared_lengths, take_rows
 from wine_tui.report import sentences
 from wine_tui.table.columns import NumberColumn
@@ -109,7 +108,7 @@ class AssignmentsTable:
         def cells(places: Indices) -> list[str]:
             return [visible(cell[:LONGEST_CELL]) for cell in column.cells(self._table_rows(places))]
 
-        is_the_row = column is self._run.name_column and has_vectors(self._features)
+        is_the_row = column is self._run.name_column and self._features.space.has_vectors
         widest = WIDEST_EMBEDDED_TEXT if is_the_row else WIDEST_TEXT
         width = fields.width_of(column, table.rows, widest)
         return Field(visible(column.name), width, cells, left=not isinstance(column, NumberColumn))

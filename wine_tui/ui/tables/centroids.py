@@ -13,7 +13,8 @@ from wine_tui.arrays import Indices, Values
 from wine_tui.engine import Step
 from wine_tui.features.encoders.base import Cell
 from wine_tui.report import sentences
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
+from wine_tui.table.vector_column import VectorColumn
 from wine_tui.ui.look import Look
 from wine_tui.ui.plot.steps import LastStep
 from wine_tui.ui.state.browsing.listing import ListedColumn, OwnColumn

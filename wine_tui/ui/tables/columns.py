@@ -13,8 +13,9 @@ from wine_tui.arrays import Indices
 from wine_tui.features.features import Features
 from wine_tui.features.selection import Missing, Scale
 from wine_tui.report.uses import uses
-from wine_tui.table.columns import CategoryColumn, Column, NumberColumn, VectorColumn
+from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
 from wine_tui.table.units import with_unit
+from wine_tui.table.vector_column import VectorColumn
 from wine_tui.ui.look import cut_in_the_middle
 from wine_tui.ui.state.dialogs.selection_draft import SelectionDraft
 from wine_tui.ui.state.runs.run import Run

@@ -57,7 +57,7 @@ class DescribePages:
         self._amounts = [""] * result.k
         self._label_range = ""
         self._nearest: list[Indices] | None = None
-        self._reliabilities = ["…"] * result.k
+        self._stabilities = ["…"] * result.k
         self._figures: list[Field] = []
         self._heat: list[HeatLine] | None = None
         self._labels: tuple[str, list[Field]] | None = None
@@ -139,7 +139,7 @@ class DescribePages:
             nearest=self._nearest[cluster],
             amounts=self._amounts[cluster],
             look=self.look,
-            reliability=self._reliabilities[cluster],
+            stability=self._stabilities[cluster],
         )
 
     def _find_phrases(self, _: Progress) -> None:
@@ -180,9 +180,9 @@ class DescribePages:
             figures.append(listed("Silh.", [fixed(each, 2) for each in clusters.silhouettes]))
             figures.append(listed("Near", [self._badge(each) for each in clusters.neighbours]))
             progress(WORKING)
-            words = [sentences.reliability(each) for each in clusters.reliabilities]
+            words = [sentences.stability_with_figure(each) for each in clusters.stabilities]
             figures.insert(0, listed("Stability", words))
-            self._reliabilities = [f"{each}, on random halves of the rows" for each in words]
+            self._stabilities = [f"{each}, on random halves of the rows" for each in words]
         self._figures = figures
 
     def _overview(self) -> tuple[TableData, str]:

@@ -43,7 +43,7 @@ def heat_fields(lines: list[HeatLine], look: Look, heading: Callable[[int], Text
         def cell(at: int) -> Text:
             side = lines[at].side(cluster)
             padding = " " * (width - cell_len(figures[at]))
-            style = look.heat(lines[at].levels[cluster]) if side else ""
+            style = look.heat(lines[at].z_scores[cluster]) if side else ""
             return Text.assemble((f"{ARROWS[side]} {padding}{figures[at]}", style))
 
         return Field(heading(cluster), width + 2, lambda places: [*map(cell, places)])

@@ -31,7 +31,7 @@ LISTED_COLUMNS = 6
 def nearest_points(clusters: Clusters) -> list[Indices]:
     """For each cluster, the points nearest its centroid, the nearest first. It reads all rows."""
     distances, found = clusters.distances.to_centroid, []
-    for points in clusters.points_of:
+    for points in clusters.points_by_cluster:
         if len(points) > NEAREST_ROWS:
             points = points[distances[points].argpartition(NEAREST_ROWS)[:NEAREST_ROWS]]
         found.append(points[distances[points].argsort(kind="stable")])
@@ -46,7 +46,7 @@ class ProfileLines:
     cluster: int
     nearest: Indices
     look: Look
-    reliability: str
+    stability: str
     amounts: str
     """Its share of the totals that matter, such as revenue; it may be empty."""
 
@@ -82,7 +82,7 @@ class ProfileLines:
         if label := clusters.label_profile:
             facts.append((label.column.name, sentences.label_in(clusters, cluster)))
         if clusters.k > 1:
-            facts.append(("Stability", self.reliability))
+            facts.append(("Stability", self.stability))
         if members := sentences.member_names(clusters, cluster):
             facts.append((counted(len(members), "row"), ", ".join(members)))
         elif clusters.text_column is None or clusters.name_column is not clusters.text_column:

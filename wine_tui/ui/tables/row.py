@@ -13,7 +13,8 @@ from wine_tui.engine import Workers
 from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.report import sentences
-from wine_tui.table.columns import Column, VectorColumn
+from wine_tui.table.columns import Column
+from wine_tui.table.vector_column import VectorColumn
 from wine_tui.ui.look import Look
 from wine_tui.ui.tables.fields import EMPTY, TableData, listed
 from wine_tui.ui.tables.lines import GUTTER, PagerLine, aligned, entry, wrapped

@@ -14,7 +14,7 @@ from wine_tui.describing.tree import Branch
 from wine_tui.report import sentences
 from wine_tui.ui.look import Look
 from wine_tui.ui.state.dialogs.lineage import Generation
-from wine_tui.ui.state.dialogs.sweeper import Level
+from wine_tui.ui.state.dialogs.sweeper import Tier
 from wine_tui.ui.tables.lines import PagerLine
 from wine_tui.wording import percent, shortened, visible
 
@@ -28,19 +28,19 @@ EDGE = 5
 
 @dataclass(frozen=True)
 class TreeLines:
-    """A level's lines for a pager: one for each cluster, in the order of the tree."""
+    """A tier's lines for a pager: one for each cluster, in the order of the tree."""
 
-    level: Level
+    tier: Tier
     look: Look
 
     @property
     def title(self) -> str:
         """K, and what it splits."""
-        level = self.level
-        if not level.splits:
-            return f"The clusters of K={level.k}"
-        what = sentences.what_splits(level.splits, "cluster")
-        return visible(f"From K={self._ks[-2]}, K={level.k} splits {what}")
+        tier = self.tier
+        if not tier.splits:
+            return f"The clusters of K={tier.k}"
+        what = sentences.what_splits(tier.splits, "cluster")
+        return visible(f"From K={self._ks[-2]}, K={tier.k} splits {what}")
 
     @property
     def first_split(self) -> int:
@@ -51,18 +51,18 @@ class TreeLines:
         """The line above the others."""
         ancestors = self._ancestors(width)
         ks = [f"K={k}".ljust(self._node_width + EDGE) for k in ancestors]
-        own = f"K={self.level.k}".ljust(self._node_width)
+        own = f"K={self.tier.k}".ljust(self._node_width)
         bar = " " * (SIZE_BAR + 1) * (width > ROOM_FOR_A_LEAF + 20)
         rows = "Rows".rjust(self._size_width)
         return Text(f"{''.join(ks)}{own} {rows}{bar}  What sets it apart", self.look.muted)
 
     def __call__(self, width: int) -> list[PagerLine]:
         """The clusters' lines at this width."""
-        ks = [*self._ancestors(width), self.level.k]
+        ks = [*self._ancestors(width), self.tier.k]
         # For each K, the cluster that each line passes through.
         paths = [np.array([each.cluster for each in self._leaves])]
         for k in reversed(ks[1:]):
-            paths.insert(0, self.level.generations[k].parents[paths[0]])
+            paths.insert(0, self.tier.generations[k].parents[paths[0]])
         lines: list[PagerLine] = []
         for at, leaf in enumerate(self._leaves):
             line = Text()
@@ -82,15 +82,15 @@ class TreeLines:
 
     @cached_property
     def _ks(self) -> list[int]:
-        return [k for k in self.level.generations if k <= self.level.k]
+        return [k for k in self.tier.generations if k <= self.tier.k]
 
     @cached_property
     def _leaves(self) -> list[Branch]:
-        return [self.level.branches[at] for at in self.level.generations[self.level.k].order]
+        return [self.tier.branches[at] for at in self.tier.generations[self.tier.k].order]
 
     @cached_property
     def _node_width(self) -> int:
-        return len(f"● {self.level.k} 99%")
+        return len(f"● {self.tier.k} 99%")
 
     @cached_property
     def _size_width(self) -> int:
@@ -101,23 +101,23 @@ class TreeLines:
         return self._ks[:-1][-min(max(room, 1), MOST_ANCESTORS) :]
 
     def _is_new(self, leaf: Branch) -> bool:
-        return any(split.parent == leaf.parent for split in self.level.splits)
+        return any(split.parent == leaf.parent for split in self.tier.splits)
 
     def _node(self, k: int, cluster: int) -> Text:
-        generation = self.level.generations[k]
-        digits = len(str(self.level.k))
+        generation = self.tier.generations[k]
+        digits = len(str(self.tier.k))
         node = self.look.badge(int(generation.colours[cluster]), cluster, digits=digits)
         node.append(f"{percent(generation.shares[cluster]):>4}")
         return node
 
     def _leaf(self, leaf: Branch, width: int) -> Text:
-        level, style = self.level, "bold" if self._is_new(leaf) else ""
-        line = self._node(level.k, leaf.cluster) + f" {leaf.size:>{self._size_width},}"
+        tier, style = self.tier, "bold" if self._is_new(leaf) else ""
+        line = self._node(tier.k, leaf.cluster) + f" {leaf.size:>{self._size_width},}"
         if width > ROOM_FOR_A_LEAF + 20:
             cells = round(leaf.share / max(each.share for each in self._leaves) * SIZE_BAR)
-            colour = self.look.style(int(level.generations[level.k].colours[leaf.cluster]))
+            colour = self.look.style(int(tier.generations[tier.k].colours[leaf.cluster]))
             line.append(f" {'■' * max(cells, 1):<{SIZE_BAR}}", colour)
-        name = "".join(level.names[leaf.cluster : leaf.cluster + 1])
+        name = "".join(tier.names[leaf.cluster : leaf.cluster + 1])
         text = f"{name}: {leaf.text}" if name else leaf.text
         return line.append(f"  {visible(shortened(text, width))}", style)
 

@@ -22,7 +22,7 @@ from wine_tui.ui.state.jobs import JobQueue
 
 
 class Drawing(Widget):
-    """Repaints only the stretch of each line that has changed."""
+    """Repaints only the part of each line that has changed."""
 
     ALLOW_SELECT = False
 

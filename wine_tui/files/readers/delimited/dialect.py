@@ -144,8 +144,8 @@ def choose_dialect(lines: list[str], separator: str | None, decimal: str | None)
     """The dialect that cuts the most lines into equally many cells, and most cells into numbers."""
     if separator is not None:
         return _spaced(lines) if separator == " " else _separated(lines, separator)
-    if drawn := _ruled(lines):
-        return drawn
+    if ruled := _ruled(lines):
+        return ruled
     lines = [line for line in lines if line.strip() and not is_comment(line)] or lines
     if _is_one_column(lines, decimal):
         return Separated(NO_SEPARATOR)

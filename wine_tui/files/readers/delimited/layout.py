@@ -42,29 +42,29 @@ class Layout:
         return self.body[0][0]
 
 
-def find_layout(rows: list[Row], name: str, source: ReadOptions) -> Layout:
+def find_layout(rows: list[Row], name: str, options: ReadOptions) -> Layout:
     """Finds the header. `rows` are those of the file's start that are not blank."""
     if not rows:
         raise NoRows(f"{name} has no rows of data")
     check_width(max(len(cells) for _, cells in rows))
-    shape = _Shape(rows, source.na)
-    first, levels = (0, int(shape.is_names(0))) if source.skip is not None else shape.find_header()
-    if source.readings and levels < 2:
+    shape = _Shape(rows, options.na)
+    first, levels = (0, int(shape.is_names(0))) if options.skip is not None else shape.find_header()
+    if options.readings and levels < 2:
         # A few rows do not show what a header is, but the names of the fitted columns do.
         named = (
             at
             for at, (_, cells) in enumerate(rows[:2])
-            if source.readings.keys() <= set(map(str.strip, cells))
+            if options.readings.keys() <= set(map(str.strip, cells))
         )
         first, levels = next(((at, 1) for at in named), (first, levels))
-    if source.header is not None:
-        levels = max(levels, 1) if source.header else 0
+    if options.header is not None:
+        levels = max(levels, 1) if options.header else 0
     body = rows[first + levels :]
     if not body:
         raise NoRows(f"{name} has no rows of data below its header")
     header = _names([cells for _, cells in rows[first : first + levels]], shape.width)
     fitted = shape.fitted(header, body)
-    if fitted is None and source.header is None and body[0][0] > rows[first][0] + 1:
+    if fitted is None and options.header is None and body[0][0] > rows[first][0] + 1:
         fitted, first = [""] * shape.width, first + 1  # a title, with a blank line below it
     if fitted is None:
         raise DataError(
@@ -73,7 +73,7 @@ def find_layout(rows: list[Row], name: str, source: ReadOptions) -> Layout:
             f"or read without it: --skip {body[0][0]} --no-header"
         )
     notes = [f"{counted(first, 'line')} above the table"] if first else []
-    if source.header is None and 2 * sum(map(is_number, fitted[:200])) >= len(fitted[:200]):
+    if options.header is None and 2 * sum(map(is_number, fitted[:200])) >= len(fitted[:200]):
         notes.append("the first row, taken as names (--no-header keeps it)")
     return Layout(fitted, body, tuple(notes))
 

@@ -50,25 +50,25 @@ class DelimitedReader(Reader):
     """Reads any text that is of no other format."""
 
     def recognises(self, head: bytes) -> bool:
-        """Always, so it is asked last."""
+        """Takes any file, so it is asked last."""
         return True
 
-    def batches(self, file: InputFile, source: ReadOptions, size: int) -> Iterator[Batch]:
+    def batches(self, file: InputFile, options: ReadOptions, size: int) -> Iterator[Batch]:
         """The rows below the header, in pieces that end where rows do."""
-        if b"\0" in file.head and not source.encoding:
+        if b"\0" in file.head and not options.encoding:
             raise DataError(
                 f"{file.name} holds NUL bytes, so it is no table in UTF-8 text; "
                 "if it is text, remove them or try --encoding utf-16"
             )
         # Cells take about four times their text. The first piece must show the layout.
         piece_bytes = min(max(size // 4, LAYOUT_BYTES), size, TEXT_PIECE_BYTES)
-        pieces = _whole_rows(file.text_pieces(piece_bytes, source.encoding))
+        pieces = _whole_rows(file.text_pieces(piece_bytes, options.encoding))
         first = next(pieces, b"")
-        lines = _first_lines(first, source.skip or 0)
-        dialect, layout = _dialect_and_layout(lines, file.name, source)
+        lines = _first_lines(first, options.skip or 0)
+        dialect, layout = _dialect_and_layout(lines, file.name, options)
         header, missing = _header(layout, dialect), _usual_missing(layout)
         types = _likely_types(
-            layout, source.readings_of(unique_names(header)), source.decimal, len(first)
+            layout, options.readings_of(unique_names(header)), options.decimal, len(first)
         )
         separator = dialect.separator if isinstance(dialect, Separated) else " "
         template = Cells(
@@ -160,12 +160,14 @@ def _first_lines(data: bytes, skip: int) -> list[str]:
     return lines
 
 
-def _dialect_and_layout(lines: list[str], name: str, source: ReadOptions) -> tuple[Dialect, Layout]:
-    separator = source.separator
+def _dialect_and_layout(
+    lines: list[str], name: str, options: ReadOptions
+) -> tuple[Dialect, Layout]:
+    separator = options.separator
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0] if lines else ""):
         separator, lines = separator or hint[1], ["\n", *lines[1:]]
-    dialect = choose_dialect(lines, separator, source.decimal)
-    return dialect, find_layout(first_rows(lines, dialect, LAYOUT_ROWS), name, source)
+    dialect = choose_dialect(lines, separator, options.decimal)
+    return dialect, find_layout(first_rows(lines, dialect, LAYOUT_ROWS), name, options)
 
 
 def _header(layout: Layout, dialect: Dialect) -> list[str]:

@@ -15,7 +15,8 @@ from wine_tui.model.result import Result
 from wine_tui.progress import Progress
 from wine_tui.projecting.cloud import Cloud
 from wine_tui.sampling import random_rows
-from wine_tui.table.columns import Column, VectorColumn
+from wine_tui.table.columns import Column
+from wine_tui.table.vector_column import VectorColumn
 from wine_tui.ui.state.browsing.search import matching_points
 from wine_tui.ui.state.runs.run import Run
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from wine_tui.engine import Workers
 from wine_tui.errors import DataError
-from wine_tui.features.building import chosen_rows
+from wine_tui.features.building import rows_meeting
 from wine_tui.features.planning import Plan, find_label, make_plan
 from wine_tui.features.selection import Selection
 from wine_tui.table.columns import Column
@@ -21,7 +21,7 @@ EXCEPTION_ROUNDS = 4
 
 def plan_for(table: Table, selection: Selection) -> Plan:
     """What a fit would do with each column of the table."""
-    return make_plan(table, selection, chosen_rows(table, selection), Workers(1))
+    return make_plan(table, selection, rows_meeting(table, selection), Workers(1))
 
 
 def shortest_selection(

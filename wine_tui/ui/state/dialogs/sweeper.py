@@ -19,7 +19,7 @@ from wine_tui.ui.state.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Level:
+class Tier:
     """One K as the tree shows it."""
 
     k: int
@@ -32,7 +32,7 @@ class Level:
 
 
 class Sweeper:
-    """Holds the scores so far, and the level of the K that was described last."""
+    """Holds the scores so far, and the tier of the K that was described last."""
 
     def __init__(self, run: Run) -> None:
         self._run, self._result = run, run.result
@@ -41,7 +41,7 @@ class Sweeper:
         self._tree: tuple[Sweep, Tree, dict[int, Generation]] | None = None
         self._queue = JobQueue()
         self.sweep: Sweep | None = None
-        self.level: Level | None = None
+        self.tier: Tier | None = None
         self.verdict = "Choosing K…"
 
     @property
@@ -81,21 +81,21 @@ class Sweeper:
             changed()
 
     async def describe(self, changed: Callable[[], None]) -> None:
-        """Makes the level of the K in hand. During a sweep that is left until the user moves."""
+        """Makes the tier of the K in hand. During a sweep that is left until the user moves."""
         sweep, k = self.sweep, self.k
         if sweep is None or k is None:
             return
-        if isinstance(sweep, Choice) or (self._picked and k != (self.level and self.level.k)):
-            self.level = await self._queue.call(lambda: self._level(sweep, k))
+        if isinstance(sweep, Choice) or (self._picked and k != (self.tier and self.tier.k)):
+            self.tier = await self._queue.call(lambda: self._tier(sweep, k))
             changed()
 
-    def _level(self, sweep: Sweep, k: int) -> Level:
+    def _tier(self, sweep: Sweep, k: int) -> Tier:
         result = self._result
         if self._tree is None or self._tree[0] is not sweep:
             tree = Tree(sweep, self._run.features, result.clusters if result else None)
             self._tree = sweep, tree, generations(tree, result.fit if result else None)
         _, tree, found = self._tree
-        return Level(
+        return Tier(
             k=k,
             branches=tree.branches(k),
             splits=tree.splits(before, k) if (before := tree.before(k)) else [],
