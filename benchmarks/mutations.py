@@ -111,16 +111,23 @@ def tests_by_line(copy: Path) -> dict[Path, dict[int, list[str]]]:
     }
 
 
-def likeliest_tests(path: Path, node: ast.expr, by_line: dict[int, list[str]]) -> list[str]:
-    """Those that reach the line, or for a constant the file: first those of the same name."""
-    reached = Counter(test for tests in by_line.values() for test in tests)
-    own = by_line.get(node.lineno) or (reached if isinstance(node, ast.Constant) else ())
-    area = {"structure": ("structure", "choosing")}.get(path.parts[1], path.parts[1:2])
+def telling_line(tree: ast.Module, node: ast.expr, new: str) -> int:
+    """The line that a test must reach: for a branch that is taken less often, its first."""
+    takes_less = new == "False" or isinstance(getattr(node, "op", None), ast.Or)
+    for branch in ast.walk(tree):
+        if isinstance(branch, ast.If) and branch.test is node and takes_less:
+            return branch.body[0].lineno
+    return node.lineno
 
-    def order(test: str) -> tuple[object, ...]:
-        return path.stem not in test, test.split("/")[1] not in area, -reached[test], test
 
-    return sorted(set(own), key=order)[:MOST_TESTS]
+def likeliest_tests(line: int, node: ast.expr, by_line: dict[int, list[str]]) -> list[str]:
+    """Those that reach the line, or for a constant the file: first those that reach rare lines."""
+    rarity = Counter()
+    for other, tests in by_line.items():
+        for test in tests:
+            rarity[test] += 1 / len(tests) / (10 + abs(other - line))
+    own = rarity if isinstance(node, ast.Constant) else by_line.get(line, ())
+    return sorted(set(own), key=lambda test: (-rarity[test], test))[:MOST_TESTS]
 
 
 def rewrite(path: Path, text: str) -> None:
@@ -149,7 +156,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
         ignored = shutil.ignore_patterns(".*", "screenshots")
         source = Path(shutil.copytree(ROOT, Path(folder, "source"), ignore=ignored))
-        reaching, chosen, copies = tests_by_line(source), [], queue.SimpleQueue()
+        reaching, chosen, trees, copies = tests_by_line(source), [], {}, queue.SimpleQueue()
         for job in range(options.jobs):
             copies.put(Path(shutil.copytree(source, Path(folder, str(job)))))
         named = {test for lines in reaching.values() for tests in lines.values() for test in tests}
@@ -157,16 +164,15 @@ def main() -> None:
         for area in options.areas or AREAS:
             patterns = AREAS[area].split()
             paths = sorted(path for each in patterns for path in source.glob(f"wine_tui/{each}"))
-            possible = [
-                (path.relative_to(source), *change)
-                for path in paths
-                for change in changes(ast.parse(path.read_text()))
-            ]
+            trees |= {path.relative_to(source): ast.parse(path.read_text()) for path in paths}
+            own = [path.relative_to(source) for path in paths]
+            possible = [(path, *change) for path in own for change in changes(trees[path])]
             chosen += random.Random(options.seed).sample(possible, min(options.each, len(possible)))
 
         def run(path: Path, node: ast.expr, new: str) -> bool:
             copy = copies.get()
-            caught = is_caught(copy, path, node, new, likeliest_tests(path, node, reaching[path]))
+            tests = likeliest_tests(telling_line(trees[path], node, new), node, reaching[path])
+            caught = is_caught(copy, path, node, new, tests)
             copies.put(copy)
             return caught
 
