@@ -21,6 +21,7 @@ from wine_tui.engine import Workers, assign, squared_distances
 from wine_tui.errors import DataError
 from wine_tui.features.features import Features
 from wine_tui.files.source import Source
+from wine_tui.files.writers import destination
 from wine_tui.model import pipeline, stored
 from wine_tui.model.drift import Drift
 from wine_tui.model.findings import Findings
@@ -222,11 +223,10 @@ class Clustering(StoredClustering):
         """
         result, path = self._with_table("save()"), os.fspath(path)
         ending = os.path.splitext(path)[1].lower()
-        kind = next(
-            (kind for kind in (Output.RESULT, Output.REPORT) if ending in FORMATS[kind]),
-            Output.ROWS,
-        )
-        target = Target(kind, path, force=force, distances=distances)
+        outputs = {each: output for output in reversed(Output) for each in FORMATS[output]}
+        if path != "-":
+            destination.check_format(path, sorted(outputs))
+        target = Target(outputs.get(ending, Output.ROWS), path, force=force, distances=distances)
         target.check(*result.settings.source.paths)
         target.write(result)
 

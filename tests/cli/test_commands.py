@@ -122,7 +122,8 @@ def test_unit_clusters_by_direction(write, result):
         ("data.csv --apply r.json -k 2", 2, "fits nothing"),
         ("--json -o -", 2, "standard output"),
         ("--json --report -", 2, "standard output"),
-        ("--bogus", 2, "unrecognized"),
+        ("--xyzzy", 2, "no option --xyzzy; --help"),
+        ("data.csv --colums=a", 2, "the nearest is --columns"),
     ],
 )
 def test_an_error_is_one_line_with_its_status(write, command, words, status, cause):

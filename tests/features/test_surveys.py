@@ -161,7 +161,8 @@ def test_a_value_that_may_be_a_code_is_kept_and_pointed_out():
     path = csv_of(degrees=np.where(frozen, -20, rng.integers(2, 8, 240)), uses=rng.normal(size=240))
     assert same_grouping(cluster(path).labels, frozen)
     assert features(path).advice == (
-        "Kept -20 in degrees, far from the other values; if it means missing, add --na=-20",
+        "Kept -20 in degrees, far from the other values; "
+        "if it means missing in every column, add --na=-20",
     )
 
 

@@ -86,3 +86,9 @@ def test_numbers_read_alike_everywhere():
 def test_years_have_no_separator():
     text = summary(clustered(csv_of(year=np.tile([1990, 1992, 2020, 2022], 10)), k=2))
     assert "2021" in text and "2,021" not in text
+
+
+def test_numbered_classes_are_no_measurement(command, write):
+    rows = [f"{n % 3 * 10 + n / 99},{n % 3 + 1}" for n in range(30)]
+    text = command(write("\n".join(["x,class", *rows])), "-k", 3)[1]
+    assert "Guessing class from the cluster is right for 100%" in text

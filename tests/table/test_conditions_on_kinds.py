@@ -69,3 +69,29 @@ def test_a_condition_over_all_rows_needs_them_all(condition):
     assert 0 < rows_where(table(path), condition).sum() < 99
     with pytest.raises(DataError, match="write the number in its place"):
         rows_where(table(path, sample=20), condition)
+
+
+@pytest.mark.parametrize("number", [22728, 2**60])
+def test_a_word_among_numbers_is_not_null_and_equals_no_number(number):
+    cells = [str(number), "POST", None, "85123A", *map(str, range(10_000, 10_096))]
+    stock = table(csv_of(code=cells, x=range(100)))
+
+    def first(condition):
+        return rows_where(stock, condition)[:5].nonzero()[0].tolist()
+
+    assert first(f"code <> {number}") == first(f"code not in ({number}, 5)") == [1, 3, 4]
+    assert first("code is null") == [2] and first("code is not null") == [0, 1, 3, 4]
+    assert first(f"code = {number}") == [0] and first("code > 0") == [0, 4]
+
+
+@pytest.mark.parametrize(
+    ("condition", "remedy"),
+    [
+        ("paid = north", "text takes single quotes, as in 'north'"),
+        ("paid = Two year", "put text in single quotes"),
+        ("a > 1,000", "write numbers bare"),
+    ],
+)
+def test_a_slip_gets_its_remedy(kinds, condition, remedy):
+    with pytest.raises(DataError, match=remedy):
+        rows_where(kinds, condition)

@@ -31,6 +31,7 @@ from wine_tui.errors import DataError
             "name,gappy,v/x,1,1/y,,9/z,,4/w,5,2",
             {"name": "text", "gappy": "more than a third empty"},
         ),
+        ("distinct_order_id,v/3,1/9,7/3,2", {}),
         ("acid,width,id,phone_calls,age/1,2,0.5,3,20/5,9,0.7,8,21/9,11,0.2,1,22", {}),
         ("x,minutes,y/1,12,1/2,05,1/3,47,2/4,30,3/5,8,8/6,9,9", {}),
     ],

@@ -41,7 +41,7 @@ async def test_describing(shops):
         lines = user.run.result.clusters.heat_map
         assert list(heat) == [line.name for line in lines] and set(heat) == {"area", "basket"}
         for line in lines:
-            marked = [f"{'▼ ▲'[line.side(at) + 1]}{cell}" for at, cell in enumerate(line.cells)]
+            marked = [f"{cell}{'▼ ▲'[line.side(at) + 1]}" for at, cell in enumerate(line.cells)]
             assert [cell.replace(" ", "") for cell in heat[line.name]] == [*map(str.strip, marked)]
         assert "Adjusted Rand index" in await user.press("tab")
         assert "30 100%" in user.table("described")[0]

@@ -5,6 +5,7 @@ and any fault is one `UsageError` that begins with the option as it was typed.
 """
 
 import argparse
+import difflib
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -35,7 +36,13 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(words: Sequence[str] | None) -> tuple[Settings, Outputs]:
     """What the words ask for; None stands for the process's own. Raises `UsageError`."""
-    typed = vars(_parser().parse_intermixed_args(words))
+    known, unknown = _parser().parse_known_intermixed_args(words)
+    if unknown:
+        flags = [flag for each in OPTIONS for flag in each.flags.split()]
+        nearest = difflib.get_close_matches(unknown[0].partition("=")[0], flags, n=1)
+        hint = f"the nearest is {nearest[0]}" if nearest else "--help lists them"
+        raise UsageError(f"there is no option {unknown[0]}; {hint}")
+    typed = vars(known)
     given = {each: typed[each.keyword] for each in OPTIONS if typed[each.keyword] is not None}
     paths = tuple(typed["paths"])
     outputs = Outputs(**{each.field: given[each] for each in given if each.holder is Outputs})

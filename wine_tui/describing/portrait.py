@@ -55,7 +55,7 @@ class Portrait:
     def label(self) -> Profile | None:
         """The profile of the label column, if there is one."""
         label = self._features.label
-        if label is not None and label.kind in (Kind.TEXT, Kind.DATE):
+        if label is not None and (label.kind in (Kind.TEXT, Kind.DATE) or _numbers_groups(label)):
             label = label.as_categories()
         return None if label is None else profile_of(label, self.members, self.sums, label.name)
 
@@ -110,6 +110,12 @@ class Portrait:
         scores = np.abs(offsets) / np.where(deviations > 0, deviations, np.inf)
         places = (-scores[:, self.members.sizes > 0]).argsort(axis=0).argsort(axis=0).min(axis=1)
         return [columns[at] for at in places.argsort(kind="stable")[MOST_NUMBERS:]]
+
+
+def _numbers_groups(label: Column) -> bool:
+    """As a column `class` of 1, 2 and 3 does, whose mean would say nothing."""
+    is_named_so = label.name.casefold() in ("class", "label", "cluster")
+    return is_named_so and isinstance(label, NumberColumn) and label.is_whole
 
 
 def _without_shared_folders(files: CategoryColumn) -> Column:

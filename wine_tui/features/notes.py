@@ -56,7 +56,7 @@ def treatment_notes(inputs: Sequence[Input]) -> list[str]:
         if each.blank_is_zero:
             names["Took a blank as 0 in {}"].append(each.name)
         if each.share < 1:
-            names["Let columns that state one fact count once: {}"].append(each.name)
+            names["Gave less weight to columns that repeat each other: {}"].append(each.name)
         if each.weight != 1:
             names["Weighted {}"].append(f"{each.name} × {each.weight:g}")
     return [sentence.replace("{}", some(these), 1) for sentence, these in names.items()]

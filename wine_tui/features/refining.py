@@ -128,7 +128,7 @@ def _with_missing_codes(table: Table, inputs: list[Input]) -> tuple[list[Input],
         holders[value].append(name)
     advice = tuple(
         f"Kept {value:.15g} in {some(names)}, far from the other values; "
-        f"if it means missing, add --na={value:.15g}"
+        f"if it means missing in every column, add --na={value:.15g}"
         for value, names in list(holders.items())[:3]
     )
     return [

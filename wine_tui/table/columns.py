@@ -65,7 +65,7 @@ class Column(ABC):
 
         values, reading, doubt, *_ = Numbers(self.as_text(), None, self.reading).settle(Evidence())
         if self.reading.unit is None and self.missing < len(values) and np.isnan(values).all():
-            raise DataError(f"column {self.name} holds no numbers; leave it out")
+            raise DataError(f"column {self.name} holds no numbers; use it as it is, or not at all")
         unit = shown(reading.unit)
         return NumberColumn(self.name, values, unit, doubt=doubt, reading=reading).as_numbers()
 
@@ -99,6 +99,8 @@ class NumberColumn(Column):
     """Why the numbers cannot be trusted. It is an error only if the column is used."""
     written: "Callable[[], pl.Series] | None" = None
     """Gives the cells as text. None if the values say all that they did."""
+    word_rows: Indices | None = field(default=None, kw_only=True)
+    """The rows whose cells are no numbers, and not missing either: POST among stock codes."""
     kind: ClassVar[Kind] = Kind.NUMBER
 
     def knowing(self, **facts: object) -> "NumberColumn":

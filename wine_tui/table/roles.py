@@ -78,6 +78,8 @@ def _role_of_numbers(column: NumberColumn) -> Role:
     if column.unit or low < -1:  # -1 stands for "none" among identifiers
         return Role.FEATURE
     name = _spaced(column.name)
+    if name.startswith("distinct "):  # a count, as --by names it
+        return Role.FEATURE
     if _is_date(column, name):
         return Role.DATE
     if not column.is_whole:

@@ -6,6 +6,7 @@ that its comparison needs. The form depends on the expression and the column's r
 the rows, so every batch is treated alike.
 """
 
+import math
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime, time
@@ -47,6 +48,7 @@ _EQUALITIES = ("=", "==", "<>", "!=", "<=>", "in", "like", "ilike")
 _FORMS: "dict[str, Callable[[Column], pl.Series]]" = {
     "": lambda column: column.as_series(),
     " as typed": lambda column: column.as_text(),
+    " with words": lambda column: _with_words(column.as_numbers()),
     " as true or false": lambda column: column.as_numbers().as_series().cast(bool),
     " as a moment": lambda column: as_dates(column).as_series(),
     " as a day": lambda column: as_dates(column).as_series().dt.truncate("1d"),
@@ -150,7 +152,7 @@ class _Query:
         self._words = [token[0].lower() for token in found]
         self._literals: dict[int, str] = {}
         self.mentions = {
-            at: table.find(name)
+            at: self._column(at, name)
             for at, token in enumerate(found)
             if (name := _unquoted(token[0])) in self._names and self._is_a_name(at)
         }
@@ -180,6 +182,14 @@ class _Query:
         for at in sorted(changes, reverse=True):
             sql = f"{sql[: self._spans[at][0]]} {changes[at]} {sql[self._spans[at][1] :]}"
         return Compiled(_parsed(sql, self._what), pl.DataFrame(series))
+
+    def _column(self, at: int, name: str) -> Column:
+        try:
+            return self._table.find(name)
+        except DataError as error:
+            if self._word(at - 1) not in _EQUALITIES:
+                raise
+            raise DataError(f"{error}; text takes single quotes, as in '{name}'") from error
 
     def _word(self, at: int) -> str:
         return self._words[at] if 0 <= at < len(self._words) else ""
@@ -231,6 +241,11 @@ class _Query:
         is_counted = self._word(at - 2 - (self._word(at - 1) == "distinct")) == "count"
         if (texts and operator in _EQUALITIES) or (is_counted and self._word(at + 1) == ")"):
             return " as typed"
+        asks_if_null = self._word(at + 1) == "is" and "null" in self._words[at + 2 : at + 4]
+        are_numbers = all(re.match(r"-|\d", self._word(other)) for other in others)
+        is_matched = operator in _EQUALITIES and are_numbers
+        if isinstance(column, NumberColumn) and (asks_if_null or is_matched):
+            return " with words"
         return "" if texts else None
 
     def _as_moment(self, at: int, name: str, column: Column | None = None) -> str:
@@ -257,6 +272,15 @@ class _Query:
         return " as a month" if len(padded) == len("2024-01") else " as a day"
 
 
+def _with_words(column: NumberColumn) -> "pl.Series":
+    """A word among numbers becomes a value that is there, and that equals no number."""
+    numbers = column.as_series()
+    if column.word_rows is None or not len(column.word_rows):
+        return numbers
+    other = math.nan if numbers.dtype.is_float() else -(2**126)
+    return numbers.clone().scatter(column.word_rows, other)
+
+
 def _unquoted(token: str) -> str:
     return token[1:-1].replace('""', '"') if token[0] in '"`' else token
 
@@ -275,4 +299,6 @@ def _refusal(error: BaseException, what: str) -> DataError:
     cause = str(error).splitlines()[0]
     if "compare string with numeric" in cause:
         cause = "it compares text with a number; write numbers without quotes or units"
+    elif "unable to parse" in cause or "is not currently supported" in cause:
+        cause += "; put text in single quotes, and write numbers bare, as in 1000"
     return DataError(f"cannot use the {what}: {cause}")

@@ -232,7 +232,14 @@ def _add_numbers(parsed: Parsed, at: int, name: str, numbers: Numbers, evidence:
     values, reading, doubt, unread, has_bounds = numbers.settle(evidence)
     text, unit = numbers.text, units.shown(reading.unit)
     column = partial(
-        NumberColumn, name, values, unit, doubt=doubt, written=lambda: text, reading=reading
+        NumberColumn,
+        name,
+        values,
+        unit,
+        doubt=doubt,
+        written=lambda: text,
+        reading=reading,
+        word_rows=unread,
     )
     found = column()
     could_be_codes = not unit and found.is_whole

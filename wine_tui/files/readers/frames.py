@@ -37,6 +37,8 @@ def frame_batch(options: ReadOptions) -> Batch:
         columns = frame.get_columns()
     elif hasattr(frame, "iloc") and hasattr(frame, "columns"):
         columns, roles = _from_pandas(frame, options)
+    elif isinstance(frame, np.ndarray) and frame.ndim == 2:
+        raise DataError(f"this array holds {frame.dtype}, and not numbers; pass a data frame")
     else:
         raise DataError(
             "the table must be a path, a pandas or polars data frame, or an array of numbers in "

@@ -29,6 +29,12 @@ def format_of(path: str) -> str:
     return ".csv" if path == "-" else Path(path).suffix.lower()
 
 
+def check_format(path: str, formats: Sequence[str]) -> None:
+    """Refuses a path that has none of these endings."""
+    if format_of(path) not in formats:
+        raise DataError(f"cannot tell the format of {path}; end its name in {', '.join(formats)}")
+
+
 def check(path: str, formats: Sequence[str], inputs: Sequence[str], *, force: bool) -> None:
     """Refuses a path that is an input, is not of these formats, or cannot be written."""
     if path == "-":
@@ -39,10 +45,7 @@ def check(path: str, formats: Sequence[str], inputs: Sequence[str], *, force: bo
             raise DataError(f"{path} is a folder; name a file in it")
         if target.exists() and any(_is_input(target, other) for other in inputs):
             raise DataError(f"{path} is the input, which is never replaced; choose another name")
-        if format_of(path) not in formats:
-            raise DataError(
-                f"cannot tell the format of {path}; end its name in {', '.join(formats)}"
-            )
+        check_format(path, formats)
         if not target.parent.is_dir():
             raise DataError(f"cannot write {path}: there is no folder {Path(path).parent}")
         if target.exists() and not target.is_file():

@@ -12,6 +12,8 @@ from wine_tui.table.columns import NumberColumn
 from wine_tui.wording import amount, counted, percent, some
 
 MOST_LISTED_CLUSTERS = 5
+NO_MOVEMENT = 1e-4
+"""In spreads of a cluster. Less than this is rounding."""
 
 
 def drift(found: Drift, settings: Settings) -> list[str]:
@@ -69,7 +71,9 @@ def movements(result: Result) -> list[str]:
             and isinstance(new, float)
         ]
         text = f"moved {amount(result.refit.movements[cluster], 2)} of its spread"
-        if changes:
+        if result.refit.movements[cluster] < NO_MOVEMENT:
+            text = "did not move"
+        elif changes:
             _, column, old, new = max(changes, key=lambda change: change[0])
             text += f"; most in {column.name}, from {centre(column, old)} to {centre(column, new)}"
         lines.append(text)

@@ -14,6 +14,7 @@ from wine_tui.features.features import Features
 from wine_tui.features.selection import Missing, Scale
 from wine_tui.report.uses import uses
 from wine_tui.table.columns import CategoryColumn, Column, NumberColumn
+from wine_tui.table.roles import Role
 from wine_tui.table.units import with_unit
 from wine_tui.table.vector_column import VectorColumn
 from wine_tui.ui.look import cut_in_the_middle
@@ -104,15 +105,20 @@ def columns_table(draft: SelectionDraft) -> TableData:
         use = use_of[column.name]
         return f"{use.treatment} {use.weight}".rstrip()
 
+    def missing(column: Column) -> str:
+        count = column.missing
+        if isinstance(column, NumberColumn) and column.word_rows is not None:
+            if draft.table.role(column) in (Role.CODE, Role.IDENTIFIER):
+                count -= len(column.word_rows)
+        return f"{count:,}" if count else ""
+
     fields = [
         field("Use", lambda column: "[x]" if column.name in used else "[ ]"),
         field("Column", lambda column: cut_in_the_middle(visible(column.name), COLUMN_NAME_WIDTH)),
         field("Holds", _holds),
         field("Used as", treatment),
         field("Why", lambda column: use_of[column.name].reason),
-        field(
-            "Missing", lambda column: f"{column.missing:,}" if column.missing else "", left=False
-        ),
+        field("Missing", missing, left=False),
         field("Values", _values),
     ]
     return TableData.of(len(columns), [each for each in fields if each.width], frozen=2)

@@ -44,7 +44,7 @@ def heat_fields(lines: list[HeatLine], look: Look, heading: Callable[[int], Text
             side = lines[at].side(cluster)
             padding = " " * (width - cell_len(figures[at]))
             style = look.heat(lines[at].z_scores[cluster]) if side else ""
-            return Text.assemble((f"{ARROWS[side]} {padding}{figures[at]}", style))
+            return Text.assemble((f" {padding}{figures[at]}{ARROWS[side]}", style))
 
         return Field(heading(cluster), width + 2, lambda places: [*map(cell, places)])
 
