@@ -117,12 +117,15 @@ def _of_objects(values: Any) -> pl.Series:
 def _of_lists(cells: list[Any]) -> pl.Series:
     """Lists of numbers stay so. Any others, such as tags, become text."""
     with suppress(ValueError):  # from lists of lists of unequal lengths
-        vectors = [None if cell is None else np.asarray(cell) for cell in cells]
-        filled = [each for each in vectors if each is not None and each.shape != (0,)]
-        types = {each.dtype if each.ndim == 1 else np.dtype(object) for each in filled}
-        if all(each.kind in "iuf" for each in types):
-            common = np.result_type(*types or [float])
-            return pl.Series(
-                [None if each is None else each.astype(common, copy=False) for each in vectors]
-            )
+        vectors = [np.asarray(cell) for cell in cells if cell is not None]
+        types = {
+            each.dtype if each.ndim == 1 else np.dtype(object) for each in vectors if each.size
+        }
+        if types and all(each.kind in "iuf" for each in types):
+            common = np.result_type(*types)
+            # polars takes no None among arrays, so those are put in afterwards.
+            missing = pl.Series([cell is None for cell in cells])
+            places = ((~missing).cum_sum().cast(pl.Int64) - 1).set(missing, None)
+            lists = pl.Series([each.astype(common, copy=False) for each in vectors])
+            return lists.gather(places) if missing.any() else lists
     return pl.Series([None if cell is None else str(list(cell)) for cell in cells], dtype=pl.String)
