@@ -1,6 +1,7 @@
 """The rows that K is tried on, and the fits that are made of them."""
 
 import numpy as np
+import polars as pl
 import pytest
 
 from tests.helpers import csv_of, features, groups
@@ -41,3 +42,33 @@ def test_only_a_fit_that_was_not_searched_for_is_judged_by_its_own_centroids(fou
         fit = assigned(four_groups.points, stuck, workers)
         assert judge(four_groups, fit, workers, searched=True) == "separate"
         assert judge(four_groups, fit, workers, searched=False) != "separate"
+
+
+def only_tiles(found, k):
+    with Workers(1) as workers:
+        fits = SampleFits(found, 2, k, workers)
+        fits.reach(k)
+        fits.add(k)
+        return fits.test(k).only_tiles
+
+
+def test_many_cuts_of_one_cloud_only_tile_it_unless_it_is_of_vectors():
+    cloud = np.random.default_rng(0).random((1000, 2), np.float32)
+    assert only_tiles(features(csv_of(x=cloud[:, 0], y=cloud[:, 1])), 10)
+    assert not only_tiles(features(pl.DataFrame({"v": cloud}), scale="none"), 10)
+
+
+def test_a_row_that_alone_differs_is_found_outside_the_sample():
+    x = np.zeros(60_000)
+    x[[7, 11]] = 5, 9
+    with Workers(1) as workers:
+        fits = SampleFits(features(x[:, None]), 3, 3, workers)
+    assert len(np.unique(fits.trials.points)) == 3
+
+
+def test_copies_of_vectors_count_once_and_are_not_blurred():
+    vectors = np.random.default_rng(0).random((30, 9), np.float32)
+    vectors[:, 0] = 0
+    vectors[::2, 1] = 0
+    judged = judged_sample(features(pl.DataFrame({"v": np.vstack([vectors] * 2)})), 2)
+    assert len(judged.rows) == 30 and np.array_equal(judged.points, judged.blurred)

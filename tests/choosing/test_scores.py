@@ -102,3 +102,7 @@ def test_a_k_is_solid_only_if_each_of_its_clusters_is_found_again(stability, ove
 )
 def test_the_verdict(rows, k, stability, is_separate, verdict):
     assert verdict_of(rows=rows, k=k, stability=stability, is_separate=is_separate) == verdict
+
+
+def test_some_k_is_tested_even_if_none_has_any_promise():
+    assert next_to_test(curve([2, 3], [0, 0])).k == 2

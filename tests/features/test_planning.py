@@ -209,3 +209,51 @@ def test_the_sample_holds_the_same_rows_in_any_order():
         )
 
     assert sampled(frame).equals(sampled(frame[::-1].select(frame.columns[::-1])))
+
+
+def test_a_column_of_ticks_is_not_used_if_it_is_excluded_or_the_label(two):
+    ticks = ["x", None] * (ROWS // 2)
+    assert treatments(csv_of(**two, seen=ticks), weight={"seen": 1})["seen"] == "tick"
+    assert features(csv_of(**two, seen=ticks), exclude=["seen"]).left_out["seen"] == "constant"
+    assert "cluster" not in treatments(csv_of(**two, cluster=ticks, target=ticks), label="target")
+
+
+def test_a_textbook_scaling_takes_the_columns_as_they_are(two):
+    coded = np.where(np.arange(ROWS) % 9, two["a"], -9999)
+    assert not features(csv_of(**two, c=coded), scale="standard").space.inputs[2].missing_codes
+
+
+def test_an_ordered_answer_that_is_asked_for_as_a_category_stays_one(two):
+    path = csv_of(**two, q=["Disagree", "Neutral", "Agree"] * (ROWS // 3))
+    assert treatments(path, weight={"q": 1})["q"] == "ordered"
+    assert treatments(path, treat={"q": "category"})["q"] == "category"
+
+
+def test_a_column_with_a_few_codes_for_missing_is_kept(two):
+    coded = np.where(np.arange(ROWS) % 9, two["a"] ** 2, -9999)
+    assert "c" in treatments(csv_of(**two, c=coded))
+
+
+def test_answers_in_very_many_combinations_are_still_answers():
+    rng, ways = RNG(0), np.array("bus tram car bike foot boat train taxi".split())
+    cells = [";".join(rng.permutation(ways)[:3]) for _ in range(ROWS)]
+    assert treatments(csv_of(a=rng.normal(size=ROWS), travel=cells))["travel"] == "answers"
+
+
+def test_yes_and_no_columns_of_which_no_row_has_two_are_one_fact(two):
+    area = np.arange(ROWS) % 3
+    as_words = {f"area_{n}": np.where(area == n, "yes", "no") for n in range(3)}
+    as_digits = {f"area_{n}": (area == n) * 1 for n in range(3)}
+    shares = [
+        [each.share for each in features(csv_of(a=two["a"] + 9 * area, **flags)).space.inputs]
+        for flags in (as_words, as_digits)
+    ]
+    assert shares[0] == shares[1] and min(shares[0]) < 1
+
+
+def test_a_category_can_repeat_a_number():
+    flag = np.arange(ROWS) % 2
+    found = features(
+        csv_of(a=RNG(0).normal(size=ROWS) + 9 * flag, n=flag * 5, c=np.array(["u", "v"])[flag])
+    )
+    assert [each.share for each in found.space.inputs] == [1, 0.5, 0.5]

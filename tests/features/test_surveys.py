@@ -133,6 +133,8 @@ AMOUNTS = RNG(0).uniform(10, 60, (210, 3)).round(1)
         (with_codes(RATINGS, [9], same_rows=True), [9]),
         (with_codes(AMOUNTS, [999]), [999]),
         (RATINGS - 3, []),
+        (RNG(0).choice([-9, -1, 0, 1, 9], (210, 6)), []),
+        (with_codes(AMOUNTS / 20, [9]), []),
         (RNG(0).choice([9, 19, 29, 99], (210, 4)), []),
         (RNG(0).choice([0, 2, 4, 8], (210, 5)), []),
         (np.minimum(RATINGS - 2, 2), []),
@@ -170,3 +172,10 @@ def test_a_column_that_is_mostly_a_code_stays_out_and_treat_keeps_its_values():
     path = csv_of(x=AMOUNTS[:, 0], y=np.where(TRUTH, -9999, AMOUNTS[:, 1]))
     assert features(path).left_out == {"y": "more than half is -9999"}
     assert features(path, treat={"y": "number"}).columns["y"].missing == 0
+
+
+def test_a_high_value_that_may_be_a_code_is_pointed_out():
+    (advice,) = features(
+        csv_of(rating=[1, 2, 3, 4, 5] * 20 + [99] * 3, x=np.arange(103) / 7)
+    ).advice
+    assert advice.startswith("Kept 99 in rating")

@@ -82,3 +82,18 @@ def test_records_of_many_rare_keys_are_refused_only_if_they_are_many(parsed):
     assert parsed(*lines[:300]).shape == (300, 300)
     with pytest.raises(DataError, match=r"over 200 different keys.*jq"):
         parsed(*lines)
+
+
+def test_values_of_mixed_kinds_become_their_json_at_any_depth(write):
+    records = [
+        {"x": 1, "a": {"v": True}, "l": [{"v": [1]}]},
+        {"x": -5, "a": {"v": "é"}, "l": [{"v": "b"}]},
+    ]
+    found = table(write("".join(json.dumps(each) + "\n" for each in records), "d.jsonl"))
+    assert found.find("a.v").as_text().to_list() == ["true", "é"]
+    assert "[1]" in found.find("l").as_text()[0] and found.find("x").extent == (-5, 1)
+
+
+def test_json_that_is_nested_past_the_limit_is_refused(write):
+    with pytest.raises(DataError, match="100"):
+        table(write('{"a":' * 120 + "1" + "}" * 120 + "\n", "d.jsonl"))

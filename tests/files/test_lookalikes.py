@@ -199,3 +199,89 @@ def test_pandas_types_of_any_length(rows):
 def test_a_mean_of_only_some_columns_is_no_row(write):
     found = table(write(lines("n,a,b,c/x,1,2,7/y,5,3,1/z,9,9,2/w,1,2,5/Mean,4,,")))
     assert found.summary_rows.tolist() == [4]
+
+
+BODY = "x,1,2/y,5,3/z,9,9/w,2,2"
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (f"n,a,b/name,in kg,in cm/{BODY}", "1 row of text under the header (questions or units)"),
+        (f"n,a,b/{BODY}/n,a,b/{BODY}", "1 row of notes"),
+        (f"n,a,b/{BODY}/# checked,by Ann,/{BODY}", "1 row of notes"),
+        (f"n,a,b/{BODY}/Source: a survey,,", "1 row of notes"),
+        (f"n,a,b/{BODY}/All of these are estimates,,", "1 row of notes"),
+        (f"n,a,b/{BODY}/Total,17,/Mean,,4", "totals in row 5, 6"),
+    ],
+)
+def test_rows_that_are_no_data_are_counted_in_a_note(write, text, note):
+    assert table(write(lines(text))).notes == (note,)
+
+
+def test_a_name_without_numbers_is_a_row(write):
+    assert not len(table(write(lines(f"n,a,b/{BODY}/v,,/{BODY}"))).summary_rows)
+    assert not len(table(write(lines("a,n/1,x/5,y/NA,/9,z"))).summary_rows)
+
+
+def test_a_total_does_not_shape_its_column(write):
+    found = table(write(lines(f"n,a,b/{BODY}/Total,17,16")))
+    assert found.find("a").extent == (1, 9)
+
+
+def test_a_sum_that_is_off_by_more_than_rounding_is_a_row(write):
+    rows = "n,a/x,100/y,500/z,300/w,100/Total,"
+    assert [len(table(write(lines(rows + n))).summary_rows) for n in ("1004", "1008")] == [1, 0]
+
+
+def test_subtotals_are_found_without_a_total_at_the_end(write):
+    text = f"n,a,b/{BODY}/Total,17,16/{BODY}/Total,17,16/x,4,4"
+    assert table(write(lines(text))).summary_rows.tolist() == [4, 9]
+
+
+def test_a_person_called_max_above_the_total_is_a_row(write):
+    assert table(write(lines(f"n,a,b/{BODY}/Max,3,1/Total,20,17"))).summary_rows.tolist() == [5]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "names"),
+    [
+        ("sep=;/a,x;b/1;2/3;4", {}, ["a,x", "b"]),
+        ("sep=;/a;x|b/1|2/3|4", {"separator": "|"}, ["a;x", "b"]),
+        ("# x,y/1,2/5,3/9,9", {}, ["x", "y"]),
+        ("1,5/2,25/9,5", {"decimal": ","}, ["c1"]),
+        ("1.5/2.25/9.5", {}, ["c1"]),
+        ("Disk Used Mounted on/a 1 x/b 5 y/c 9 z", {}, ["Disk", "Used", "Mounted on"]),
+        ('a, "b, c"/1, 2/5, 3', {}, ["a", "b, c"]),
+        ("n,2019,2020/x,1.5,2/y,5,3/z,9,9", {}, ["n", "2019", "2020"]),
+        ("-3,-2,-1/1.5,2.5,0.5/5.5,3.5,1.5/9.5,9.5,2.5", {}, ["c1", "c2", "c3"]),
+    ],
+)
+def test_the_names_of_the_columns(write, text, options, names):
+    assert [each.name for each in table(write(lines(text)), **options).columns] == names
+
+
+def test_only_a_header_of_numbers_that_was_guessed_gets_a_note(write):
+    path = write(lines("n,2019,2020/x,1.5,2/y,5,3/z,9,9"))
+    assert len(table(path).notes) == 1 and table(path, header=True).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "start"),
+    [
+        ("a\tb\n1\t2\n5\t9\n", "d.csv", "a\tb"),
+        ("a\tb\n1\t2\n5\t9\n", "d.tsv", "a,b"),
+        ("a;b\n1;2\n5;9\n", "d.txt", "a;b"),
+        ("é,b\n1,2\n5,9\n", "d.csv", "é,b"),
+        ("\ufeffé,b\n1,2\n5,9\n", "d.csv", "\ufeffé,b"),
+    ],
+)
+def test_a_saved_csv_is_in_the_style_of_its_file(write, command, text, name, start):
+    _, out, err = command(write(text, name), "-k", 2, "-o", "-")
+    assert out.startswith(start) and "Put '" not in err
+
+
+def test_centroids_get_the_decimal_mark_of_their_file(write, command):
+    path = write(lines("a;b/1,5;2/9,25;7"))
+    for words in ([], ["--decimal", ","]):
+        assert "9,25" in command(path, "-k", 2, "--centroids", "-", *words)[1]

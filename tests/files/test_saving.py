@@ -316,6 +316,7 @@ def test_the_last_batch_can_change_a_columns_type(save, name, last, first, saved
         (pa.array([2**31 - 1], pa.date32()), "o.csv", "infinity"),
         (pa.array([uuid.UUID(int=7).bytes], pa.uuid()), "o.csv", str(uuid.UUID(int=7))),
         (pa.array([b"\xff\0"]), "o.jsonl", "ff00"),
+        (pa.array([[b"\xff"]]), "o.csv", '["ff"]'),
         (pa.array([float("inf")]), "o.jsonl", "inf"),
         (pa.array([{"a": 1}], pa.map_(pa.string(), pa.int8())), "o.csv", '{"a":1}'),
         (pa.array([["a", 'b"']]), "o.csv", '["a","b\\""]'),
@@ -419,3 +420,37 @@ def test_applied_centroids_are_the_stored_ones_in_every_format(command):
     for name in ("c.npy", "c.csv"):
         assert command("new.csv", "--apply", "r.json", "--centroids", name)[0] == 0
     assert np.load("c.npy")[:, 0].tolist() == pl.read_csv("c.csv")["x"].to_list() == [1.5, 8.5]
+
+
+def test_a_frames_categories_and_huge_integers_are_saved_to_parquet():
+    huge = pl.Series([2**100, 1], dtype=pl.Int128)
+    frame = pl.DataFrame({"x": [1, 9], "c": pl.Series(["a", "b"], dtype=pl.Categorical), "n": huge})
+    wine_tui.cluster(frame, 2, columns=["x"]).save("o.parquet")
+    saved = pq.read_table("o.parquet")
+    assert saved["n"][0].as_py() == str(2**100) and saved["c"].type.index_type == pa.int32()
+
+
+def test_a_failure_in_writing_the_last_batch_leaves_no_file(command, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left")
+
+    pl.DataFrame({"x": [1, 9]}).write_csv("d.csv")
+    monkeypatch.setattr(pq.ParquetWriter, "write_table", fail)
+    assert command("d.csv", "-k", 2, "-o", "o.parquet")[0] == 1 and os.listdir() == ["d.csv"]
+
+
+def test_a_table_that_is_wider_than_a_sheet_is_refused(command, monkeypatch):
+    monkeypatch.setattr("wine_tui.files.writers.workbook.SHEET_COLUMNS", 2)
+    pl.DataFrame({"x": [1, 9], "y": [2, 7]}).write_csv("d.csv")
+    assert "a sheet holds 2 columns" in command("d.csv", "-k", 2, "-o", "o.xlsx")[2]
+
+
+def test_a_pandas_index_that_only_counts_is_no_column(save):
+    pd.DataFrame({"x": [1, 9], "y": [2, 7]}).to_parquet("d")
+    assert Path(save("d", "o.csv")).read_text().startswith("x,y,cluster")
+
+
+def test_weeks_end_on_their_own_day(save):
+    weeks = pd.period_range("2020-01-06", periods=2, freq="W-FRI")
+    pd.DataFrame({"x": [1, 9], "y": [2, 7], "w": weeks}).to_parquet("d")
+    assert saved_column(save("d", "o.csv"), "w")[0] == "2020-01-10"

@@ -8,7 +8,9 @@ import pytest
 
 from tests.helpers import csv_of
 from tests.model.weeks import CENTRES, week
-from wine_tui.model.drift import Change
+from wine_tui.model import stored
+from wine_tui.model.baseline import ColumnBaseline
+from wine_tui.model.drift import Change, fall_in_meeting
 
 
 @pytest.fixture
@@ -157,3 +159,14 @@ def test_another_condition_is_not_compared_and_an_unmet_one_is_quoted(store, dri
 
 def test_chance_is_ruled_out_at_one_in_a_thousand():
     assert Change(0, 5, 5, 5).moved(1) and not Change(0, 6, 4, 4).moved(1)
+
+
+def test_a_condition_that_the_fit_did_not_have_is_no_drift(fitted, drift):
+    assert not drift(week(1), "--where", "cpu > -1000")["drifted"]
+    baseline = stored.read("r.json").baseline
+    assert fall_in_meeting(baseline, (1, 1000)) is None
+
+
+def test_stored_counts_must_fit_their_cuts():
+    with pytest.raises(ValueError, match="two entries more"):
+        ColumnBaseline(name="v", counts=[0, 0], cuts=[1.0])

@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import csv_of, table
 from wine_tui.errors import DataError
 from wine_tui.table.conditions import rows_where
-from wine_tui.table.sql import evaluate
+from wine_tui.table.sql import can_be_named, evaluate
 
 
 @pytest.fixture
@@ -95,3 +95,19 @@ def test_a_word_among_numbers_is_not_null_and_equals_no_number(number):
 def test_a_slip_gets_its_remedy(kinds, condition, remedy):
     with pytest.raises(DataError, match=remedy):
         rows_where(kinds, condition)
+
+
+def test_a_misspelt_column_gets_no_advice_on_quotes(kinds):
+    with pytest.raises(DataError, match=r"the nearest is 'paid'$"):
+        rows_where(kinds, "pay_d = 'no'")
+
+
+def test_a_column_may_be_called_as_a_function_or_a_type_is():
+    found = table(csv_of(abs=[-1.5, 2], int=[1.5, 7], day=["2024-01-05", "2024-02-09"]))
+    for condition in ("abs(abs) < 2", "cast(int as int) = 1", "extract(day from day) = 5"):
+        assert rows_where(found, condition).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("name", "can"), [("*", False), ("^a$", False), ("^a", True), ("$", True)])
+def test_only_a_pattern_is_no_name(name, can):
+    assert can_be_named(name) is can

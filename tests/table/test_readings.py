@@ -321,3 +321,54 @@ def test_stored_numbers_follow_a_reading_of_another_kind_and_keep_no_needless_te
 def test_brackets_elsewhere_in_a_condition_do_not_change_what_a_day_means():
     path = csv_of(at=["2024-01-05 09:30", "2024-01-06 09:30"], x=[1.5, 2.5])
     assert rows_where(table(path), "at <= '2024-01-05' and (x > 0)").tolist() == [True, False]
+
+
+def test_a_reading_knows_only_the_marks_that_its_cells_held():
+    points = column(["1.125", "0.125", "$3"]).reading
+    assert (points.decimal, points.marks) == (".", ".")
+    assert column(["$7", "$8"], points).reading == points
+
+
+def test_a_column_with_both_decimal_marks_leaves_thousands_in_doubt():
+    with pytest.raises(DataError, match="--decimal"):
+        values(column(["1.5", "2,25", "1,200"]))
+
+
+def test_m_is_minutes_beside_other_times():
+    assert values(column(["30m", "45m", "2h"])) == [30, 45, 120]
+
+
+def test_a_clash_of_units_names_both_cells_or_else_the_fit():
+    with pytest.raises(DataError, match=r"'5 s'.* and '1 kg'"):
+        values(column(["3 g", "1 kg", "2 kg", "5 s"]))
+    with pytest.raises(DataError, match="fitted on numbers in kg"):
+        values(column(["1 kg", "5 s"], column(["1 kg", "2 kg"]).reading))
+
+
+def test_a_named_decimal_mark_holds_for_a_column_that_is_treated_as_numbers_later():
+    cells = ["1,200", "soon", "later", "soon", "later", "soon"]
+    assert column(cells, decimal=",").as_numbers().values[0] == 1.2
+    assert column(["1,200", "3,400"], decimal=",").as_series().to_list() == [1.2, 3.4]
+
+
+def test_a_stored_kind_holds_for_a_file_that_has_only_numbers_there():
+    frame = pl.DataFrame({"v": [1, 2]})
+    for kind in (Kind.CATEGORY, Kind.TEXT):
+        assert Source(frame=frame, readings={"v": Reading(kind=kind)}).load().find("v").kind is kind
+    fitted = column(["1,5", "2,25"]).reading
+    assert Source(frame=frame, readings={"v": fitted}).load().find("v").reading == fitted
+    assert column(["yes", "no"], fitted).kind is Kind.NUMBER
+
+
+def test_a_few_words_in_a_long_and_empty_column_decide_its_kind():
+    cells = pl.Series([None] * 60_000, dtype=pl.String).scatter([7, 9], ["red", "blue"])
+    assert table(pl.DataFrame({"v": cells})).find("v").kind is not Kind.NUMBER
+
+
+@pytest.mark.parametrize(("words", "kind"), [(3, Kind.NUMBER), (7, Kind.CATEGORY)])
+def test_a_word_among_few_numbers_is_a_value_only_if_it_is_common(words, kind):
+    assert column((["more"] * words + ["1", "2", "3", "4"] * 25)[:100]).kind is kind
+
+
+def test_na_is_a_region_among_other_codes():
+    assert values(column(["EU", "NA", "AS"] * 3))[:3] == ["EU", "NA", "AS"]

@@ -1,6 +1,7 @@
 """Which columns are measurements, and why the others are left out."""
 
 import numpy as np
+import polars as pl
 import pytest
 
 from tests.helpers import csv_of, features, lines, numbers, table
@@ -123,4 +124,21 @@ def test_a_pattern_keeps_its_letter_case_where_that_matches(write):
 )
 def test_the_role_of_a_column(name, values, role):
     found = table(csv_of(**{"first": [0.5] * len(values), name: values}))
+    assert found.role(found.find(name)) == role
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("v", [None, None, None], "empty"),
+        ("user_id", ["ann", "bob", "ann"], "identifier"),
+        ("v", ["007", "007", "007"], "constant"),
+        ("v", ["1e17", "1e17", "1e17"], "constant"),
+        ("user_id", ["$5", "$9", "$7"], "measurement"),
+        ("user_id", ["-5", "9", "7"], "measurement"),
+        ("due", ["5", "9", "30"], "measurement"),
+    ],
+)
+def test_the_role_of_cells_as_they_were_typed(name, cells, role):
+    found = table(csv_of(x=[1.5, 2, 7], **{name: pl.Series(cells, dtype=pl.String)}))
     assert found.role(found.find(name)) == role

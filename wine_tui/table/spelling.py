@@ -112,7 +112,7 @@ class Spelled(NamedTuple):
 
 def spelled(cell: str) -> Spelled | None:
     """How the cell spells a number; None if it does not. Only a leading 0 matters of its digits."""
-    if len(cell) > LONGEST_NUMBER and len(cell.strip()) > LONGEST_NUMBER:
+    if len(cell.strip()) > LONGEST_NUMBER:
         return None
     cell = cell.translate(_TO_ASCII)
     currency = next((sign for sign in CURRENCY_SIGNS if sign in cell), "")

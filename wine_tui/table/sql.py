@@ -241,7 +241,7 @@ class _Query:
         is_counted = self._word(at - 2 - (self._word(at - 1) == "distinct")) == "count"
         if (texts and operator in _EQUALITIES) or (is_counted and self._word(at + 1) == ")"):
             return " as typed"
-        asks_if_null = self._word(at + 1) == "is" and "null" in self._words[at + 2 : at + 4]
+        asks_if_null = self._words[at + 1 : at + 3] in (["is", "null"], ["is", "not"])
         are_numbers = all(re.match(r"-|\d", self._word(other)) for other in others)
         is_matched = operator in _EQUALITIES and are_numbers
         if isinstance(column, NumberColumn) and (asks_if_null or is_matched):

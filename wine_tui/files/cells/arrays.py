@@ -7,12 +7,13 @@ from wine_tui.files.options import ReadOptions
 from wine_tui.table.spelling import missing_numbers
 from wine_tui.table.table import Table, place_names
 
+_USUAL_TYPES = {"bool": "uint8", "float16": "float32"}
+
 
 def array_table(name: str, array: Points, options: ReadOptions) -> Table:
     """The table whose columns are those of the array, which it may change."""
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
-    if array.dtype.kind == "b" or array.dtype == np.float16:
-        array = array.astype(np.uint8 if array.dtype.kind == "b" else np.float32)
+    array = array.astype(_USUAL_TYPES.get(array.dtype.name, array.dtype), copy=False)
     if codes := missing_numbers(options.na):
         array = array if array.dtype.kind == "f" else array.astype(np.float64)
         with np.errstate(over="ignore"):

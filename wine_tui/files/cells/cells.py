@@ -87,8 +87,6 @@ def mixed(text: pl.Series, stored: pl.Series) -> pl.Series:
 
 def text_of(column: pl.Series) -> pl.Series:
     """Any column's cells as text that loses nothing."""
-    if column.dtype == pl.String:
-        return column
     if column.dtype == MIXED:
         return column.struct.field("as text")
     if column.dtype == pl.Time:

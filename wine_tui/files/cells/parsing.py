@@ -157,7 +157,7 @@ def _in_blocks(
 def _as_floats(columns: list[pl.Series]) -> Points:
     """Rows × columns, with each column's numbers together. float32 stays so."""
     dtype = np.float32 if columns[0].dtype == pl.Float32 else np.float64
-    if columns[0].dtype == pl.Decimal or "128" in str(columns[0].dtype):  # which NumPy lacks
+    if columns[0].dtype in (pl.Decimal, pl.Int128, pl.UInt128):  # which NumPy lacks
         columns = [column.cast(pl.Float64) for column in columns]
     if len(columns) == 1:
         column = columns[0].fill_null(np.nan) if columns[0].has_nulls() else columns[0]

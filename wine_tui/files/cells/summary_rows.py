@@ -86,7 +86,7 @@ def _notes(cells: Cells, numbers: dict[int, Values], name: str, na: Set[str]) ->
             if len(rows) < cells.rows
             else np.flatnonzero(np.isnan(values))
         )
-        if not len(rows):
+        if not len(rows):  # as in most tables, which are spared the text below
             return []
     texts = pl.DataFrame(
         {

@@ -21,8 +21,7 @@ def exact_numbers(cells: pl.Series, read: pl.Series) -> pl.Series | None:
     `read` is what the cells were read as, which shows their decimal mark.
     """
     text, numbers = _plainly_spelled(cells, read)
-    if numbers.null_count() > text.null_count():
-        text = text.set(numbers.is_null(), None)
+    text = text.set(numbers.is_null(), None)
     if (numbers != read).any() or text.str.contains(_WRITTEN_AS_A_CODE).any():
         return None
     if (numbers == numbers.round()).all():

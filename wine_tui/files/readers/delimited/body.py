@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 import polars as pl
@@ -51,13 +52,10 @@ class Body:
         # Looking for a word slows every cell, and one byte shows quickly that none has it.
         may_occur = missing.encode()[0] in self._data
         words = dict.fromkeys(map(str, numbers), missing) if may_occur else {}
-        try:
+        with suppress(pl.exceptions.ComputeError):
             columns = self._parse(types, missing=words)
             if not _has_row_of_nulls([columns[at] for at in numbers]):  # which may be blank, or not
                 return columns
-        except pl.exceptions.ComputeError:
-            if not numbers:
-                raise
         # A null may now be "$3" or "oops", so those columns that have any are read as text.
         columns = self._parse(types, lenient=True)
         doubted = {at for at in numbers if columns[at].has_nulls()}
