@@ -1,7 +1,7 @@
 """Tests the tests: makes one small change at a time in a copy, and lists those that pass.
 
 The tests first run once under coverage, so that a change needs only those that reach its line. The
-app's tests are left out and the others are capped, so the share that is caught is a lower bound.
+tests of the app and of whole processes are left out, so the share that is caught is a lower bound.
 """
 
 import argparse
@@ -32,7 +32,7 @@ AREAS = {
     "drift": "model/drift.py model/baseline.py model/refit.py",
 }
 TESTED = "choosing cli command describing features files grouping model report structure table"
-FIRST_TESTS, MOST_TESTS = 8, 200
+FIRST_TESTS, TESTS_AT_A_TIME = 8, 300
 TIMEOUT = 120
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload("hypothesis numpy openpyxl pandas polars pytest xlsxwriter".split())
@@ -127,7 +127,7 @@ def likeliest_tests(line: int, node: ast.expr, by_line: dict[int, list[str]]) ->
         for test in tests:
             rarity[test] += 1 / len(tests) / (10 + abs(other - line))
     own = rarity if isinstance(node, ast.Constant) else by_line.get(line, ())
-    return sorted(set(own), key=lambda test: (-rarity[test], test))[:MOST_TESTS]
+    return sorted(set(own), key=lambda test: (-rarity[test], test))
 
 
 def rewrite(path: Path, text: str) -> None:
@@ -139,7 +139,9 @@ def rewrite(path: Path, text: str) -> None:
 def is_caught(copy: Path, path: Path, node: ast.expr, new: str, tests: list[str]) -> bool:
     text = (copy / path).read_text()
     rewrite(copy / path, mutated(text, node, new))
-    caught = any(fails(copy, some) for some in (tests[:FIRST_TESTS], tests[FIRST_TESTS:]) if some)
+    rest = sorted(tests[FIRST_TESTS:], key=lambda test: test.split("/")[1] != path.parts[1])
+    later = [rest[at : at + TESTS_AT_A_TIME] for at in range(0, len(rest), TESTS_AT_A_TIME)]
+    caught = any(fails(copy, some) for some in (tests[:FIRST_TESTS], *later) if some)
     rewrite(copy / path, text)
     old = " ".join(ast.get_source_segment(text, node).split())
     print(f"{'caught' if caught else 'SURVIVED'} {path}:{node.lineno}: {old} -> {new}", flush=True)
