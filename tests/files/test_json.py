@@ -97,3 +97,9 @@ def test_values_of_mixed_kinds_become_their_json_at_any_depth(write):
 def test_json_that_is_nested_past_the_limit_is_refused(write):
     with pytest.raises(DataError, match="100"):
         table(write('{"a":' * 120 + "1" + "}" * 120 + "\n", "d.jsonl"))
+
+
+def test_a_text_among_other_kinds_gets_no_quotes_and_negatives_stay_whole(write):
+    found = table(write('{"v": "a", "n": -1}\n{"v": [1], "n": 5}\n \n', "d.jsonl"))
+    assert found.find("v").as_text().to_list() == ["a", "[1]"]
+    assert found.find("n").as_text().to_list() == ["-1", "5"]

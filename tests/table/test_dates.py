@@ -144,3 +144,9 @@ def test_the_order_is_shown_by_any_row_and_then_kept():
     for cell, meets in (("01/02/2024", True), ("2024-01-02", True), ("TBD", False)):
         later = Source(paths=(csv_of(day=[cell], x=[1]),), readings=readings).load()
         assert rows_where(later, "day < '2024-01-03'").tolist() == [meets]
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%Y-%m-%d %H:%M:%S"])
+def test_standard_dates_are_left_to_polars(monkeypatch, form):
+    monkeypatch.delattr("wine_tui.table.moments._cut")
+    assert chosen([f"{day:{form}}" for day in DAYS], "day < '2024-01-11'") == [0, 1]

@@ -372,3 +372,8 @@ def test_a_word_among_few_numbers_is_a_value_only_if_it_is_common(words, kind):
 
 def test_na_is_a_region_among_other_codes():
     assert values(column(["EU", "NA", "AS"] * 3))[:3] == ["EU", "NA", "AS"]
+
+
+def test_a_rare_cell_with_the_other_mark_is_not_taken_for_granted():
+    with pytest.raises(DataError, match="--decimal"):
+        values(column(["1.5"] * 9 + ["2,25", "1,200"]))

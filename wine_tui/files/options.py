@@ -36,8 +36,6 @@ class ReadOptions:
             return [undecided] * len(names)
         others = {_key(name): each for name, each in self.readings.items() if name not in own}
         found = [self.readings.get(name) or others.get(_key(name), undecided) for name in names]
-        if not self.na:
-            return found
         return [
             replace(each, missing=tuple(dict.fromkeys(each.missing + self.na))) for each in found
         ]

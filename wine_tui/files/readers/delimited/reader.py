@@ -244,6 +244,4 @@ def _padded_cells(data: bytes, separator: str) -> tuple[bool, bool]:
         found = found[(after - ord("0") < 10) | (after == mark) | (after <= ord('"'))]
         first |= bool((before[found] != mark).any())
         later |= bool((before[found] != ord("\n")).any())
-        if first and later:
-            break
     return first, later
