@@ -6,8 +6,9 @@ import pytest
 
 from tests.helpers import csv_of, features, groups
 from wine_tui.choosing.sample_fits import SampleFits, judged_sample
-from wine_tui.choosing.sweep import judge
+from wine_tui.choosing.sweep import KRange, choose_k, judge
 from wine_tui.engine import Workers, assigned
+from wine_tui.structure.trials import Trials
 
 
 @pytest.fixture
@@ -72,3 +73,21 @@ def test_copies_of_vectors_count_once_and_are_not_blurred():
     vectors[::2, 1] = 0
     judged = judged_sample(features(pl.DataFrame({"v": np.vstack([vectors] * 2)})), 2)
     assert len(judged.rows) == 30 and np.array_equal(judged.points, judged.blurred)
+
+
+def test_a_few_cuts_of_one_cloud_are_segments_and_many_are_tiles_before_any_test():
+    x, y = np.random.default_rng(0).random((2, 1000))
+    with Workers(1) as workers:
+        fits = SampleFits(features(csv_of(x=x, y=y)), 2, 10, workers)
+        fits.reach(10)
+        fits.add(3)
+        fits.add(10)
+    assert [each.only_tiles for each in fits.scores] == [False, True]
+
+
+def test_a_sweep_fits_as_many_k_at_a_time_as_there_are_threads(four_groups, monkeypatch):
+    together = []
+    monkeypatch.setattr(Trials, "fit_each", lambda _, ks: together.append(ks))
+    with Workers(2) as workers:
+        choose_k(four_groups, KRange(2, 5), workers)
+    assert together == [[2, 3], [4, 5]]

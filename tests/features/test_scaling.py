@@ -85,3 +85,26 @@ def test_the_sample_has_only_rows_that_are_clustered():
 )
 def test_each_thing_that_is_done_has_its_note(fields, note):
     assert treatment_notes([Input(name="v", **{"treatment": Treatment.NUMBER} | fields)]) == [note]
+
+
+def test_nothing_is_estimated_sampled_or_copied_without_need(monkeypatch):
+    monkeypatch.delattr("wine_tui.features.encoders.evened.estimate_missing")
+    path = csv_of(x=NORMAL[:60], y=NORMAL[60:120])
+    found, labels = features(path), np.arange(60)
+    assert found.sample is found.known_sample and found.of_rows(labels, -1) is labels
+    assert features(path, scale="none").known_sample is None
+
+
+def test_a_weight_of_four_doubles_a_columns_coordinates():
+    path = csv_of(x=NORMAL[:15], y=NORMAL[15:30])
+    plain, weighted = features(path).points, features(path, weight={"y": 4}).points
+    np.testing.assert_allclose(weighted, plain * [1, 2], rtol=1e-6)
+
+
+@pytest.mark.parametrize("scale", [1, 1e-200])
+def test_twins_are_found_at_any_scale(scale):
+    x, other = NORMAL[:60], NORMAL[60:120]
+    inputs = features(
+        csv_of(x=x * scale, twin=x * 3, other=other), weight={"other": 1}
+    ).space.inputs
+    assert [each.share for each in inputs] == [0.5, 0.5, 1]

@@ -1,6 +1,6 @@
 """Data frames and arrays: each of their types gives the column that its values call for."""
 
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
@@ -124,3 +124,19 @@ def test_a_column_of_vectors_may_have_none_in_this_file():
 def test_stored_float32_vectors_are_not_copied():
     vectors = pl.Series("v", np.random.default_rng(0).random((50, 8), np.float32))
     assert np.shares_memory(table(vectors.to_frame()).find("v").vectors, vectors.to_numpy())
+
+
+def test_a_frame_without_rows_says_so():
+    with pytest.raises(DataError, match="no rows of data"):
+        table(pl.DataFrame(schema={"x": pl.Float64}))
+
+
+def test_some_columns_alone_cannot_be_saved():
+    frame = pl.DataFrame({"x": [1, 2], "y": [3, 4]})
+    assert Source(frame=frame, only=("y",)).load().records is None
+
+
+def test_a_stored_time_with_an_offset_is_read_as_a_time_and_not_as_its_text():
+    moment = datetime(2024, 1, 1, 9, tzinfo=timezone(timedelta(hours=5, minutes=30)))
+    pd.DataFrame({"at": [moment] * 2, "x": [1, 2]}).to_parquet("d.parquet")
+    assert table("d.parquet").find("at").typed.to_list() == [datetime(2024, 1, 1, 9)] * 2

@@ -248,6 +248,7 @@ def test_a_person_called_max_above_the_total_is_a_row(write):
     [
         ("sep=;/a,x;b/1;2/3;4", {}, ["a,x", "b"]),
         ("sep=;/a;x|b/1|2/3|4", {"separator": "|"}, ["a;x", "b"]),
+        ("host cpu load avg/a 3 1.5/b 5 2.5/c 9 0.5", {}, ["host", "cpu", "load avg"]),
         ("# x,y/1,2/5,3/9,9", {}, ["x", "y"]),
         ("1,5/2,25/9,5", {"decimal": ","}, ["c1"]),
         ("1.5/2.25/9.5", {}, ["c1"]),
@@ -285,3 +286,14 @@ def test_centroids_get_the_decimal_mark_of_their_file(write, command):
     path = write(lines("a;b/1,5;2/9,25;7"))
     for words in ([], ["--decimal", ","]):
         assert "9,25" in command(path, "-k", 2, "--centroids", "-", *words)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("x,1,,,,/a,7,2,3,4,5/b,5,3,1,1,2/c,9,9,7,1,1", 4),
+        ("total 48/a 7 2 3 4/b 5 3 1 1/c 9 9 7 1", 3),
+    ],
+)
+def test_a_first_row_with_missing_values_is_data_and_a_short_count_is_not(write, text, rows):
+    assert table(write(lines(text))).rows == rows

@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import lines, numbers, table
 from wine_tui.errors import DataError
-from wine_tui.files.cells.cells import MIXED, Cells, joined, text_of
+from wine_tui.files.cells.cells import MIXED, Cells, joined, text_of, without_blank_rows
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
 from wine_tui.files.readers import reader_for
@@ -130,3 +130,18 @@ def test_json_that_outgrows_a_batch_comes_in_several(write):
 )
 def test_saved_files_are_named_after_the_source(paths, stem):
     assert Source(paths=paths).stem == stem
+
+
+def test_rows_with_a_number_are_not_spelled_out_to_look_for_blank_ones(monkeypatch):
+    monkeypatch.delattr("wine_tui.files.cells.cells.text_of")
+    columns = [pl.Series(["a", "b"]), pl.Series([1, None]), pl.Series([None, 2])]
+    cells = Cells(header=["a", "b", "c"], columns=columns)
+    assert without_blank_rows(cells) is cells and joined([cells]) is cells
+
+
+def test_a_wide_file_is_parsed_in_fewer_pieces_and_as_fractions(write, monkeypatch):
+    monkeypatch.setattr(reader, "WIDE_FILE", 2)
+    monkeypatch.setattr(reader, "TEXT_PIECE_BYTES", 100)
+    path = write("id,a,b\n" + "".join(f"{n},1.25,3\n" for n in range(1, 70)))
+    (cells,) = batches(path)
+    assert [each.dtype for each in cells.columns] == [pl.Int64, pl.Float64, pl.Float64]

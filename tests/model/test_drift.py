@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from tests.helpers import csv_of
+from tests.helpers import csv_of, table
 from tests.model.weeks import CENTRES, week
 from wine_tui.model import stored
-from wine_tui.model.baseline import ColumnBaseline
+from wine_tui.model.baseline import Baseline, ColumnBaseline
 from wine_tui.model.drift import Change, fall_in_meeting
 
 
@@ -170,3 +170,17 @@ def test_a_condition_that_the_fit_did_not_have_is_no_drift(fitted, drift):
 def test_stored_counts_must_fit_their_cuts():
     with pytest.raises(ValueError, match="two entries more"):
         ColumnBaseline(name="v", counts=[0, 0], cuts=[1.0])
+
+
+def test_a_column_of_tiny_numbers_drifts_as_any_other(store, drift):
+    rng = np.random.default_rng(0)
+    big, tiny = np.repeat([0, 50], 200) + rng.normal(size=400), rng.random(400) * 1e-9
+    store(csv_of(big=big, tiny=tiny), "-k", 2, "--scale", "none")
+    assert drift(csv_of("new.csv", big=big, tiny=tiny / 2))["columns"] == ["tiny"]
+
+
+def test_a_column_that_the_sample_had_no_value_of_counts_only_its_missing_rows():
+    found = table(csv_of(n=[1.5, None, 3, 4], c=["a", "a", None, "a"]))
+    columns = [ColumnBaseline(name=name, counts=[0, 9]) for name in "nc"]
+    baseline = Baseline(sizes=[9], fences=[1], unusual=0, sample_size=9, columns=columns)
+    assert baseline.counts({name: found.find(name) for name in "nc"}, np.arange(4)) == [[0, 1]] * 2

@@ -377,3 +377,7 @@ def test_na_is_a_region_among_other_codes():
 def test_a_rare_cell_with_the_other_mark_is_not_taken_for_granted():
     with pytest.raises(DataError, match="--decimal"):
         values(column(["1.5"] * 9 + ["2,25", "1,200"]))
+
+
+def test_whole_numbers_take_the_decimal_mark_of_their_file(write):
+    assert table(write("n;v\n1;1,5\n7;2,25\n")).find("n").reading.decimal == ","

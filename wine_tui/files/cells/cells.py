@@ -129,8 +129,6 @@ def joined(parts: Sequence[Cells]) -> Cells:
 
 def without_blank_rows(cells: Cells) -> Cells:
     """The cells without the rows that have nothing but spaces and separators."""
-    if any(column.dtype.is_numeric() and not column.has_nulls() for column in cells.columns):
-        return cells
     blank = pl.Series(np.arange(cells.rows))
     for column in sorted(cells.columns, key=lambda column: not column.dtype.is_numeric()):
         some = column if len(blank) == cells.rows else column.gather(blank)

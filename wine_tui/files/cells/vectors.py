@@ -85,8 +85,6 @@ def _from_lists(name: str, lists: pl.Series, *, may_be_tags: bool) -> VectorColu
 def _without_words(lists: pl.Series) -> pl.Series:
     """A cell without any number, such as NA, is missing."""
     numbers = lists.list.drop_nulls().list.len()
-    if not (numbers == 0).any():  # which saves a copy
-        return lists
     return pl.select(pl.when(numbers > 0).then(lists)).to_series()
 
 

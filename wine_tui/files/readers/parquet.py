@@ -159,8 +159,6 @@ def _explained(file: InputFile, other: type[Exception] = OSError) -> Iterator[No
 def _passes_nanoseconds(scan: pl.LazyFrame, schema: pl.Schema) -> bool:
     """Spark's INT96 times, such as the year 9999, can lie beyond the last nanosecond, in 2262."""
     places = [at for at, dtype in enumerate(schema.dtypes()) if dtype == NANOSECONDS]
-    if not places:
-        return False
     ticks = pl.nth(places).to_physical()
     beyond = pl.any_horizontal((ticks == 2**63 - 1) | (ticks == -(2**63))).any()
     return bool(scan.select(beyond).collect(engine="streaming").item())

@@ -105,8 +105,7 @@ class DelimitedReader(Reader):
         pieces = chain([first[above:]], pieces)
         if len(header) > WIDE_FILE:
             pieces = _together(pieces, max(min(size // TEXT_PIECE_BYTES, 8), 1))
-        batches = scanned(pieces, layout.first_line)
-        yield from batches if len(first) < piece_bytes else read_ahead(batches)
+        yield from read_ahead(scanned(pieces, layout.first_line))
 
 
 def _usual_missing(layout: Layout) -> str:
