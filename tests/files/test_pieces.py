@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import lines, numbers, table
 from wine_tui.errors import DataError
+from wine_tui.files import load
 from wine_tui.files.cells.cells import MIXED, Cells, joined, text_of, without_blank_rows
 from wine_tui.files.input import InputFile
 from wine_tui.files.options import ReadOptions
@@ -145,3 +146,10 @@ def test_a_wide_file_is_parsed_in_fewer_pieces_and_as_fractions(write, monkeypat
     path = write("id,a,b\n" + "".join(f"{n},1.25,3\n" for n in range(1, 70)))
     (cells,) = batches(path)
     assert [each.dtype for each in cells.columns] == [pl.Int64, pl.Float64, pl.Float64]
+
+
+def test_only_the_first_batch_notes_the_cells_that_do_not_fit(write, monkeypatch):
+    monkeypatch.setattr(load, "BATCH_BYTES", 400)
+    rows = ["oops,1" if n % 20 == 5 else f"{n}.5,{n}" for n in range(200)]
+    first, *later = Source(paths=(write("\n".join(["x,y", *rows])),)).tables()
+    assert first.notes and later and not any(each.notes for each in later)
