@@ -35,6 +35,13 @@ async def test_a_map_has_north_up_with_marks_names_and_degrees(write):
     assert text_of(picture).count("●") == 3 and "50┤" in text_of(picture)
 
 
+async def test_a_map_has_no_latitude_beyond_a_pole(write):
+    path = write("lat,lon\n80,-170\n70,-60\n75,20\n85,120\n")
+    text = text_of((await opened(f"{path} -k 1")).picture(size=(60, 40)))
+    latitudes = [int(each) for each in re.findall(r"(-?\d+)┤", text)]
+    assert latitudes and max(latitudes) <= 90
+
+
 async def test_unscaled_columns_keep_their_proportions_or_say_that_they_do_not():
     host = await opened("--demo stretched")
     across, up = host.picture(size=(100, 14)).layout.frame.per_dot

@@ -110,7 +110,10 @@ def _ticks(scene: Scene, frame: Frame, axis: int) -> dict[int, str]:
     if scene.kind is ProjectionKind.MAP and not axis:  # it may cross the date line
         values, show = np.unwrap(values, period=360), _longitude
         values -= 360 * np.round(np.median(values) / 360)
-    return round_ticks(values, 2 if axis else 5, sideways=not axis, show=show)
+    ticks = round_ticks(values, 2 if axis else 5, sideways=not axis, show=show)
+    if scene.kind is ProjectionKind.MAP and axis:  # the panel may reach beyond a pole
+        return {line: text for line, text in ticks.items() if abs(float(text)) <= 90} or {0: ""}
+    return ticks
 
 
 def _longitude(degrees: float) -> str:
