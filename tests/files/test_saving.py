@@ -1,18 +1,14 @@
-"""Saving changes no cell: in a file's own format exactly, and in another by value."""
+"""Saved in another format, or joined with other files, every cell keeps its value."""
 
-import csv
 import json
 import os
 import shutil
-import subprocess
-import sys
 import uuid
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -21,182 +17,7 @@ import pytest
 import xlsxwriter
 
 import wine_tui
-from wine_tui.files import load
-
-ROWS = 24
-TEXTS = ["plain", 'say "hi"', "a,b;c", "two\nlines", " Größe 名前 ", "<r>&amp;", "1.10", "01", "NA"]
-INDIA = timezone(timedelta(hours=5, minutes=30))
-
-
-def random_columns(seed, kinds):
-    """Two measurements, and a random half of `kinds`, each filled from its values and None."""
-    rng = np.random.default_rng(seed)
-    columns = {
-        name: (rng.normal(size=ROWS) + np.arange(ROWS) % 2 * 9).round(4).tolist() for name in "xy"
-    }
-    for name in rng.permutation(list(kinds))[: len(kinds) // 2 + 1]:
-        values = [*kinds[name], None]
-        columns[str(name)] = [values[at] for at in rng.integers(len(values), size=ROWS)]
-    return columns
-
-
-@pytest.fixture
-def save(command, monkeypatch):
-    """Saves a file's rows under a name. For an odd seed, that is done in small batches."""
-
-    def run(path, name, seed=0):
-        batched = ("--sample", 12) if seed % 2 else ()
-        if batched:
-            monkeypatch.setattr(load, "BATCH_BYTES", 3000 if path == "d" else 300)
-        status, _, err = command(path, "-k", 2, "--columns", "x,y", "-o", name, *batched)
-        assert status == 0, err
-        return name
-
-    return run
-
-
-def sheet_cells(path):
-    rows = openpyxl.load_workbook(path).worksheets[0].iter_rows()
-    return [[(cell.value, cell.data_type, cell.number_format) for cell in row] for row in rows]
-
-
-def saved_column(path, name):
-    if path.endswith(".parquet"):
-        return pq.read_table(path)[name].to_pylist()
-    if path.endswith(".jsonl"):
-        return [json.loads(line)[name] for line in Path(path).read_bytes().splitlines()]
-    if path.endswith(".csv"):
-        with open(path, encoding="utf-8", newline="") as file:
-            return [row[name] for row in csv.DictReader(file)]
-    header, *rows = ([cell[0] for cell in row] for row in sheet_cells(path))
-    return [row[header.index(name)] for row in rows]
-
-
-ARROW = {
-    "text": (pa.string(), TEXTS),
-    "category": (pa.dictionary(pa.int8(), pa.string()), ["low", "high"]),
-    "small": (pa.int16(), [-3, 7]),
-    "large": (pa.uint64(), [2**64 - 1, 5]),
-    "single": (pa.float32(), [0.1, float("inf")]),
-    "decimal": (pa.decimal128(30, 2), [Decimal("12345678901234567890.10"), Decimal(1)]),
-    "flag": (pa.bool_(), [True, False]),
-    "day": (pa.date32(), [19_000, 2**31 - 1]),
-    "zoned": (pa.timestamp("us", "+05:30"), [1_700_000_000_000_001, 0]),
-    "named": (pa.timestamp("ns", "Europe/Paris"), [1_700_000_000_000_000_001]),
-    "time": (pa.time32("ms"), [1, 3_600_000]),
-    "took": (pa.duration("ms"), [-7_200_000, 5]),
-    "bytes": (pa.binary(), [b"\xff\0", b"a"]),
-    "uuid": (pa.uuid(), [uuid.UUID(int=7).bytes]),
-    "tags": (pa.list_(pa.string()), [["a", None], []]),
-    "inner": (pa.struct([("a", pa.int8()), ("b", pa.binary())]), [{"a": 1, "b": b"\xfe"}]),
-    "map": (pa.map_(pa.string(), pa.int8()), [[("k", 1)]]),
-}
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_parquet_keeps_its_schema_and_metadata(save, seed):
-    columns = random_columns(seed, {name: values for name, (_, values) in ARROW.items()})
-    fields = [
-        pa.field(name, ARROW[name][0] if name in ARROW else pa.float64(), name != "x", {"of": name})
-        for name in columns
-    ]
-    pq.write_table(pa.table(columns, pa.schema(fields, {"by": "us"})), "d", row_group_size=7)
-    saved = pq.read_table(save("d", "o.parquet", seed))
-    assert saved.drop_columns("cluster").equals(pq.read_table("d"), check_metadata=True)
-    assert saved["cluster"].to_pylist() in ([1, 2] * 12, [2, 1] * 12)
-    for other in ("o.csv", "o.jsonl", "o.xlsx"):
-        assert len(saved_column(save("d", other, seed), "cluster")) == ROWS
-
-
-JSON = {
-    "text": [*map(json.dumps, TEXTS), '"\\ud83d cut"', '"\\u00e9: null"', '"\u2028}"'],
-    "number": ["1.10", "1e3", "-0", "NaN", "Infinity"],
-    "large": ["18446744073709551615", "5", "1" + "0" * 30],
-    "mixed": ["1", '"1"', "true", '{"a": 1}', '[1, "a"]'],
-    "inner": ['{"a": {"b": 1}}', '{"c": []}', "{}"],
-    "lists": ["[]", '[{"a": 1}, {"a": "b"}]'],
-    "^a$": ["null", "false"],
-}
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_json_lines_keeps_its_bytes(save, write, seed):
-    columns, end = random_columns(seed, JSON), ["\n", " \r\n", "\n\n"][seed % 3]
-    records = [
-        ", ".join(f'"{key}" :{cells[row]}' for key, cells in columns.items() if cells[row])
-        for row in range(ROWS)
-    ]
-    path = write("".join(f"{{ {record} }}{end}" for record in records) + "{}")
-    *lines, empty, _ = Path(save(path, "o.jsonl", seed)).read_bytes().decode().split("\n")
-    labels = [1, 2] * 12 if '"cluster":1' in lines[0] else [2, 1] * 12
-    assert lines == [
-        f'{{ {record} ,"cluster":{label}}}' + end.rstrip("\n")
-        for record, label in zip(records, labels, strict=True)
-    ]
-    assert empty == '{"cluster":null}'
-    for other in ("o.csv", "o.parquet", "o.xlsx"):
-        assert saved_column(save(path, other, seed), "cluster")[:ROWS].count(None) == 0
-
-
-SHEET = {
-    "text": [(text, "General") for text in [*TEXTS, "cr\r", "_x0041_"]],
-    "kept as text": [("007", "@")],
-    "number": [(6.02e23, "0.00E+00"), (0.125, "0.0%"), (1 / 3, '#,##0.00 "€"')],
-    "flag": [(True, "General"), (False, "General")],
-    "took": [(-2 / 24, "[h]:mm"), (1.75, "[h]:mm"), (0.007, "mm:ss")],
-    "when": [(45_000, "d mmm yy"), (45_000.5, "yyyy-mm-dd hh:mm"), (0.375, "h:mm")],
-    "mixed": [(1, "General"), ("1", "General"), (True, "General"), ("=#N/A", "General")],
-}
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_workbook_keeps_each_cells_value_type_and_format(save, seed):
-    columns = random_columns(seed, SHEET)
-    options = {"date_1904": seed % 3 == 0, "constant_memory": seed > 1}  # which has inline text
-    with xlsxwriter.Workbook("d.xlsx", options) as book:
-        sheet = book.add_worksheet()
-        sheet.write(0, 1, "A title")
-        sheet.write_row(2, 1, list(columns))
-        for line, row in enumerate(zip(*columns.values(), strict=True), 3):
-            for place, cell in enumerate(row, 1):
-                value, shown = cell if isinstance(cell, tuple) else (cell, "General")
-                style = book.add_format({"num_format": shown})
-                formula_result = ["#N/A"] if value == "=#N/A" else []
-                sheet.write(line + (line > 9), place, value, style, *formula_result)
-    before = openpyxl.load_workbook("d.xlsx", data_only=True).worksheets[0]
-    expected = [
-        [(cell.value, cell.data_type, cell.number_format) for cell in row[1:]]
-        for row in before.iter_rows(min_row=3)
-        if row[1].value is not None
-    ]
-    saved = [row[:-1] for row in sheet_cells(save("d.xlsx", "o.xlsx", seed))]
-    # openpyxl undoes this escape only in shared text.
-    assert repr(saved).replace("x005F_", "") == repr(expected).replace("x005F_", "")
-    for other in ("o.csv", "o.jsonl", "o.parquet"):
-        assert len(saved_column(save("d.xlsx", other, seed), "cluster")) == ROWS
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_csv_keeps_its_cells(save, seed):
-    kinds = {
-        "text": TEXTS,
-        "number": ["1.50", "2", "NA", "1e3"],
-        "code": ["007", "+44"],
-        "money": ["-$5", "-5 €", "(3)", "-"],
-        "took": ["-2:00:00", "0:05:00"],
-        "day": ["2024-01-05", "2024-02-01 09:00"],
-    }
-    columns = random_columns(seed, kinds)
-    pl.DataFrame(columns).write_csv("d.csv")
-    save("d.csv", "o.csv", seed)
-    for name in columns:
-        assert saved_column("o.csv", name) == saved_column("d.csv", name)
-
-
-def test_an_empty_or_repeated_name_changes_only_where_a_format_needs_it(save, write):
-    path = write(",x,y,a  b,a  b\n0,1,2,p,q\n1,9,7,r,s\n")
-    assert Path(save(path, "o.csv")).read_text().startswith(",x,y,a  b,a  b,cluster\n")
-    assert pq.read_schema(save(path, "o.parquet")).names[:5] == ["c1", "x", "y", "a  b", "a b_2"]
+from tests.files.saving import INDIA, ROWS, random_columns, saved_column
 
 
 def with_cells(cells, name="v"):
@@ -394,19 +215,6 @@ def test_names_that_polars_takes_for_patterns_and_a_data_frame_are_saved():
         assert [saved_column(name, each) for each in frame] == frame.T.to_numpy().tolist()
 
 
-def test_a_signal_while_a_workbook_is_saved_leaves_nothing(write, tmp_path):
-    path = write("x,y\n1,2\n9,7\n")
-    code = (
-        "import os, signal; from wine_tui.files.writers import workbook;"
-        "workbook._styles = lambda _: signal.raise_signal(signal.SIGTERM);"
-        "from wine_tui.cli.main import main; main()"
-    )
-    root = str(Path(wine_tui.__file__).parents[1])
-    environment = {**os.environ, "PYTHONPATH": root, "TMPDIR": str(tmp_path)}
-    ended = subprocess.run([sys.executable, "-c", code, path, "-k2", "-oo.xlsx"], env=environment)
-    assert (ended.returncode, os.listdir(tmp_path)) == (143, ["data.csv"])
-
-
 def test_a_workbooks_numbers_keep_their_points_beside_text_with_commas(save):
     frame = pd.DataFrame({"x": [1.25, 9.5, 2.5], "y": [1.5, 8.5, 2], "v": ["1,5", "2,25", "3,75"]})
     frame.to_excel("d.xlsx", index=False)
@@ -428,15 +236,6 @@ def test_a_frames_categories_and_huge_integers_are_saved_to_parquet():
     wine_tui.cluster(frame, 2, columns=["x"]).save("o.parquet")
     saved = pq.read_table("o.parquet")
     assert saved["n"][0].as_py() == str(2**100) and saved["c"].type.index_type == pa.int32()
-
-
-def test_a_failure_in_writing_the_last_batch_leaves_no_file(command, monkeypatch):
-    def fail(*_):
-        raise OSError(28, "No space left")
-
-    pl.DataFrame({"x": [1, 9]}).write_csv("d.csv")
-    monkeypatch.setattr(pq.ParquetWriter, "write_table", fail)
-    assert command("d.csv", "-k", 2, "-o", "o.parquet")[0] == 1 and os.listdir() == ["d.csv"]
 
 
 def test_a_table_that_is_wider_than_a_sheet_is_refused(command, monkeypatch):
