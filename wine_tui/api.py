@@ -223,7 +223,8 @@ class Clustering(StoredClustering):
         """
         result, path = self._with_table("save()"), os.fspath(path)
         ending = os.path.splitext(path)[1].lower()
-        outputs = {each: output for output in reversed(Output) for each in FORMATS[output]}
+        savable = (Output.ROWS, Output.RESULT, Output.REPORT)
+        outputs = {each: output for output in savable for each in FORMATS[output]}
         if path != "-":
             destination.check_format(path, sorted(outputs))
         target = Target(outputs.get(ending, Output.ROWS), path, force=force, distances=distances)

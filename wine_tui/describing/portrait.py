@@ -55,9 +55,11 @@ class Portrait:
     def label(self) -> Profile | None:
         """The profile of the label column, if there is one."""
         label = self._features.label
-        if label is not None and (label.kind in (Kind.TEXT, Kind.DATE) or _numbers_groups(label)):
+        if label is None:
+            return None
+        if label.kind in (Kind.TEXT, Kind.DATE) or _holds_group_numbers(label):
             label = label.as_categories()
-        return None if label is None else profile_of(label, self.members, self.sums, label.name)
+        return profile_of(label, self.members, self.sums, label.name)
 
     @property
     def telling(self) -> list[Profile]:
@@ -112,14 +114,14 @@ class Portrait:
         return [columns[at] for at in places.argsort(kind="stable")[MOST_NUMBERS:]]
 
 
-def _numbers_groups(label: Column) -> bool:
-    """As a column `class` of 1, 2 and 3 does, whose mean would say nothing."""
+def _holds_group_numbers(label: Column) -> bool:
+    """Whether it numbers groups, as a `class` of 1, 2 and 3 does. Its mean would say nothing."""
     is_named_so = label.name.casefold() in ("class", "label", "cluster")
     return is_named_so and isinstance(label, NumberColumn) and label.is_whole
 
 
 def _without_shared_folders(files: CategoryColumn) -> Column:
-    """Those tell no file from another, and may be private."""
+    """The files' paths without the folders that all share, which may be private."""
     paths = [os.path.abspath(name) for name in files.names]
     folder = os.path.commonpath([os.path.dirname(path) for path in paths])
     return replace(files, names=tuple(os.path.relpath(path, folder) for path in paths))

@@ -120,7 +120,7 @@ def _is_shared(value: float, holders: list[NumberColumn], columns: Sequence[Numb
 
 
 def _holds_tiers(column: NumberColumn) -> bool:
-    """A few values that are no rating, as 9, 19, 29 and 99 are. The highest is one of them."""
+    """Whether it has only a few values that are no rating, such as prices of 9, 19 and 99."""
     rest = np.setdiff1d(column.sample, _values_apart(column))
     return len(rest) <= TOP_RATING and not (np.diff(rest) == 1).any()
 

@@ -76,8 +76,8 @@ def loads_alike(first: Settings, second: Settings, table: Table | None = None) -
         selection = settings.selection
         made = loading.recipe_of(selection, {}) if selection.by else selection.add
         # These decide which numbers are codes for "missing" before anything is computed.
-        coded = made and (selection.scale or Scale.AUTO, selection.treat)
-        return settings.source, made, coded, may_be_sample and selection.where
+        codes_by = (selection.scale or Scale.AUTO, selection.treat) if made else None
+        return settings.source, made, codes_by, selection.where if may_be_sample else None
 
     return loaded_by(first) == loaded_by(second)
 

@@ -117,8 +117,10 @@ def _is_written_as_codes(column: NumberColumn) -> bool:
         return False
     cells = column.typed.cast(str).str.strip_chars()
     padded = cells.str.contains(r"^(?:0\d{2,}|\+\d{8,})$").sum()
-    # Padding makes cells equally long. Among others, a stray 007 is a slip.
-    if padded > len(cells) / 200 or (padded and cells.str.len_bytes().drop_nulls().n_unique() == 1):
+    if padded > len(cells) / 200:
+        return True
+    # A rare 007 is a slip, unless padding has made all the cells equally long.
+    if padded and cells.str.len_bytes().drop_nulls().n_unique() == 1:
         return True
     few = cells.gather(spread_rows(len(cells))).drop_nulls()
     lettered = few.filter(few.str.contains(LETTERED))

@@ -277,6 +277,7 @@ def _with_words(column: NumberColumn) -> "pl.Series":
     numbers = column.as_series()
     if column.word_rows is None or not len(column.word_rows):
         return numbers
+    # Codes that are too long for floats are integers, which have no NaN.
     other = math.nan if numbers.dtype.is_float() else -(2**126)
     return numbers.clone().scatter(column.word_rows, other)
 

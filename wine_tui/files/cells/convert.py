@@ -121,7 +121,7 @@ def _of_columns(
 
 
 def _stores_fractions(cells: Cells) -> bool:
-    """As a workbook does. Those are saved with points, whatever its cells of text have."""
+    """Whether fractions are stored as numbers, as in a workbook. They are saved with points."""
     stored = (column.dtype.is_float() or column.dtype == MIXED for column in cells.columns)
     return not cells.has_parsed_numbers and any(stored)
 

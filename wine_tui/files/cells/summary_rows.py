@@ -227,7 +227,8 @@ def _last_row_sums_the_rest(columns: list[Values], labels: Sequence[pl.Series]) 
     stated = [values for values in columns if np.isfinite(values[-1]) and values[-1]]
     filled = sum(np.isfinite(values[-1]) for values in columns)
     filled += sum(bool((text_of(column[-1:])[0] or "").strip()) for column in labels)
-    stands_alone = len(stated) == filled == 1 < len(columns) + len(labels)
+    has_other_columns = len(columns) + len(labels) > 1
+    stands_alone = has_other_columns and len(stated) == filled == 1
     return (len(stated) > 1 or stands_alone) and all(
         np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-6, atol=0)
         and np.count_nonzero(np.nan_to_num(values[:-1])) >= 3

@@ -125,7 +125,7 @@ def _of_lists(cells: list[Any]) -> pl.Series:
             common = np.result_type(*types)
             # polars takes no None among arrays, so those are put in afterwards.
             missing = pl.Series([cell is None for cell in cells])
-            places = ((~missing).cum_sum().cast(pl.Int64) - 1).set(missing, None)
+            places = ((~missing).cum_sum().cast(pl.Int64) - 1).set(missing, None)  # in `vectors`
             lists = pl.Series([each.astype(common, copy=False) for each in vectors])
             return lists.gather(places) if missing.any() else lists
     return pl.Series([None if cell is None else str(list(cell)) for cell in cells], dtype=pl.String)
